@@ -1,0 +1,134 @@
+#!/usr/bin/env bash
+# The one entry point. It installs missing tools into a per-user cache (see tools/toolchain.sh).
+set -euo pipefail
+cd "$(dirname "$0")"
+source tools/toolchain.sh
+
+usage() {
+  cat <<'USAGE'
+Usage: ./build.sh [COMMAND]
+
+  (none)   build the library and the pages into www/dist
+  run      build, then open the galaxy in a browser
+  quick    a faster build of a larger, slightly slower library, for editing
+  cli      build the command line, target/release/starwheel
+  test     linters, type check, native, WebAssembly, Node and page tests
+  bench    the benchmarks; further arguments choose rows
+  soak     the tests that take many minutes
+  fuzz     fuzz the scene, table and snapshot readers
+
+Settings: STARWHEEL_CACHE (where tools go), CHROME, CHROMEDRIVER, FIREFOX (paths of programs).
+USAGE
+}
+
+# Builds www/dist with the cargo profile $1.
+build_web() {
+  local profile=$1 bindings=target/bindings
+  local compiled="${CARGO_TARGET_DIR:-target}/$WASM_TARGET/$profile/starwheel.wasm"
+  need_rust
+  need_wasm_bindgen
+  need_node_modules .
+
+  say "Compiling to WebAssembly ($profile)"
+  cargo build --lib --target "$WASM_TARGET" --profile "$profile"
+
+  local stamp
+  stamp="$profile $(cat "$compiled" build.sh | cksum)"
+  if [ "$stamp" != "$(cat "$bindings/stamp" 2>/dev/null)" ]; then
+    rm -rf "$bindings"
+    wasm-bindgen "$compiled" --target web --omit-default-module-path --out-dir "$bindings"
+    if [ "$profile" = release ]; then optimize "$bindings/starwheel_bg.wasm"; fi
+    echo "$stamp" >"$bindings/stamp"
+  fi
+
+  say "Bundling www/dist"
+  node tools/bundle.mjs "--$profile"
+}
+
+optimize() {
+  need_wasm_opt
+  say "Optimising the WebAssembly"
+  wasm-opt "$1" -o "$1" -O3 --strip-debug --strip-producers \
+    --enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals \
+    --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue
+}
+
+open_page() {
+  local page="$PWD/www/index.html"
+  if [ "$(uname)" = Darwin ] && open "$page"; then
+    say "Opened $page"
+  elif [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ] && have xdg-open; then
+    xdg-open "$page" >/dev/null 2>&1 &
+    say "Opened $page"
+  else
+    say "Open this address in a browser:"
+    node -p 'require("node:url").pathToFileURL(process.argv[1]).href' "$page"
+  fi
+}
+
+lint() {
+  need_rust_linters
+  say "Checking format, lints and types"
+  cargo fmt --check
+  cargo clippy --all-targets -- -D warnings
+  cargo clippy --all-targets --target "$WASM_TARGET" -- -D warnings
+  npx biome ci --error-on-warnings
+  npx tsc -p www
+}
+
+# The page tests watch animations, so they run one file at a time.
+node_test() {
+  node --test --test-reporter=spec --test-concurrency=1 "$@"
+}
+
+run_tests() {
+  build_web release
+  need_wasm_pack
+  need_browsers
+  lint
+  say "Testing natively"
+  cargo test
+  say "Testing the WebAssembly in Chrome"
+  WASM_BINDGEN_TEST_WEBDRIVER_JSON="$(node tools/webdriver.mjs)" WASM_BINDGEN_TEST_TIMEOUT=300 \
+    wasm-pack test --headless --chrome --mode no-install --chromedriver "$CHROMEDRIVER"
+  say "Testing the library in Node, and the pages in browsers"
+  node_test tests/node/*.test.mjs tests/pages/*.test.mjs
+  say "All tests passed"
+}
+
+command=${1:-build}
+if [ $# -gt 0 ]; then shift; fi
+case "$command" in
+  build) build_web release ;;
+  quick) build_web quick ;;
+  test) run_tests ;;
+  run)
+    build_web release
+    open_page
+    ;;
+  cli)
+    need_native_rust
+    cargo build --release --features cli --bin starwheel
+    say "Built ${CARGO_TARGET_DIR:-target}/release/starwheel"
+    ;;
+  bench)
+    build_web release
+    need_node_modules benches
+    node benches/main.mjs "$@"
+    ;;
+  soak)
+    build_web release
+    need_browsers
+    cargo test --release --tests -- --ignored
+    node_test tests/soak/*.mjs
+    ;;
+  fuzz)
+    need_native_rust
+    tests/fuzz/run.sh "$@"
+    ;;
+  help | -h | --help) usage ;;
+  *)
+    usage >&2
+    fail "There is no command \"$command\"."
+    ;;
+esac
