@@ -1,0 +1,183 @@
+//! The description of one body.
+
+use super::{BodyId, Color, Shape, Star};
+use crate::describe::{description, is_default};
+use crate::error::{Error, Result};
+use crate::math::{Coords, check};
+
+description! {
+    /// One body, in the user's own units. Every key is optional.
+    ///
+    /// ```
+    /// use starwheel::{Body, dvec2};
+    ///
+    /// let ball = Body::new().position(dvec2(1.0, 8.0)).radius(0.2).restitution(0.5);
+    /// assert_eq!(ball.mass, 1.0);
+    /// ```
+    #[serde(default, expecting = "an object")]
+    pub struct Body {
+        /// The body's id. Only a scene may choose it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub id: Option<BodyId>,
+        /// Any text.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
+        /// Where its centre is.
+        #[serde(skip_serializing_if = "Coords::is_unset")]
+        pub position: Coords,
+        /// Length per unit of time.
+        #[serde(skip_serializing_if = "Coords::is_unset")]
+        pub velocity: Coords,
+        /// Mass 0 is a tracer: it falls and bounces, but pulls and pushes nothing.
+        pub mass: f64,
+        /// The radius of its circle or sphere.
+        #[serde(skip_serializing_if = "is_default")]
+        pub radius: f64,
+        /// An outline to have instead of a radius.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub shape: Option<Shape>,
+        /// Electric charge. It needs a mass.
+        #[serde(skip_serializing_if = "is_default")]
+        pub charge: f64,
+        /// Whether it ignores forces and contacts. It still travels at its own velocity.
+        #[serde(skip_serializing_if = "is_default")]
+        pub fixed: bool,
+        /// A force that lasts until it is changed. It needs a mass.
+        #[serde(skip_serializing_if = "Coords::is_zero")]
+        pub thrust: Coords,
+        /// A place to go straight to, heeding contacts but no force.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub seek: Option<Seek>,
+        /// The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub restitution: Option<f64>,
+        /// The coefficient of friction in contacts. Without it, the scene's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub friction: Option<f64>,
+        /// Multiplies the scene's `drag` forces for this body.
+        #[serde(skip_serializing_if = "is_one")]
+        pub drag: f64,
+        /// Multiplies the scene's `damping` forces for this body.
+        #[serde(skip_serializing_if = "is_one")]
+        pub damping: f64,
+        /// Whether it reports contacts and never pushes.
+        #[serde(skip_serializing_if = "is_default")]
+        pub sensor: bool,
+        /// The layers that it is on, as 32 bits.
+        #[serde(skip_serializing_if = "is_first_layer")]
+        pub layer: u32,
+        /// The layers that it meets, as 32 bits. Both bodies must agree.
+        #[serde(skip_serializing_if = "is_every_layer")]
+        pub collides_with: u32,
+        /// The colour that it is drawn in.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub color: Option<Color>,
+        /// Set on the stars of a galaxy.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub star: Option<Star>,
+    }
+}
+
+description! {
+    /// An order to go straight to a place and stop there.
+    #[derive(Copy)]
+    #[serde(expecting = "an object")]
+    pub struct Seek {
+        /// Where to go.
+        pub target: Coords,
+        /// Length per unit of time.
+        pub speed: f64,
+    }
+}
+
+impl Seek {
+    /// Go to `target` at `speed`.
+    pub fn new(target: impl Into<Coords>, speed: f64) -> Self {
+        Self { target: target.into(), speed }
+    }
+
+    fn check(&self, dimensions: usize) -> Result<()> {
+        self.target.check("target", dimensions)?;
+        check::positive("speed", self.speed)
+    }
+}
+
+fn is_one(value: &f64) -> bool {
+    *value == 1.0
+}
+
+fn is_first_layer(layer: &u32) -> bool {
+    *layer == 1
+}
+
+fn is_every_layer(layers: &u32) -> bool {
+    *layers == u32::MAX
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            id: None,
+            name: None,
+            position: Coords::default(),
+            velocity: Coords::default(),
+            mass: 1.0,
+            radius: 0.0,
+            shape: None,
+            charge: 0.0,
+            fixed: false,
+            thrust: Coords::default(),
+            seek: None,
+            restitution: None,
+            friction: None,
+            drag: 1.0,
+            damping: 1.0,
+            sensor: false,
+            layer: 1,
+            collides_with: u32::MAX,
+            color: None,
+            star: None,
+        }
+    }
+}
+
+impl Body {
+    /// A point of mass 1, at rest at the origin.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Refuses a body that cannot exist in a space of `dimensions`.
+    pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
+        self.position.check("position", dimensions)?;
+        self.velocity.check("velocity", dimensions)?;
+        self.thrust.check("thrust", dimensions)?;
+        check::not_negative("mass", self.mass)?;
+        check::not_negative("radius", self.radius)?;
+        check::finite("charge", self.charge)?;
+        check::fraction("restitution", self.restitution.unwrap_or(0.0))?;
+        check::not_negative("friction", self.friction.unwrap_or(0.0))?;
+        check::not_negative("drag", self.drag)?;
+        check::not_negative("damping", self.damping)?;
+        if self.mass == 0.0 && (self.charge != 0.0 || !self.thrust.is_zero()) {
+            return Err(needs_mass(if self.charge != 0.0 { "charge" } else { "thrust" }));
+        }
+        if let Some(shape) = &self.shape {
+            if self.radius != 0.0 {
+                return Err(
+                    Error::invalid("cannot be given with a shape; keep one of them").at("radius")
+                );
+            }
+            shape.check(dimensions, self.fixed).map_err(|error| error.at("shape"))?;
+        }
+        if let Some(seek) = &self.seek {
+            seek.check(dimensions).map_err(|error| error.at("seek"))?;
+        }
+        self.star.map_or(Ok(()), |star| star.check().map_err(|error| error.at("star")))
+    }
+}
+
+/// The error for a `key` that divides by the mass of a tracer.
+pub(crate) fn needs_mass(key: &str) -> Error {
+    Error::invalid("needs a body with a mass above 0").at(key)
+}

@@ -1,0 +1,110 @@
+//! What happened to bodies during steps, kept until the user asks.
+
+use super::BodyId;
+use crate::limits::MAX_EVENTS;
+use crate::math::Vector;
+use std::collections::VecDeque;
+
+/// The kinds of [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Two bodies began to touch.
+    ContactBegin,
+    /// Two bodies parted.
+    ContactEnd,
+    /// Body `b` merged into body `a`.
+    Merge,
+    /// A body bounced off a wall.
+    Wall,
+    /// A seeking body reached its target.
+    Arrive,
+    /// A body left the bounds and was removed.
+    Remove,
+    /// Older events were dropped because nobody read them; [`Event::count`] says how many.
+    Overflow,
+}
+
+impl EventKind {
+    /// The kind as JavaScript sees it, such as `"contactBegin"`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::ContactBegin => "contactBegin",
+            Self::ContactEnd => "contactEnd",
+            Self::Merge => "merge",
+            Self::Wall => "wall",
+            Self::Arrive => "arrive",
+            Self::Remove => "remove",
+            Self::Overflow => "overflow",
+        }
+    }
+}
+
+/// Something that happened during a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<V> {
+    /// What happened.
+    pub kind: EventKind,
+    /// When, in simulated time.
+    pub time: f64,
+    /// The body; in a contact the lower id, and in a merge the survivor. An overflow has none.
+    pub a: Option<BodyId>,
+    /// The other body, if there is one.
+    pub b: Option<BodyId>,
+    /// Where.
+    pub point: V,
+    /// The unit vector from `a` to `b`, or inward from a wall; otherwise zero.
+    pub normal: V,
+    /// The closing speed along `normal`.
+    pub speed: f64,
+    /// In an overflow, the number of events dropped; otherwise 0.
+    pub count: u64,
+}
+
+impl<V: Vector> Event<V> {
+    /// An event of one body. Contacts fill in the other fields.
+    pub(crate) fn new(kind: EventKind, time: f64, body: BodyId, point: V) -> Self {
+        Self { kind, time, a: Some(body), b: None, point, normal: V::ZERO, speed: 0.0, count: 0 }
+    }
+}
+
+/// Unread events, oldest first. Past the limit, the oldest make way.
+#[derive(Clone, Default)]
+pub(crate) struct EventQueue<V> {
+    unread: VecDeque<Event<V>>,
+    /// Stands for the events that were dropped.
+    overflow: Option<Event<V>>,
+}
+
+impl<V: Vector> EventQueue<V> {
+    /// Records an event. Within a step they may come in any order.
+    #[inline]
+    pub fn push(&mut self, event: Event<V>) {
+        if self.unread.len() == MAX_EVENTS || self.unread.try_reserve(1).is_err() {
+            let oldest = self.unread.pop_front();
+            self.count_dropped(oldest.as_ref().unwrap_or(&event).time);
+            if oldest.is_none() {
+                return;
+            }
+        }
+        self.unread.push_back(event);
+    }
+
+    fn count_dropped(&mut self, time: f64) {
+        let count = self.overflow.map_or(1, |overflow| overflow.count + 1);
+        self.overflow =
+            Some(Event { a: None, count, ..Event::new(EventKind::Overflow, time, 0, V::ZERO) });
+    }
+
+    /// Returns and clears the events, oldest first.
+    pub fn take(&mut self) -> Vec<Event<V>> {
+        let mut events: Vec<_> =
+            self.overflow.take().into_iter().chain(self.unread.drain(..)).collect();
+        // Sorted here and not in the step, so that events which nobody reads cost little.
+        let start =
+            usize::from(events.first().is_some_and(|first| first.kind == EventKind::Overflow));
+        events[start..].sort_by(|a, b| a.time.total_cmp(&b.time));
+        events
+    }
+}

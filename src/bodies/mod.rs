@@ -1,0 +1,23 @@
+//! Bodies: how one is described, how many are stored, and what can happen to them.
+
+mod body;
+mod color;
+mod column;
+mod events;
+mod ids;
+pub mod shape;
+mod star;
+mod store;
+
+pub(crate) use body::needs_mass;
+pub use body::{Body, Seek};
+pub use color::Color;
+pub(crate) use column::Column;
+pub(crate) use events::EventQueue;
+pub use events::{Event, EventKind};
+pub use ids::BodyId;
+pub(crate) use ids::Ids;
+pub use shape::Shape;
+pub(crate) use star::PackedStar;
+pub use star::Star;
+pub(crate) use store::{Bodies, Filter, Material, Resistance, check_count};

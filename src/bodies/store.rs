@@ -1,0 +1,245 @@
+//! Every body of a simulation, as columns.
+
+use super::column::Rows;
+use super::shape::Solid;
+use super::{Body, BodyId, Color, Column, Ids, PackedStar, Seek};
+use crate::error::{Error, Result};
+use crate::limits::MAX_BODIES;
+use crate::math::Vector;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A body's own values for contacts; `None` stands for the scene's.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Material {
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+}
+
+/// Which bodies a body meets, and whether it pushes them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Filter {
+    pub layer: u32,
+    pub collides_with: u32,
+    pub sensor: bool,
+}
+
+/// A body's multipliers for the forces of these names.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Resistance {
+    pub drag: f64,
+    pub damping: f64,
+}
+
+/// The bodies, one row each. Rows move when a body is removed; ids do not.
+///
+/// Other layers read and write values freely, but add and remove rows only through the methods.
+#[derive(Clone)]
+pub(crate) struct Bodies<V> {
+    pub ids: Ids,
+    pub positions: Vec<V>,
+    pub velocities: Vec<V>,
+    pub masses: Vec<f64>,
+    pub radii: Column<f64>,
+    pub solids: Column<Option<Arc<Solid>>>,
+    pub charges: Column<f64>,
+    pub fixed: Column<bool>,
+    pub thrusts: Column<V>,
+    pub seeks: Column<Option<Seek>>,
+    pub materials: Column<Material>,
+    pub resistances: Column<Resistance>,
+    pub filters: Column<Filter>,
+    pub colors: Column<Option<Color>>,
+    pub names: Column<Option<String>>,
+    pub stars: Column<PackedStar>,
+    /// Where each body was before the last step of `advance`; `None` if it jumped there since.
+    pub previous: Column<Option<V>>,
+    /// Counts the changes to rows, and to anything but position, velocity, thrust and seek.
+    /// It tells a cache when it is stale. It is not saved, so results must not depend on it.
+    pub revision: u64,
+}
+
+impl<V: Vector> Default for Bodies<V> {
+    fn default() -> Self {
+        Self {
+            ids: Ids::default(),
+            positions: Vec::new(),
+            velocities: Vec::new(),
+            masses: Vec::new(),
+            radii: Column::new(0.0),
+            solids: Column::new(None),
+            charges: Column::new(0.0),
+            fixed: Column::new(false),
+            thrusts: Column::new(V::ZERO),
+            seeks: Column::new(None),
+            materials: Column::new(Material::default()),
+            resistances: Column::new(Resistance { drag: 1.0, damping: 1.0 }),
+            filters: Column::new(Filter { layer: 1, collides_with: u32::MAX, sensor: false }),
+            colors: Column::new(None),
+            names: Column::new(None),
+            stars: Column::new(PackedStar::default()),
+            previous: Column::new(None),
+            revision: 0,
+        }
+    }
+}
+
+/// Refuses a total that is past the limit on bodies.
+pub(crate) fn check_count(total: u64) -> Result<()> {
+    if total <= MAX_BODIES as u64 {
+        return Ok(());
+    }
+    Err(Error::limit(format!(": {total} bodies are too many; the limit is {MAX_BODIES}")))
+}
+
+impl<V: Vector> Bodies<V> {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    #[inline]
+    pub fn id(&self, index: usize) -> BodyId {
+        self.ids.as_slice()[index]
+    }
+
+    /// Whether no force moves the body: it is fixed, or it is seeking.
+    #[inline]
+    pub fn is_driven(&self, index: usize) -> bool {
+        *self.fixed.get(index) || self.seeks.get(index).is_some()
+    }
+
+    fn columns(&mut self) -> [&mut dyn Rows; 16] {
+        self.revision += 1;
+        [
+            &mut self.positions,
+            &mut self.velocities,
+            &mut self.masses,
+            &mut self.radii,
+            &mut self.solids,
+            &mut self.charges,
+            &mut self.fixed,
+            &mut self.thrusts,
+            &mut self.seeks,
+            &mut self.materials,
+            &mut self.resistances,
+            &mut self.filters,
+            &mut self.colors,
+            &mut self.names,
+            &mut self.stars,
+            &mut self.previous,
+        ]
+    }
+
+    /// Runs `add`, which may only append bodies, and takes them all back if it fails.
+    pub fn all_or_none<T>(&mut self, add: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (count, next_id) = (self.len(), self.ids.next());
+        add(self).inspect_err(|_| self.rewind(count, next_id))
+    }
+
+    fn rewind(&mut self, count: usize, next_id: BodyId) {
+        self.ids.rewind(count, next_id);
+        self.columns().into_iter().for_each(|column| column.truncate(count));
+    }
+
+    /// Appends `count` rows that have no ids yet.
+    fn grow(&mut self, count: usize) -> Result<Range<usize>> {
+        check_count((self.len() as u64).saturating_add(count as u64))?;
+        let rows = self.len()..self.len() + count;
+        self.columns().into_iter().try_for_each(|column| column.grow(rows.end))?;
+        self.masses[rows.clone()].fill(1.0);
+        Ok(rows)
+    }
+
+    /// Appends `count` default bodies for the caller to fill in, and returns their rows.
+    pub fn extend(&mut self, count: usize) -> Result<Range<usize>> {
+        self.all_or_none(|bodies| {
+            let rows = bodies.grow(count)?;
+            bodies.ids.extend(count)?;
+            Ok(rows)
+        })
+    }
+
+    /// Appends a body that has passed its check, under its own id if it has one.
+    pub fn push(&mut self, body: &Body) -> Result<BodyId> {
+        self.all_or_none(|bodies| {
+            let id = body.id.unwrap_or(bodies.ids.next());
+            let row = bodies.grow(1)?.start;
+            bodies.ids.push(id)?;
+            bodies.write(row, body)?;
+            Ok(id)
+        })
+    }
+
+    /// Overwrites a row, but not its id, with a body that has passed its check.
+    /// If memory runs out, the row is left partly written.
+    pub fn write(&mut self, index: usize, body: &Body) -> Result<()> {
+        let count = self.len();
+        let Body { restitution, friction, drag, damping, layer, collides_with, sensor, .. } = *body;
+        let solid = body.shape.as_ref().map(Solid::new).transpose()?.map(Arc::new);
+        let star = body.star.as_ref().map(PackedStar::new).unwrap_or_default();
+        self.revision += 1;
+        self.radii.set(index, body.radius, count)?;
+        self.solids.set(index, solid, count)?;
+        self.charges.set(index, body.charge, count)?;
+        self.fixed.set(index, body.fixed, count)?;
+        self.thrusts.set(index, body.thrust.to(), count)?;
+        self.seeks.set(index, body.seek, count)?;
+        self.materials.set(index, Material { restitution, friction }, count)?;
+        self.resistances.set(index, Resistance { drag, damping }, count)?;
+        self.filters.set(index, Filter { layer, collides_with, sensor }, count)?;
+        self.colors.set(index, body.color, count)?;
+        self.names.set(index, body.name.clone(), count)?;
+        self.stars.set(index, star, count)?;
+        self.place(index, body.position.to());
+        self.velocities[index] = body.velocity.to();
+        self.masses[index] = body.mass;
+        Ok(())
+    }
+
+    /// Puts a body at `position` in one jump, which interpolation will not smear.
+    #[inline]
+    pub fn place(&mut self, index: usize, position: V) {
+        if let Some(previous) = self.previous.values_mut()
+            && self.positions[index] != position
+        {
+            previous[index] = None;
+        }
+        self.positions[index] = position;
+    }
+
+    /// The description of the body in a row.
+    pub fn describe(&self, index: usize) -> Body {
+        let Material { restitution, friction } = *self.materials.get(index);
+        let Resistance { drag, damping } = *self.resistances.get(index);
+        let Filter { layer, collides_with, sensor } = *self.filters.get(index);
+        Body {
+            id: Some(self.id(index)),
+            name: self.names.get(index).clone(),
+            position: self.positions[index].into(),
+            velocity: self.velocities[index].into(),
+            mass: self.masses[index],
+            radius: *self.radii.get(index),
+            shape: self.solids.get(index).as_deref().map(Solid::describe),
+            charge: *self.charges.get(index),
+            fixed: *self.fixed.get(index),
+            thrust: (*self.thrusts.get(index)).into(),
+            seek: *self.seeks.get(index),
+            restitution,
+            friction,
+            drag,
+            damping,
+            sensor,
+            layer,
+            collides_with,
+            color: *self.colors.get(index),
+            star: self.stars.get(index).describe(),
+        }
+    }
+
+    /// Removes a row; the last body takes its place.
+    pub fn remove(&mut self, index: usize) {
+        self.ids.swap_remove(index);
+        self.columns().into_iter().for_each(|column| column.swap_remove(index));
+    }
+}

@@ -1,0 +1,15 @@
+//! Vectors in two and three dimensions, and the angle helpers that games need.
+
+mod angles;
+pub(crate) mod check;
+mod coords;
+mod random;
+mod vector;
+
+pub use angles::{
+    Polar, Spherical, YAxis, degrees, distance, from_polar, from_spherical, radians, to_polar,
+    to_spherical, velocity_toward,
+};
+pub use coords::Coords;
+pub(crate) use random::Random;
+pub use vector::Vector;
