@@ -1,0 +1,218 @@
+//! Sorts the bodies along a Morton curve and halves space until every leaf is small.
+//!
+//! The sort is lazy: a cell orders a few more bits only when it cannot be split without them,
+//! and a cell that has used up its bits is given new keys from its own bounding box. So a far
+//! outlier costs one more pass, and no resolution. Nothing is kept from the step before.
+
+use super::cell::{Cell, ROOTS};
+use super::lanes::Point;
+use crate::error::{Result, reserve, resize};
+use std::ops::Range;
+
+/// A key holds a body's index in its low bits and its place on the curve in the rest.
+const INDEX_BITS: u32 = 24;
+const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
+const _: () = assert!(crate::limits::MAX_BODIES as u64 <= INDEX_MASK);
+/// The most bits that one pass orders, so that its counts stay in the first cache.
+const DIGIT_BITS: u32 = 11;
+/// Keys in a cell are ordered on the bits from its floor up. This floor promises nothing.
+const UNSORTED: u32 = 63;
+/// Bodies this close are at one point: the square of their distance would underflow.
+const COINCIDENT: f64 = 1e-150;
+/// A strength this small is none: its reciprocal would overflow.
+const NO_STRENGTH: f64 = 1e-290;
+
+#[derive(Default)]
+pub(super) struct Builder {
+    keys: Vec<u64>,
+    spare: Vec<u64>,
+    starts: Vec<u32>,
+    /// By cell, the lowest bit on which its keys are in order.
+    floors: Vec<u8>,
+    /// Runs of sorted bodies that lie on one point. The first of each stands for them all.
+    pub twins: Vec<Range<usize>>,
+}
+
+impl Builder {
+    /// Where each of the sorted bodies was in the cloud.
+    pub fn order(&self) -> impl Iterator<Item = usize> {
+        self.keys.iter().map(|&key| index_of(key))
+    }
+
+    /// Lays out `cells` over `points`, with at most `leaf` bodies in a leaf.
+    pub fn build(
+        &mut self,
+        points: &[Point],
+        dimensions: usize,
+        leaf: usize,
+        cells: &mut Vec<Cell>,
+    ) -> Result<()> {
+        resize(&mut self.keys, points.len(), 0)?;
+        resize(&mut self.spare, points.len().max(leaf), 0)?;
+        self.starts.resize(1 << DIGIT_BITS, 0);
+        let sources = self.put_sources_first(points);
+        self.twins.clear();
+        self.floors.clear();
+        cells.clear();
+        self.add_pair(cells, 0, [0, sources, points.len()], UNSORTED)?;
+        let mut index = 0;
+        while let Some(cell) = cells.get(index) {
+            let range = cell.bodies();
+            let floor = self.floors[index].into();
+            if range.len() <= leaf {
+                if index < ROOTS {
+                    rekey(&mut self.keys[range.clone()], points, dimensions);
+                }
+                sort_leaf(&mut self.keys[range], &mut self.spare);
+            } else if let Some((half, floor)) = self.split(range.clone(), floor, points, dimensions)
+            {
+                cells[index].child = cells.len() as u32;
+                self.add_pair(cells, index, [range.start, range.start + half, range.end], floor)?;
+            } else {
+                cells[index].count = 1;
+                reserve(&mut self.twins, 1)?;
+                self.twins.push(range);
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Returns the number of sources.
+    fn put_sources_first(&mut self, points: &[Point]) -> usize {
+        let (mut sources, mut tracers) = (0, 0);
+        for (index, point) in points.iter().enumerate() {
+            let pulls = point.strength().abs() > NO_STRENGTH;
+            self.keys[sources] = index as u64;
+            self.spare[tracers] = index as u64;
+            sources += usize::from(pulls);
+            tracers += usize::from(!pulls);
+        }
+        self.keys[sources..].copy_from_slice(&self.spare[..tracers]);
+        sources
+    }
+
+    fn add_pair(
+        &mut self,
+        cells: &mut Vec<Cell>,
+        parent: usize,
+        bounds: [usize; 3],
+        floor: u32,
+    ) -> Result<()> {
+        reserve(cells, 2)?;
+        reserve(&mut self.floors, 2)?;
+        for side in bounds.windows(2) {
+            let (start, count) = (side[0] as u32, (side[1] - side[0]) as u32);
+            cells.push(Cell { start, count, parent: parent as u32, ..Cell::default() });
+            self.floors.push(floor as u8);
+        }
+        Ok(())
+    }
+
+    /// The size of the lower half of `range` and the new floor, unless its bodies coincide.
+    fn split(
+        &mut self,
+        range: Range<usize>,
+        mut floor: u32,
+        points: &[Point],
+        dimensions: usize,
+    ) -> Option<(usize, u32)> {
+        let keys = &mut self.keys[range];
+        loop {
+            let ends = keys[0] ^ keys[keys.len() - 1];
+            if ends >> floor != 0 {
+                let bit = 1 << ends.ilog2();
+                return Some((keys.partition_point(|key| key & bit == 0), floor));
+            }
+            let varying = keys.iter().fold(0, |bits, key| bits | (key ^ keys[0]));
+            if varying > INDEX_MASK {
+                floor = sort_digit(keys, &mut self.spare, &mut self.starts, varying.ilog2() + 1);
+            } else {
+                rekey(keys, points, dimensions)?;
+                floor = UNSORTED;
+            }
+        }
+    }
+}
+
+#[inline]
+fn index_of(key: u64) -> usize {
+    (key & INDEX_MASK) as usize
+}
+
+/// Orders `keys` by a digit that ends below bit `top`, and returns that digit's lowest bit.
+fn sort_digit(keys: &mut [u64], spare: &mut [u64], starts: &mut [u32], top: u32) -> u32 {
+    let bits = keys.len().ilog2().min(DIGIT_BITS).min(top - INDEX_BITS);
+    let floor = top - bits;
+    let digit = |key: u64| (key >> floor) as usize & ((1 << bits) - 1);
+    let starts = &mut starts[..1 << bits];
+    starts.fill(0);
+    let spare = &mut spare[..keys.len()];
+    for (&key, copy) in keys.iter().zip(&mut *spare) {
+        starts[digit(key)] += 1;
+        *copy = key;
+    }
+    let mut total = 0;
+    for start in &mut *starts {
+        total += std::mem::replace(start, total);
+    }
+    for &key in &*spare {
+        let next = &mut starts[digit(key)];
+        keys[*next as usize] = key;
+        *next += 1;
+    }
+    floor
+}
+
+/// Orders a leaf fully, so that the result does not depend on the order of the cloud. Counting
+/// each key's rank has no branch to mispredict.
+fn sort_leaf(keys: &mut [u64], spare: &mut [u64]) {
+    let spare = &mut spare[..keys.len()];
+    for &key in &*keys {
+        spare[keys.iter().filter(|&&other| other < key).count()] = key;
+    }
+    keys.copy_from_slice(spare);
+}
+
+/// Gives `keys` new places within their own bounding cube, unless that is a point.
+fn rekey(keys: &mut [u64], points: &[Point], dimensions: usize) -> Option<()> {
+    let [mut low, mut high] = [points[index_of(*keys.first()?)]; 2];
+    for &key in &*keys {
+        let point = points[index_of(key)];
+        for half in 0..2 {
+            low.0[half] = low.0[half].fast_min(point.0[half]);
+            high.0[half] = high.0[half].fast_max(point.0[half]);
+        }
+    }
+    let side = (high.vector() - low.vector()).max_element();
+    if !(side > COINCIDENT && side.is_finite()) {
+        return None;
+    }
+    let bits = (UNSORTED - INDEX_BITS) / dimensions as u32;
+    let scale = (f64::from(1 << bits) - 1.0) / side;
+    // Adding 2⁵² leaves a number, rounded to a whole one, in the low bits of the sum.
+    let whole = |value: f64| (value + 4_503_599_627_370_496.0).to_bits() as usize;
+    let table = &SPREAD[dimensions - 2];
+    let spread = |value: f64| {
+        let value = whole(value);
+        u64::from(table[value & 1023]) | u64::from(table[value >> 10 & 1023]) << (10 * dimensions)
+    };
+    for key in keys {
+        let at = (points[index_of(*key)].vector() - low.vector()) * scale;
+        let place = spread(at.x) | spread(at.y) << 1 | spread(at.z) << 2;
+        *key = place << INDEX_BITS | *key & INDEX_MASK;
+    }
+    Some(())
+}
+
+/// Ten bits with one gap after each, for 2D, and with two, for 3D.
+static SPREAD: [[u32; 1024]; 2] = {
+    let mut tables = [[0; 1024]; 2];
+    let mut value = 1;
+    while value < 1024 {
+        tables[0][value] = tables[0][value / 2] << 2 | (value as u32 & 1);
+        tables[1][value] = tables[1][value / 2] << 3 | (value as u32 & 1);
+        value += 1;
+    }
+    tables
+};

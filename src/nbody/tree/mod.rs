@@ -1,0 +1,226 @@
+//! The tree solver: a mutual cell-to-cell method, linear in the number of bodies.
+//!
+//! [`Workspace::prepare`] and [`Workspace::field`] read as the algorithm. Only the way in and out
+//! is generic: inside, a 2D scene is a flat 3D one whose series have fewer terms.
+
+mod build;
+mod cell;
+mod criterion;
+mod expansions;
+mod far;
+mod lanes;
+mod level;
+mod near;
+mod store;
+mod survey;
+mod terms;
+mod walk;
+
+use super::{Cloud, Kernel};
+use crate::bytes::{Reader, Writer};
+use crate::error::{Result, reserve};
+use crate::math::Vector;
+use build::Builder;
+use cell::{Cell, SOURCES, Summary, inverse};
+use expansions::Expansions;
+use glam::DVec3;
+use lanes::Point;
+use level::{Level, level};
+use std::marker::PhantomData;
+use survey::Survey;
+use terms::Terms;
+use walk::{Ground, Walk};
+
+/// The tree solver. It keeps only scratch memory: a result depends on the cloud alone.
+#[derive(Default)]
+pub(crate) struct Tree<V> {
+    workspace: Option<Box<Workspace>>,
+    space: PhantomData<V>,
+}
+
+impl<V: Vector> Tree<V> {
+    pub fn fork(&self) -> Self {
+        Self::default()
+    }
+
+    pub fn save(&self, _: &mut Writer) -> Result<()> {
+        Ok(())
+    }
+
+    pub fn load(_: &mut Reader) -> Result<Self> {
+        Ok(Self::default())
+    }
+
+    /// The time that [`Self::field`] takes, in pairs of the direct sum.
+    pub fn cost(count: usize, sources: usize, tolerance: f64) -> f64 {
+        let digits = libm::log10(0.005 / tolerance).max(0.0);
+        let each = if V::DIM == 2 {
+            130.0 * libm::pow(2.0, digits)
+        } else {
+            300.0 * libm::pow(2.8, digits)
+        };
+        each * (sources as f64 + 0.5 * (count - sources) as f64)
+    }
+
+    /// Overwrites `out` with the field at each body, to `tolerance`.
+    pub fn field(
+        &mut self,
+        cloud: &Cloud<V>,
+        kernel: &Kernel,
+        tolerance: f64,
+        out: &mut [V],
+    ) -> Result<()> {
+        let workspace = self.take_in(cloud)?;
+        workspace.field(Job::new(V::DIM, kernel, tolerance))?;
+        for (index, field) in workspace.builder.order().zip(&workspace.field) {
+            out[index] = V::from_3d(field.vector());
+        }
+        Ok(())
+    }
+
+    /// The sum over pairs of their strengths times the kernel's depth.
+    pub fn potential(&mut self, cloud: &Cloud<V>, kernel: &Kernel, tolerance: f64) -> Result<f64> {
+        self.take_in(cloud)?
+            .energy(Job { wants_energy: true, ..Job::new(V::DIM, kernel, tolerance) })
+    }
+
+    fn take_in(&mut self, cloud: &Cloud<V>) -> Result<&mut Workspace> {
+        let workspace = self.workspace.get_or_insert_default();
+        let point = |(index, &strength)| Point::new(cloud.position(index).to_3d(), strength);
+        workspace.field.clear();
+        reserve(&mut workspace.field, cloud.len())?;
+        workspace.field.extend(cloud.strengths.iter().enumerate().map(point));
+        Ok(workspace)
+    }
+}
+
+/// What one call asks for, and the settings that follow from it.
+struct Job {
+    dimensions: usize,
+    kernel: Kernel,
+    /// The square of the softening, kept above 0 so that its reciprocal is finite.
+    smoothing: f64,
+    wants_energy: bool,
+    order: usize,
+    /// The most bodies in a leaf, a multiple of 4.
+    leaf: usize,
+    /// The error that one pair of cells may make, relative to the field.
+    budget: Level,
+    /// The first moment after the monopole that can be other than 0.
+    first_moment: usize,
+}
+
+impl Job {
+    fn new(dimensions: usize, kernel: &Kernel, tolerance: f64) -> Self {
+        let order = 4 + [2e-3, 3e-4, 5e-5].iter().filter(|&&step| tolerance < step).count();
+        let leaf = if order > 4 { 32 } else { 16 };
+        Self {
+            dimensions,
+            kernel: *kernel,
+            smoothing: kernel.softening_squared + 1e-200,
+            wants_energy: false,
+            order: order,
+            leaf: leaf,
+            budget: level(tolerance.max(1e-6) * 1.5),
+            first_moment: 1,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Workspace {
+    /// The cloud on the way in, and the field at each sorted body on the way out.
+    field: Vec<Point>,
+    /// The bodies in the tree's order.
+    bodies: Vec<Point>,
+    cells: Vec<Cell>,
+    summaries: Vec<Summary>,
+    builder: Builder,
+    survey: Survey,
+    expansions: Expansions,
+    walk: Walk,
+}
+
+impl Workspace {
+    fn field(&mut self, mut job: Job) -> Result<()> {
+        self.prepare(&mut job)?;
+        let branching = self.cells.len();
+        self.walk(&job)?;
+        self.expansions.descend(&self.cells, branching, &self.bodies, &mut self.field);
+        self.balance();
+        for twins in &self.builder.twins {
+            let shared = self.field[twins.start];
+            self.field[twins.clone()].fill(shared);
+        }
+        Ok(())
+    }
+
+    fn energy(&mut self, mut job: Job) -> Result<f64> {
+        let among_twins = self.prepare(&mut job)? * job.kernel.depth(0.0);
+        Ok(among_twins + self.walk(&job)?)
+    }
+
+    /// Builds the tree and all that a walk reads. Returns what [`Self::merge_twins`] does.
+    fn prepare(&mut self, job: &mut Job) -> Result<f64> {
+        self.builder.build(&self.field, job.dimensions, job.leaf, &mut self.cells)?;
+        self.bodies.clear();
+        reserve(&mut self.bodies, self.field.len())?;
+        self.bodies.extend(self.builder.order().map(|index| self.field[index]));
+        self.field.fill(Point::default());
+        let twin_products = self.merge_twins();
+        cell::measure(&mut self.cells, &mut self.summaries, &self.bodies)?;
+        // Strengths of one sign have no dipole about their centre.
+        if self.summaries[SOURCES].net.abs() == self.cells[SOURCES].weight {
+            job.first_moment = 1 + job.dimensions;
+        }
+        self.survey.run(job, &mut self.cells, &self.summaries, &self.bodies)?;
+        let terms = &mut self.expansions.terms;
+        if (terms.dimensions, terms.order) != (job.dimensions, job.order) {
+            *terms = Terms::new(job.dimensions, job.order);
+        }
+        self.expansions.ascend(&self.cells, &self.bodies)?;
+        Ok(twin_products)
+    }
+
+    /// Gives the first body of each run of twins the strength of all. Returns the sum over their
+    /// pairs of the product of the strengths.
+    fn merge_twins(&mut self) -> f64 {
+        let mut products = 0.0;
+        for twins in &self.builder.twins {
+            let mut total = 0.0;
+            for twin in &self.bodies[twins.clone()] {
+                products += total * twin.strength();
+                total += twin.strength();
+            }
+            self.bodies[twins.start] = Point::new(self.bodies[twins.start].vector(), total);
+        }
+        products
+    }
+
+    fn walk(&mut self, job: &Job) -> Result<f64> {
+        let Self { cells, expansions, bodies, field, walk, .. } = self;
+        if cells[SOURCES].weight == 0.0 {
+            return Ok(0.0);
+        }
+        walk.run(&mut Ground { job, cells, expansions, bodies, field })
+    }
+
+    /// Removes the net force that rounding to `f32` leaves. Each body gives up the same tiny share
+    /// of its own field, so none loses accuracy.
+    fn balance(&mut self) {
+        let unit = inverse(self.cells[SOURCES].weight);
+        let (mut net, mut total) = (DVec3::ZERO, 0.0);
+        for (body, field) in self.bodies.iter().zip(&self.field) {
+            let force = field.vector() * (body.strength() * unit);
+            net += force;
+            total += force.abs().element_sum();
+        }
+        let share = net * inverse(total);
+        for (body, field) in self.bodies.iter().zip(&mut self.field) {
+            if body.strength() != 0.0 {
+                let size = field.vector().abs().element_sum().copysign(body.strength());
+                *field = Point::new(field.vector() - share * size, 0.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! One series for each cell, and its way in and out of the lanes.
+
+use super::lanes::LANES;
+use super::terms::Series;
+use crate::error::{Result, resize};
+use wide::f32x4;
+
+#[derive(Default)]
+pub(super) struct Store {
+    values: Vec<f32x4>,
+    /// Vectors in one cell's series.
+    stride: usize,
+}
+
+impl Store {
+    /// Gives each of `cells` a series of `terms` zeros.
+    pub fn reset(&mut self, cells: usize, terms: usize) -> Result<()> {
+        self.values.clear();
+        self.stride = terms.div_ceil(4);
+        self.grow(cells)
+    }
+
+    pub fn grow(&mut self, cells: usize) -> Result<()> {
+        resize(&mut self.values, cells * self.stride, f32x4::ZERO)
+    }
+
+    #[inline]
+    pub fn of(&mut self, cell: usize) -> &mut [f32x4] {
+        &mut self.values[cell * self.stride..][..self.stride]
+    }
+
+    /// Puts the series of `cells[lane]` in each lane.
+    pub fn gather(&self, cells: &[u32; LANES], series: &mut Series) {
+        let blocks = &mut series.0.as_chunks_mut::<4>().0[..self.stride];
+        for (quarter, cells) in cells.as_chunks::<4>().0.iter().enumerate() {
+            let row = |at: usize| &self.values[cells[at] as usize * self.stride..][..self.stride];
+            let rows = [row(0), row(1), row(2), row(3)];
+            for (at, block) in blocks.iter_mut().enumerate() {
+                let terms = f32x4::transpose([rows[0][at], rows[1][at], rows[2][at], rows[3][at]]);
+                for (lanes, term) in block.iter_mut().zip(terms) {
+                    lanes.0[quarter] = term;
+                }
+            }
+        }
+    }
+
+    /// Adds each lane to the series of `cells[lane]`. A cell may be named more than once.
+    pub fn scatter(&mut self, cells: &[u32; LANES], series: &Series) {
+        let blocks = &series.0.as_chunks::<4>().0[..self.stride];
+        let values = std::cell::Cell::from_mut(&mut self.values[..]).as_slice_of_cells();
+        for (quarter, cells) in cells.as_chunks::<4>().0.iter().enumerate() {
+            let row = |at: usize| &values[cells[at] as usize * self.stride..][..self.stride];
+            let rows = [row(0), row(1), row(2), row(3)];
+            for (at, block) in blocks.iter().enumerate() {
+                let term = |term: usize| block[term].0[quarter];
+                for (row, value) in
+                    rows.iter().zip(f32x4::transpose([term(0), term(1), term(2), term(3)]))
+                {
+                    row[at].set(row[at].get() + value);
+                }
+            }
+        }
+    }
+}
