@@ -64,3 +64,13 @@ impl<'a> Reader<'a> {
 pub(crate) fn damaged() -> Error {
     Error::invalid(": the snapshot is cut off or damaged; save it again")
 }
+
+impl std::io::Write for Writer {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.raw(bytes).map(|()| bytes.len()).map_err(|_| std::io::ErrorKind::OutOfMemory.into())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,4 +1,23 @@
-//! A physics engine for galaxies, games and figures.
+//! A physics engine for galaxies, games and figures, in two or three dimensions.
+//!
+//! Describe a [`Scene`], or take a preset, and step a [`Simulation`] of it:
+//!
+//! ```
+//! use starwheel::forces::Gravity;
+//! use starwheel::{Body, Scene, Simulation2};
+//!
+//! let sun = Body::new().mass(1.0).fixed(true);
+//! let planet = Body::new().mass(1e-6).position([1.0, 0.0]).velocity([0.0, 1.0]);
+//! let scene = Scene::new().dt(0.001).force(Gravity::new()).body(sun).body(planet);
+//!
+//! let mut sim = Simulation2::new(&scene)?;
+//! sim.step_by(3142)?; // half an orbit
+//! assert!((sim.positions()[1].x + 1.0).abs() < 1e-5);
+//! # Ok::<(), starwheel::Error>(())
+//! ```
+//!
+//! Units are your own. Every call that can be refused returns an [`Error`] with a stable
+//! [`ErrorCode`] and a message that names the place.
 
 // Each layer uses only those above it.
 pub mod limits;
@@ -12,10 +31,29 @@ pub mod math;
 
 pub mod bodies;
 
-pub mod nbody;
+mod nbody;
+
+pub mod forces;
+
+pub mod collision;
+pub mod galaxy;
+
+mod integrate;
+
+pub mod simulation;
+
+pub mod scene;
 
 pub use bodies::{Body, BodyId, Color, Event, EventKind, Seek, Shape};
+pub use collision::{Bounds, Collisions};
 pub use describe::Setting;
 pub use error::{Error, ErrorCode, Result};
+pub use forces::{FieldKind, Force, ForceId};
 pub use glam::{self, DVec2, DVec3, dvec2, dvec3};
+pub use integrate::Integrator;
 pub use math::{Coords, Vector};
+pub use nbody::Solver;
+pub use scene::{PresetOptions, Scene, presets};
+pub use simulation::{
+    AnySimulation, BodyChanges, Diagnostics, NewBodies, Simulation, Simulation2, Simulation3, View,
+};

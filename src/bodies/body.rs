@@ -14,7 +14,7 @@ description! {
     /// let ball = Body::new().position(dvec2(1.0, 8.0)).radius(0.2).restitution(0.5);
     /// assert_eq!(ball.mass, 1.0);
     /// ```
-    #[serde(default, expecting = "an object")]
+    #[serde(default)]
     pub struct Body {
         /// The body's id. Only a scene may choose it.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,7 +81,6 @@ description! {
 description! {
     /// An order to go straight to a place and stop there.
     #[derive(Copy)]
-    #[serde(expecting = "an object")]
     pub struct Seek {
         /// Where to go.
         pub target: Coords,

@@ -72,9 +72,9 @@ impl<V: Vector> Event<V> {
 /// Unread events, oldest first. Past the limit, the oldest make way.
 #[derive(Clone, Default)]
 pub(crate) struct EventQueue<V> {
-    unread: VecDeque<Event<V>>,
+    pub unread: VecDeque<Event<V>>,
     /// Stands for the events that were dropped.
-    overflow: Option<Event<V>>,
+    pub overflow: Option<Event<V>>,
 }
 
 impl<V: Vector> EventQueue<V> {

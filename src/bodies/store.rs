@@ -50,7 +50,7 @@ pub(crate) struct Bodies<V> {
     pub resistances: Column<Resistance>,
     pub filters: Column<Filter>,
     pub colors: Column<Option<Color>>,
-    pub names: Column<Option<String>>,
+    pub names: Column<Option<Arc<str>>>,
     pub stars: Column<PackedStar>,
     /// Where each body was before the last step of `advance`; `None` if it jumped there since.
     pub previous: Column<Option<V>>,
@@ -107,6 +107,12 @@ impl<V: Vector> Bodies<V> {
     #[inline]
     pub fn is_driven(&self, index: usize) -> bool {
         *self.fixed.get(index) || self.seeks.get(index).is_some()
+    }
+
+    /// Whether any body may be driven. If not, loops need not ask of each.
+    #[inline]
+    pub fn has_driven(&self) -> bool {
+        self.fixed.values().is_some() || self.seeks.values().is_some()
     }
 
     fn columns(&mut self) -> [&mut dyn Rows; 16] {
@@ -174,26 +180,34 @@ impl<V: Vector> Bodies<V> {
     /// Overwrites a row, but not its id, with a body that has passed its check.
     /// If memory runs out, the row is left partly written.
     pub fn write(&mut self, index: usize, body: &Body) -> Result<()> {
+        self.fill(index..index + 1, body)
+    }
+
+    /// Does the same to many rows, which share one copy of the body's shape and name.
+    pub fn fill(&mut self, rows: Range<usize>, body: &Body) -> Result<()> {
         let count = self.len();
         let Body { restitution, friction, drag, damping, layer, collides_with, sensor, .. } = *body;
         let solid = body.shape.as_ref().map(Solid::new).transpose()?.map(Arc::new);
+        let name = body.name.as_deref().map(Arc::from);
         let star = body.star.as_ref().map(PackedStar::new).unwrap_or_default();
         self.revision += 1;
-        self.radii.set(index, body.radius, count)?;
-        self.solids.set(index, solid, count)?;
-        self.charges.set(index, body.charge, count)?;
-        self.fixed.set(index, body.fixed, count)?;
-        self.thrusts.set(index, body.thrust.to(), count)?;
-        self.seeks.set(index, body.seek, count)?;
-        self.materials.set(index, Material { restitution, friction }, count)?;
-        self.resistances.set(index, Resistance { drag, damping }, count)?;
-        self.filters.set(index, Filter { layer, collides_with, sensor }, count)?;
-        self.colors.set(index, body.color, count)?;
-        self.names.set(index, body.name.clone(), count)?;
-        self.stars.set(index, star, count)?;
-        self.place(index, body.position.to());
-        self.velocities[index] = body.velocity.to();
-        self.masses[index] = body.mass;
+        for row in rows {
+            self.radii.set(row, body.radius, count)?;
+            self.solids.set(row, solid.clone(), count)?;
+            self.charges.set(row, body.charge, count)?;
+            self.fixed.set(row, body.fixed, count)?;
+            self.thrusts.set(row, body.thrust.to(), count)?;
+            self.seeks.set(row, body.seek, count)?;
+            self.materials.set(row, Material { restitution, friction }, count)?;
+            self.resistances.set(row, Resistance { drag, damping }, count)?;
+            self.filters.set(row, Filter { layer, collides_with, sensor }, count)?;
+            self.colors.set(row, body.color, count)?;
+            self.names.set(row, name.clone(), count)?;
+            self.stars.set(row, star, count)?;
+            self.place(row, body.position.to());
+            self.velocities[row] = body.velocity.to();
+            self.masses[row] = body.mass;
+        }
         Ok(())
     }
 
@@ -215,7 +229,7 @@ impl<V: Vector> Bodies<V> {
         let Filter { layer, collides_with, sensor } = *self.filters.get(index);
         Body {
             id: Some(self.id(index)),
-            name: self.names.get(index).clone(),
+            name: self.names.get(index).as_deref().map(String::from),
             position: self.positions[index].into(),
             velocity: self.velocities[index].into(),
             mass: self.masses[index],

@@ -98,7 +98,7 @@ impl<'de> Deserialize<'de> for Coords {
     }
 }
 
-pub(crate) struct CoordsVisitor;
+struct CoordsVisitor;
 
 impl<'de> Visitor<'de> for CoordsVisitor {
     type Value = Coords;
@@ -111,7 +111,7 @@ impl<'de> Visitor<'de> for CoordsVisitor {
         let mut coords = Coords::default();
         while let Some(number) = numbers.next_element()? {
             let Some(slot) = coords.values.get_mut(coords.len) else {
-                return Err(de::Error::invalid_length(4 + numbers.size_hint().unwrap_or(0), &self));
+                return Err(de::Error::custom("must be an array of 2 or 3 numbers, got more"));
             };
             *slot = number;
             coords.len += 1;

@@ -1,0 +1,59 @@
+//! The pull of one softened mass that is not a body.
+
+use super::ForceId;
+use super::central::Central;
+use crate::bodies::BodyId;
+use crate::describe::description;
+use crate::error::Result;
+use crate::math::{Coords, Vector, check};
+use crate::nbody::Kernel;
+
+description! {
+    /// A Plummer mass: a = −strength·r / (|r|² + softening²)^(3/2).
+    pub struct Attractor {
+        /// The force's id. Only a scene may choose it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub id: Option<ForceId>,
+        /// The centre, if it stays still. With neither this nor `body`, it is the origin.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub position: Option<Coords>,
+        /// The body that carries the centre, and takes the reaction.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub body: Option<BodyId>,
+        /// G·M. A negative strength repels.
+        pub strength: f64,
+        /// The radius of its core.
+        #[serde(default)]
+        pub softening: f64,
+    }
+}
+
+impl Attractor {
+    /// A point mass at the origin, with G·M equal to `strength`.
+    pub fn new(strength: f64) -> Self {
+        Self { id: None, position: None, body: None, strength, softening: 0.0 }
+    }
+}
+
+impl Central for Attractor {
+    fn place(&self) -> (Option<Coords>, Option<BodyId>) {
+        (self.position, self.body)
+    }
+
+    fn check_profile(&self) -> Result<()> {
+        check::finite("strength", self.strength)?;
+        check::not_negative("softening", self.softening)
+    }
+
+    fn pull<V: Vector>(&self, centre: V, positions: &[V], out: &mut [V]) {
+        let kernel = Kernel::new(self.softening, 0.0);
+        for (&position, out) in positions.iter().zip(out) {
+            let inward = centre - position;
+            *out += inward * (self.strength * kernel.inverse_cube(inward.length_squared()));
+        }
+    }
+
+    fn potential_at(&self, distance_squared: f64) -> f64 {
+        -self.strength * Kernel::new(self.softening, 0.0).depth(distance_squared)
+    }
+}

@@ -1,0 +1,105 @@
+//! What the attractor and the halo share: a centre that is fixed, or that rides on a body.
+
+use super::law::{BLOCK, Block, FieldKind, Law, Prepared, Stage};
+use crate::bodies::{Bodies, BodyId};
+use crate::error::{Error, Result};
+use crate::math::{Coords, Vector};
+use glam::DVec3;
+
+/// A pull toward a centre that depends on the distance alone.
+pub(super) trait Central {
+    /// The keys `position` and `body`.
+    fn place(&self) -> (Option<Coords>, Option<BodyId>);
+
+    /// Refuses bad values of the other keys.
+    fn check_profile(&self) -> Result<()>;
+
+    /// Adds the acceleration of bodies at `positions`.
+    fn pull<V: Vector>(&self, centre: V, positions: &[V], out: &mut [V]);
+
+    /// The potential energy of a unit mass.
+    fn potential_at(&self, distance_squared: f64) -> f64;
+}
+
+fn carrier<V>(law: &impl Central, bodies: &Bodies<V>) -> Option<usize> {
+    bodies.ids.find(law.place().1?)
+}
+
+fn centre<V: Vector>(law: &impl Central, stage: &Stage<V>) -> V {
+    let fixed = law.place().0.unwrap_or_default();
+    carrier(law, stage.bodies).map_or(fixed.to(), |row| stage.position(row))
+}
+
+/// The sum of the forces that the centre exerts.
+fn total_force<V: Vector>(law: &impl Central, stage: &Stage<V>, centre: V) -> V {
+    let (mut positions, mut pulls) = ([V::ZERO; BLOCK], [V::ZERO; BLOCK]);
+    let mut total = V::ZERO;
+    for (block, masses) in stage.bodies.masses.chunks(BLOCK).enumerate() {
+        for at in 0..masses.len() {
+            (positions[at], pulls[at]) = (stage.position(block * BLOCK + at), V::ZERO);
+        }
+        law.pull(centre, &positions[..masses.len()], &mut pulls[..masses.len()]);
+        masses.iter().zip(&pulls).for_each(|(&mass, &pull)| total += pull * mass);
+    }
+    total
+}
+
+impl<C: Central> Law for C {
+    fn check(&self, dimensions: usize) -> Result<()> {
+        if let (Some(position), body) = self.place() {
+            if body.is_some() {
+                return Err(
+                    Error::invalid("cannot be given with a body; keep one of them").at("position")
+                );
+            }
+            position.check("position", dimensions)?;
+        }
+        self.check_profile()
+    }
+
+    fn named_bodies(&self) -> [Option<(&'static str, BodyId)>; 2] {
+        [self.place().1.map(|id| ("body", id)), None]
+    }
+
+    fn anchor(&self) -> Option<(Option<Coords>, Option<BodyId>)> {
+        Some(self.place())
+    }
+
+    fn prepare<V: Vector>(&self, stage: &Stage<V>, prepared: &mut Prepared<V>) -> Result<()> {
+        let bodies = stage.bodies;
+        prepared.centre = centre(self, stage);
+        // A tracer has no mass to take a reaction with, so it simply falls.
+        prepared.recoil = carrier(self, bodies)
+            .filter(|&row| bodies.masses[row] > 0.0 && !bodies.is_driven(row))
+            .map(|row| (row, -total_force(self, stage, prepared.centre) / bodies.masses[row]));
+        Ok(())
+    }
+
+    fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {
+        self.pull(prepared.centre, block.positions, out);
+        if let Some((row, recoil)) = prepared.recoil
+            && block.rows().contains(&row)
+        {
+            out[row - block.first] += recoil;
+        }
+    }
+
+    fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
+        let (centre, carrier) = (centre(self, &Stage::now(all.bodies)), carrier(self, all.bodies));
+        let energy = |row: usize| {
+            all.bodies.masses[row]
+                * self.potential_at((all.positions[row] - centre).length_squared())
+        };
+        Ok(all.rows().filter(|&row| Some(row) != carrier).map(energy).sum())
+    }
+
+    fn field_kind(&self) -> Option<FieldKind> {
+        Some(FieldKind::Gravity)
+    }
+
+    fn field(&self, offset: DVec3) -> DVec3 {
+        let mut field = [DVec3::ZERO];
+        self.pull(DVec3::ZERO, &[offset], &mut field);
+        field[0]
+    }
+}

@@ -1,0 +1,119 @@
+//! The sum of a simulation's forces, in the parts that integrators need.
+
+use super::law::{BLOCK, Block, Law, Order, Stage};
+use super::set::Entry;
+use super::{Force, Forces, with_law};
+use crate::bodies::Bodies;
+use crate::error::{Result, resize};
+use crate::math::Vector;
+use crate::nbody::Solver;
+
+impl<V: Vector> Forces<V> {
+    fn blockwise(&self, order: Order) -> impl Iterator<Item = &Entry<V>> {
+        order.of(&self.blockwise).map(|&index| &self.entries[index])
+    }
+
+    fn has_springs(&self) -> bool {
+        self.blockwise.len() < self.entries.len()
+    }
+
+    /// Does the work that needs every body at once. Call it before [`Self::accelerate`].
+    pub fn prepare(&mut self, stage: &Stage<V>) -> Result<()> {
+        self.prepare_all(stage, false)
+    }
+
+    fn prepare_all(&mut self, stage: &Stage<V>, damp_springs: bool) -> Result<()> {
+        self.spring_pulls.clear();
+        if self.has_springs() {
+            resize(&mut self.spring_pulls, stage.positions.len(), V::ZERO)?;
+        }
+        for Entry { force, prepared } in &mut self.entries {
+            match force {
+                Force::Spring(spring) => spring.pull(stage, damp_springs, &mut self.spring_pulls),
+                force => with_law!(&*force, law => law.prepare(stage, prepared))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets `out` to the accelerations that depend on position alone, thrust included.
+    pub fn accelerate(&self, block: &Block<V>, out: &mut [V]) {
+        match self.spring_pulls.get(block.rows()) {
+            Some(pulls) => out.copy_from_slice(pulls),
+            None => out.fill(V::ZERO),
+        }
+        for Entry { force, prepared } in self.blockwise(Order::Forward) {
+            with_law!(force, law => law.accelerate(block, prepared, out));
+        }
+        if let Some(thrusts) = block.bodies.thrusts.values() {
+            for (row, out) in block.rows().zip(out).filter(|&(row, _)| thrusts[row] != V::ZERO) {
+                *out += thrusts[row] / block.bodies.masses[row];
+            }
+        }
+    }
+
+    /// Lets each force that depends on a body's own velocity act for `duration`.
+    pub fn steer(&self, block: &Block<V>, velocities: &mut [V], duration: f64, order: Order) {
+        for entry in self.blockwise(order) {
+            with_law!(&entry.force, law => law.steer(block, velocities, duration));
+        }
+    }
+
+    pub fn has_damped_springs(&self) -> bool {
+        self.has_springs() && self.springs().any(|spring| spring.damping > 0.0)
+    }
+
+    /// Lets each spring's damping act for `duration`.
+    pub fn damp_springs(&self, bodies: &mut Bodies<V>, duration: f64, order: Order) {
+        for spring in order.of(&self.entries).filter_map(|entry| entry.force.as_spring()) {
+            spring.damp(bodies, duration);
+        }
+    }
+
+    /// The deceleration of all `ground` forces together.
+    pub fn ground(&self) -> f64 {
+        let deceleration = |entry: &Entry<V>| match &entry.force {
+            Force::Ground(ground) => ground.deceleration,
+            _ => 0.0,
+        };
+        self.blockwise(Order::Forward).map(deceleration).sum()
+    }
+
+    /// Sets `out` to every body's acceleration from every force but `ground`.
+    /// The stage must have no lead.
+    pub fn accelerations(&mut self, stage: &Stage<V>, out: &mut [V]) -> Result<()> {
+        self.prepare_all(stage, true)?;
+        for (index, out) in out.chunks_mut(BLOCK).enumerate() {
+            let rows = index * BLOCK..index * BLOCK + out.len();
+            let block = Block {
+                bodies: stage.bodies,
+                first: rows.start,
+                positions: &stage.positions[rows.clone()],
+            };
+            self.accelerate(&block, out);
+            for entry in self.blockwise(Order::Forward) {
+                with_law!(&entry.force, law => law.resist(&block, &stage.velocities[rows.clone()], out));
+            }
+            for (_, out) in rows.zip(out).filter(|&(row, _)| stage.bodies.is_driven(row)) {
+                *out = V::ZERO;
+            }
+        }
+        Ok(())
+    }
+
+    /// The potential energy of every conservative force.
+    pub fn potential(&mut self, bodies: &Bodies<V>) -> Result<f64> {
+        let all = Block { bodies, first: 0, positions: &bodies.positions };
+        self.entries.iter_mut().try_fold(0.0, |sum, Entry { force, prepared }| {
+            Ok(sum + with_law!(&*force, law => law.potential(&all, prepared))?)
+        })
+    }
+
+    /// The relative error that the solvers now in use may make; 0 if all are exact.
+    pub fn noise(&self) -> f64 {
+        let inexact = self.fields().filter(|(_, field)| field.solver() != Solver::Direct);
+        inexact
+            .filter_map(|(force, _)| force.pair_settings())
+            .fold(0.0, |most, settings| settings.tolerance.max(most))
+    }
+}

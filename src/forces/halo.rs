@@ -1,0 +1,65 @@
+//! The pull of a dark halo, which makes a rotation curve flat.
+
+use super::ForceId;
+use super::central::Central;
+use crate::bodies::BodyId;
+use crate::describe::description;
+use crate::error::Result;
+use crate::math::{Coords, Vector, check};
+
+description! {
+    /// A logarithmic well: a = −speed²·r / (|r|² + coreRadius²).
+    pub struct Halo {
+        /// The force's id. Only a scene may choose it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub id: Option<ForceId>,
+        /// The centre, if it stays still. With neither this nor `body`, it is the origin.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub position: Option<Coords>,
+        /// The body that carries the centre, and takes the reaction.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub body: Option<BodyId>,
+        /// The speed of a circular orbit far outside the core.
+        pub speed: f64,
+        /// The radius inside which that speed falls to zero.
+        pub core_radius: f64,
+    }
+}
+
+impl Halo {
+    /// A halo about the origin.
+    pub fn new(speed: f64, core_radius: f64) -> Self {
+        Self { id: None, position: None, body: None, speed, core_radius }
+    }
+}
+
+impl Central for Halo {
+    fn place(&self) -> (Option<Coords>, Option<BodyId>) {
+        (self.position, self.body)
+    }
+
+    fn check_profile(&self) -> Result<()> {
+        check::not_negative("speed", self.speed)?;
+        check::not_negative("coreRadius", self.core_radius)
+    }
+
+    fn pull<V: Vector>(&self, centre: V, positions: &[V], out: &mut [V]) {
+        let (speed_squared, core_squared) =
+            (self.speed * self.speed, self.core_radius * self.core_radius);
+        for (&position, out) in positions.iter().zip(out) {
+            let inward = centre - position;
+            let s2 = inward.length_squared() + core_squared;
+            if s2 > 0.0 {
+                *out += inward * (speed_squared / s2);
+            }
+        }
+    }
+
+    /// Zero at the centre; with no core, where the well is bottomless, zero at distance 1.
+    fn potential_at(&self, distance_squared: f64) -> f64 {
+        let core_squared = self.core_radius * self.core_radius;
+        let s2 = distance_squared + core_squared;
+        let log = |value: f64| if value > 0.0 { libm::log(value) } else { 0.0 };
+        0.5 * self.speed * self.speed * (log(s2) - log(core_squared))
+    }
+}

@@ -1,0 +1,114 @@
+//! A damped spring between two bodies.
+//!
+//! A scene may have thousands, and each touches two bodies anywhere in the buffers. So springs
+//! act on whole columns, in a pass of their own, and not block by block.
+
+use super::ForceId;
+use super::law::{Block, Law, Prepared, Stage};
+use crate::bodies::{Bodies, BodyId};
+use crate::describe::description;
+use crate::error::{Error, Result};
+use crate::math::{Vector, check};
+
+description! {
+    /// Hooke's law between two bodies, both of which need a mass.
+    pub struct Spring {
+        /// The force's id. Only a scene may choose it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub id: Option<ForceId>,
+        /// The id of the body at one end.
+        pub a: BodyId,
+        /// The id of the body at the other end.
+        pub b: BodyId,
+        /// Its length at rest.
+        pub length: f64,
+        /// Force per unit of stretch.
+        pub stiffness: f64,
+        /// Force per unit of speed along the spring.
+        #[serde(default)]
+        pub damping: f64,
+    }
+}
+
+/// A spring's two bodies, as they stand.
+struct Ends<V> {
+    rows: [usize; 2],
+    /// The inverse of each mass; 0 for a body that no force moves.
+    mobilities: [f64; 2],
+    /// From `a` to `b`; zero if they coincide.
+    direction: V,
+    distance: f64,
+}
+
+impl<V: Vector> Ends<V> {
+    fn parting_speed(&self, velocities: &[V]) -> f64 {
+        (velocities[self.rows[1]] - velocities[self.rows[0]]).dot(self.direction)
+    }
+
+    /// Draws the ends together by a force, if `column` holds accelerations, or by an impulse.
+    fn draw_together(&self, amount: f64, column: &mut [V]) {
+        column[self.rows[0]] += self.direction * (amount * self.mobilities[0]);
+        column[self.rows[1]] -= self.direction * (amount * self.mobilities[1]);
+    }
+}
+
+impl Spring {
+    /// An undamped spring.
+    pub fn new(a: BodyId, b: BodyId, length: f64, stiffness: f64) -> Self {
+        Self { id: None, a, b, length, stiffness, damping: 0.0 }
+    }
+
+    fn ends<V: Vector>(
+        &self,
+        bodies: &Bodies<V>,
+        position: impl Fn(usize) -> V,
+    ) -> Option<Ends<V>> {
+        let rows = [bodies.ids.find(self.a)?, bodies.ids.find(self.b)?];
+        let mobility = |row| if bodies.is_driven(row) { 0.0 } else { 1.0 / bodies.masses[row] };
+        let offset = position(rows[1]) - position(rows[0]);
+        let distance = offset.length();
+        let direction = if distance > 0.0 { offset / distance } else { V::ZERO };
+        Some(Ends { rows, mobilities: rows.map(mobility), direction, distance })
+    }
+
+    /// Adds the accelerations from the stretch, and from the damping if `damped`.
+    pub(super) fn pull<V: Vector>(&self, stage: &Stage<V>, damped: bool, out: &mut [V]) {
+        if let Some(ends) = self.ends(stage.bodies, |row| stage.position(row)) {
+            let drag =
+                if damped { self.damping * ends.parting_speed(stage.velocities) } else { 0.0 };
+            ends.draw_together(self.stiffness * (ends.distance - self.length) + drag, out);
+        }
+    }
+
+    /// Changes the two velocities exactly as the damping alone would over `duration`.
+    pub(super) fn damp<V: Vector>(&self, bodies: &mut Bodies<V>, duration: f64) {
+        let Some(ends) = self.ends(bodies, |row| bodies.positions[row]) else { return };
+        let mobility = ends.mobilities[0] + ends.mobilities[1];
+        if mobility > 0.0 && self.damping > 0.0 {
+            let lost = -libm::expm1(-self.damping * mobility * duration);
+            let impulse = ends.parting_speed(&bodies.velocities) * lost / mobility;
+            ends.draw_together(impulse, &mut bodies.velocities);
+        }
+    }
+}
+
+impl Law for Spring {
+    fn check(&self, _: usize) -> Result<()> {
+        if self.a == self.b {
+            return Err(Error::invalid("must be another body than a").at("b"));
+        }
+        check::not_negative("length", self.length)?;
+        check::not_negative("stiffness", self.stiffness)?;
+        check::not_negative("damping", self.damping)
+    }
+
+    fn named_bodies(&self) -> [Option<(&'static str, BodyId)>; 2] {
+        [Some(("a", self.a)), Some(("b", self.b))]
+    }
+
+    fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
+        let ends = self.ends(all.bodies, |row| all.positions[row]);
+        let stretch = ends.map_or(0.0, |ends| ends.distance - self.length);
+        Ok(0.5 * self.stiffness * stretch * stretch)
+    }
+}

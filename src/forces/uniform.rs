@@ -1,0 +1,49 @@
+//! Gravity near the ground.
+
+use super::ForceId;
+use super::law::{Block, FieldKind, Law, Prepared};
+use crate::describe::description;
+use crate::error::Result;
+use crate::math::{Coords, Vector};
+use glam::DVec3;
+
+description! {
+    /// The same acceleration for every body.
+    pub struct Uniform {
+        /// The force's id. Only a scene may choose it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub id: Option<ForceId>,
+        /// Length per unit of time squared.
+        pub acceleration: Coords,
+    }
+}
+
+impl Uniform {
+    /// A steady `acceleration`, such as `[0.0, -9.81]`.
+    pub fn new(acceleration: impl Into<Coords>) -> Self {
+        Self { id: None, acceleration: acceleration.into() }
+    }
+}
+
+impl Law for Uniform {
+    fn check(&self, dimensions: usize) -> Result<()> {
+        self.acceleration.check("acceleration", dimensions)
+    }
+
+    fn accelerate<V: Vector>(&self, _: &Block<V>, _: &Prepared<V>, out: &mut [V]) {
+        let acceleration = self.acceleration.to();
+        out.iter_mut().for_each(|out| *out += acceleration);
+    }
+
+    fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
+        Ok(all.weigh(|position| -position.dot(self.acceleration.to())))
+    }
+
+    fn field_kind(&self) -> Option<FieldKind> {
+        Some(FieldKind::Gravity)
+    }
+
+    fn field(&self, _: DVec3) -> DVec3 {
+        self.acceleration.to()
+    }
+}

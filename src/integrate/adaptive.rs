@@ -1,0 +1,209 @@
+//! The adaptive integrator: implicit collocation, in sub-steps as short as the motion needs.
+//!
+//! As in IAS15 (Rein and Spiegel 2015), the accelerations at the nodes are iterated until they
+//! settle, and the top of their polynomial sets the next sub-step. Every `dt` starts afresh, so
+//! there is no hidden state to save.
+
+use super::collocation::{AT_NODES, END, Moment, NODES, Weights, coefficient, interpolation};
+use crate::bodies::Bodies;
+use crate::error::{Error, Result, resize};
+use crate::forces::{Forces, Stage, slow_down};
+use crate::limits::MAX_SUBSTEPS;
+use crate::math::Vector;
+
+/// The top Legendre coefficient allowed, relative to the acceleration. The error of a sub-step
+/// goes as the power 16/7 of it, which is below rounding.
+const ROUGHNESS: f64 = 2e-8;
+/// The share of the greatest acceleration below which a body's own sets no stricter standard.
+const FAINT: f64 = 1e-3;
+/// Rounds of iteration after which a sub-step is taken to be too long.
+const MAX_ROUNDS: usize = 20;
+/// Pairs of bodies that one `dt` may cost in evaluations of the forces: about a second's work.
+const WORK: f64 = 4e8;
+/// Evaluations that any scene may take, however large: enough for a few sub-steps.
+const MIN_EVALUATIONS: usize = 512;
+
+/// A body's acceleration at each node.
+type Samples<V> = [V; NODES];
+
+fn combine<V: Vector>(samples: &Samples<V>, weights: &Weights) -> V {
+    samples.iter().zip(weights).fold(V::ZERO, |sum, (&sample, &weight)| sum + sample * weight)
+}
+
+#[derive(Default)]
+pub(super) struct Adaptive<V> {
+    samples: Vec<Samples<V>>,
+    /// The state at one node, and the accelerations there.
+    positions: Vec<V>,
+    velocities: Vec<V>,
+    accelerations: Vec<V>,
+    /// The most that each body's samples changed in the last round, squared.
+    changes: Vec<f64>,
+    evaluations: usize,
+}
+
+/// How a round of iteration went, each figure as a share of what the worst body is allowed.
+struct Quality {
+    change: f64,
+    roughness: f64,
+}
+
+impl<V: Vector> Adaptive<V> {
+    pub fn fly(&mut self, bodies: &mut Bodies<V>, forces: &mut Forces<V>, dt: f64) -> Result<()> {
+        self.begin(bodies.len())?;
+        let budget = evaluation_budget(bodies, forces);
+        let (mut left, mut step) = (dt, dt);
+        for _ in 0..MAX_SUBSTEPS {
+            // Halving what is left, rather than leaving a sliver, keeps the last guess good.
+            step = if step >= left { left } else { step.min(0.5 * left) };
+            if left - step == left || self.evaluations > budget {
+                break;
+            }
+            let roughness = self.settle(bodies, forces, step)?;
+            let growth = (0.85 * libm::pow(roughness, -1.0 / 7.0)).clamp(0.1, 2.5);
+            if roughness > 1.0 {
+                self.samples.fill([V::ZERO; NODES]);
+            } else {
+                self.finish(bodies, step, forces.ground());
+                left -= step;
+                if left == 0.0 {
+                    return Ok(());
+                }
+                self.extrapolate((step * growth).min(left) / step);
+            }
+            step *= growth;
+        }
+        Err(Error::limit(
+            ": the adaptive integrator needs too many sub-steps in one dt; add softening so that \
+             bodies cannot meet head on, or lower dt",
+        ))
+    }
+
+    fn begin(&mut self, count: usize) -> Result<()> {
+        self.evaluations = 0;
+        self.samples.clear();
+        resize(&mut self.samples, count, [V::ZERO; NODES])?;
+        resize(&mut self.changes, count, 0.0)?;
+        let columns = [&mut self.positions, &mut self.velocities, &mut self.accelerations];
+        columns.into_iter().try_for_each(|column| resize(column, count, V::ZERO))
+    }
+
+    /// Iterates the samples of a sub-step, and returns its roughness: above 1, it is too long.
+    fn settle(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<f64> {
+        /// A roughness that about halves the sub-step.
+        const UNSETTLED: f64 = 100.0;
+        let mut last_change = f64::INFINITY;
+        for round in 0..MAX_ROUNDS {
+            if !self.iterate(bodies, forces, step)? {
+                return Ok(f64::MAX);
+            }
+            let noise = forces.noise();
+            let Quality { change, roughness } = self.judge(bodies, step, noise);
+            let settled = change <= if noise > 0.0 { 0.1 } else { 1e-7 };
+            let hopeless = round > 1 && roughness > 1.0 + change;
+            if (settled && round > 0) || hopeless {
+                return Ok(roughness);
+            }
+            if round > 2 && change >= last_change {
+                // What no longer shrinks is rounding if it is small, and divergence if not.
+                return Ok(if change <= 1.0 { roughness } else { roughness.max(UNSETTLED) });
+            }
+            last_change = change;
+        }
+        Ok(UNSETTLED)
+    }
+
+    /// Evaluates the forces anew at each node. Returns whether every state was in range.
+    fn iterate(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<bool> {
+        self.changes.fill(0.0);
+        for (node, moment) in AT_NODES.iter().enumerate() {
+            self.evaluations += 1;
+            if !self.predict(bodies, moment, step) {
+                return Ok(false);
+            }
+            let (positions, velocities) = (&self.positions, &self.velocities);
+            let stage = Stage { bodies, positions, velocities, lead: 0.0, smooth: true };
+            forces.accelerations(&stage, &mut self.accelerations)?;
+            for ((samples, change), &new) in
+                self.samples.iter_mut().zip(&mut self.changes).zip(&self.accelerations)
+            {
+                *change = change.max((new - samples[node]).length_squared());
+                samples[node] = new;
+            }
+        }
+        Ok(self.predict(bodies, &END, step))
+    }
+
+    /// Works out the state at a moment of the sub-step. Returns whether it is in range.
+    fn predict(&mut self, bodies: &Bodies<V>, moment: &Moment, step: f64) -> bool {
+        self.samples.iter().enumerate().all(|(row, samples)| {
+            let velocity = bodies.velocities[row];
+            let travel = velocity * moment.time + combine(samples, &moment.position) * step;
+            self.positions[row] = bodies.positions[row] + travel * step;
+            self.velocities[row] = velocity + combine(samples, &moment.velocity) * step;
+            self.positions[row].is_in_range() && self.velocities[row].is_in_range()
+        })
+    }
+
+    fn judge(&self, bodies: &Bodies<V>, step: f64, noise: f64) -> Quality {
+        const DEGREES: [Weights; 4] =
+            [coefficient(0), coefficient(1), coefficient(6), coefficient(7)];
+        let greatest =
+            self.accelerations.iter().fold(0.0, |most, a| a.length_squared().max(most)).sqrt();
+        let mut worst = Quality { change: 0.0, roughness: 1e-30 };
+        for (row, samples) in self.samples.iter().enumerate() {
+            let [mean, slope, sixth, seventh] =
+                DEGREES.each_ref().map(|weights| combine(samples, weights).length());
+            let (size, speed) = (mean + slope, bodies.velocities[row].length());
+            // Far from the origin, rounded positions make the force rough at any sub-step.
+            let grain =
+                f64::EPSILON * bodies.positions[row].length() / ((speed + size * step) * step);
+            let rounding = (16.0 * slope * grain).min(1e-4 * size);
+            // A jump in the force is never smooth, but in a short sub-step it ceases to matter.
+            let standard = size + FAINT * (greatest + speed / step);
+            let allowed = ROUGHNESS * standard + rounding + noise * (10.0 * size + 0.5 * greatest);
+            // Motion that is symmetric in time has no odd coefficients, so look at two.
+            worst.roughness = worst.roughness.max(seventh.max(0.1 * sixth) / allowed);
+            worst.change = worst.change.max(self.changes[row].sqrt() / allowed);
+        }
+        worst
+    }
+
+    /// Moves the bodies to the end of a settled sub-step, less what the ground took from them.
+    fn finish(&self, bodies: &mut Bodies<V>, step: f64, ground: f64) {
+        for row in 0..bodies.len() {
+            let (mut position, mut velocity) = (self.positions[row], self.velocities[row]);
+            if ground > 0.0 && !bodies.is_driven(row) {
+                let slowed = slow_down(velocity, ground * step);
+                let held = slowed == V::ZERO && bodies.velocities[row] == V::ZERO;
+                position = if held {
+                    bodies.positions[row]
+                } else {
+                    position + (slowed - velocity) * (0.5 * step)
+                };
+                velocity = slowed;
+            }
+            (bodies.positions[row], bodies.velocities[row]) = (position, velocity);
+        }
+    }
+
+    /// Guesses the samples of the next sub-step, which is `growth` times as long as the last.
+    fn extrapolate(&mut self, growth: f64) {
+        let weights = AT_NODES.each_ref().map(|moment| interpolation(1.0 + growth * moment.time));
+        for samples in &mut self.samples {
+            *samples = weights.each_ref().map(|weights| combine(samples, weights));
+        }
+    }
+}
+
+/// The evaluations that one `dt` may take.
+fn evaluation_budget<V: Vector>(bodies: &Bodies<V>, forces: &Forces<V>) -> usize {
+    /// The cost of a body or a force apart from any pairs, in pairs.
+    const OVERHEAD: f64 = 16.0;
+    let count = bodies.len() as f64;
+    let sources = |strengths: &[f64]| strengths.iter().filter(|&&strength| strength != 0.0).count();
+    let all_sources: f64 =
+        forces.iter().filter_map(|force| force.strengths(bodies)).map(|s| sources(s) as f64).sum();
+    let cost = 0.5 * all_sources * count + OVERHEAD * (count + forces.iter().len() as f64 + 1.0);
+    ((WORK / cost) as usize).max(MIN_EVALUATIONS)
+}

@@ -1,0 +1,76 @@
+//! The integrators, which move bodies through one step of free flight.
+
+mod adaptive;
+mod collocation;
+mod runaway;
+mod sweep;
+
+pub(crate) use runaway::{check_in_range, runaway};
+
+use crate::bodies::Bodies;
+use crate::error::Result;
+use crate::forces::{Forces, Order};
+use crate::math::Vector;
+use adaptive::Adaptive;
+use sweep::{Drifts, Sweep};
+
+/// A rule for advancing positions and velocities by `dt`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(all(feature = "schema", not(target_arch = "wasm32")), derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Integrator {
+    /// Kick, then drift. First order.
+    Euler,
+    /// Half a drift, a kick, and half a drift. Second order, and exact under a steady force.
+    #[default]
+    Leapfrog,
+    /// Order 16, dividing each `dt` as close encounters need, to a local error near rounding.
+    Adaptive,
+}
+
+/// The integrators' working space. Nothing in it outlives a step.
+#[derive(Default)]
+pub(crate) struct Workspace<V> {
+    sweep: Sweep<V>,
+    adaptive: Adaptive<V>,
+}
+
+impl Integrator {
+    /// Whether a step that fails may leave some bodies half moved, or out of range. The caller
+    /// then needs a copy of the state to go back to.
+    pub(crate) fn needs_backup<V: Vector>(self, forces: &Forces<V>) -> bool {
+        self == Self::Adaptive || forces.has_damped_springs()
+    }
+
+    /// Moves every body by `dt` as if it touched nothing.
+    pub(crate) fn fly<V: Vector>(
+        self,
+        bodies: &mut Bodies<V>,
+        forces: &mut Forces<V>,
+        dt: f64,
+        workspace: &mut Workspace<V>,
+    ) -> Result<()> {
+        let drifts = match self {
+            Self::Euler => Drifts { before: 0.0, after: dt },
+            Self::Leapfrog => Drifts { before: 0.5 * dt, after: 0.5 * dt },
+            Self::Adaptive => return workspace.adaptive.fly(bodies, forces, dt),
+        };
+        if !forces.has_damped_springs() {
+            return workspace.sweep.run(bodies, forces, dt, drifts);
+        }
+        // Damping ties one body's velocity to another's, so the phases cannot share one pass.
+        drift(bodies, drifts.before);
+        forces.damp_springs(bodies, 0.5 * dt, Order::Forward);
+        workspace.sweep.run(bodies, forces, dt, Drifts { before: 0.0, after: 0.0 })?;
+        forces.damp_springs(bodies, 0.5 * dt, Order::Backward);
+        drift(bodies, drifts.after);
+        Ok(())
+    }
+}
+
+fn drift<V: Vector>(bodies: &mut Bodies<V>, duration: f64) {
+    for (position, &velocity) in bodies.positions.iter_mut().zip(&bodies.velocities) {
+        *position += velocity * duration;
+    }
+}

@@ -1,0 +1,115 @@
+//! One value within JSON text, and the way to its members.
+
+use super::messages::mismatch;
+use super::reader::Reader;
+use crate::error::{Error, Result};
+use crate::scene::text::check_size;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+
+/// More keys than any description has. An object with more has an unknown or repeated key among
+/// these, so the rest need not be held.
+const MAX_KEYS: usize = 64;
+
+/// The text of one value, whose syntax is known to be good.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a>(pub(super) &'a str);
+
+/// An object's members, which can be looked at and changed before they are read.
+pub(crate) struct Object<'a>(pub(super) Vec<(Cow<'a, str>, Node<'a>)>);
+
+impl<'a> Node<'a> {
+    /// Checks the syntax of a whole document.
+    pub fn parse(text: &'a str) -> Result<Self> {
+        check_size(text.len())?;
+        match serde_json::from_str::<&RawValue>(text.trim_start_matches('\u{feff}')) {
+            Ok(raw) => Ok(Self(raw.get())),
+            Err(error) => Err(Error::invalid(format!(": the text is not valid JSON: {error}"))),
+        }
+    }
+
+    pub fn read<T: DeserializeOwned>(self) -> Result<T> {
+        T::deserialize(Reader::Node(self))
+    }
+
+    /// The items of an array.
+    pub fn items(self) -> Result<Children<'a>> {
+        self.0.strip_prefix('[').map(Children).ok_or_else(|| mismatch(&"an array", self))
+    }
+
+    pub fn object(self) -> Result<Object<'a>> {
+        let mut children =
+            self.0.strip_prefix('{').map(Children).ok_or_else(|| mismatch(&"an object", self))?;
+        let mut members = Vec::new();
+        while members.len() < MAX_KEYS
+            && let Some((key, value)) = children.next().zip(children.next())
+        {
+            members.push((key.text()?, value));
+        }
+        Ok(Object(members))
+    }
+
+    /// The content of a string.
+    pub(super) fn text(self) -> Result<Cow<'a, str>> {
+        match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(plain) if !plain.contains('\\') => Ok(plain.into()),
+            Some(_) => serde_json::from_str(self.0)
+                .map(Cow::Owned)
+                .map_err(|_| mismatch(&"valid Unicode", self)),
+            None => Err(mismatch(&"a string", self)),
+        }
+    }
+
+    /// The value of a number. One too large for `f64` is infinite, and checks then refuse it.
+    pub(super) fn number(self) -> Option<f64> {
+        self.0.parse().ok()
+    }
+}
+
+/// The values in an array, or the keys and values in an object, in turn.
+#[derive(Clone)]
+pub(crate) struct Children<'a>(&'a str);
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        let rest = self.0.trim_ascii_start();
+        let rest = rest.strip_prefix([',', ':']).unwrap_or(rest).trim_ascii_start();
+        if rest.starts_with([']', '}']) {
+            return None;
+        }
+        let value =
+            <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(rest)).ok()?.get();
+        self.0 = &rest[value.len()..];
+        Some(Node(value))
+    }
+}
+
+impl<'a> Object<'a> {
+    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        self.0.iter().find(|(name, _)| name == key).map(|&(_, value)| value)
+    }
+
+    /// Whether the object gives `key` a value other than null.
+    pub fn sets(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| value.0 != "null")
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Node<'a>> {
+        let index = self.0.iter().position(|(name, _)| name == key)?;
+        Some(self.0.remove(index).1)
+    }
+
+    /// Takes every member of `patch` in the place of its own.
+    pub fn overlay(&mut self, patch: Self) {
+        self.0.retain(|(key, _)| patch.get(key).is_none());
+        self.0.extend(patch.0);
+    }
+
+    pub fn read<T: DeserializeOwned>(self) -> Result<T> {
+        T::deserialize(Reader::Object(self))
+    }
+}

@@ -1,0 +1,201 @@
+//! From a scene, or its text, to a simulation.
+
+use super::format::check_version;
+use super::json::Node;
+use super::{Population, Scene, text};
+use crate::bodies::{Body, check_count};
+use crate::error::{Error, Result};
+use crate::forces::ForceId;
+use crate::galaxy::{Galaxies, Nursery};
+use crate::math::{Random, Vector};
+use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
+
+/// A scene's bodies: either in it, or still in its text, to be read one at a time.
+#[derive(Clone, Copy)]
+enum BodyList<'a> {
+    Read(&'a [Body]),
+    Text(Node<'a>),
+}
+
+impl BodyList<'_> {
+    fn len(self) -> Result<usize> {
+        match self {
+            Self::Read(bodies) => Ok(bodies.len()),
+            Self::Text(array) => Ok(array.items().map_err(|error| error.at("bodies"))?.count()),
+        }
+    }
+
+    fn for_each(self, take: &mut dyn FnMut(&Body) -> Result<()>) -> Result<()> {
+        let placed =
+            |index, result: Result<()>| result.map_err(|error| error.at_item("bodies", index));
+        match self {
+            Self::Read(bodies) => {
+                (0..).zip(bodies).try_for_each(|(index, body)| placed(index, take(body)))
+            }
+            Self::Text(array) => (0..).zip(array.items()?).try_for_each(|(index, node)| {
+                placed(index, node.read().and_then(|body| take(&body)))
+            }),
+        }
+    }
+}
+
+/// Reads all of a scene's text but its bodies.
+fn read_settings(text: &str) -> Result<(Scene, BodyList<'_>)> {
+    let mut object = Node::parse(text)?.object().map_err(|error| error.at("a scene"))?;
+    // A newer scene may have keys that we do not know, and its version explains them best.
+    if let Some(version) = object.get("version") {
+        check_version(version.read().map_err(|error| error.at("version"))?)?;
+    }
+    let bodies = object.remove("bodies").map_or(BodyList::Read(&[]), BodyList::Text);
+    if object.get("bodies").is_some() {
+        return Err(serde::de::Error::duplicate_field("bodies"));
+    }
+    Ok((object.read()?, bodies))
+}
+
+impl Scene {
+    /// Reads a scene's keys and types. Its values are checked when a simulation is made of it.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let (mut scene, bodies) = read_settings(text)?;
+        check_count(bodies.len()? as u64)?;
+        bodies.for_each(&mut |body| {
+            crate::error::reserve(&mut scene.bodies, 1)?;
+            scene.bodies.push(body.clone());
+            Ok(())
+        })?;
+        Ok(scene)
+    }
+
+    /// The id of each force, with its place in the scene, in order of id.
+    fn force_order(&self) -> Vec<(ForceId, usize)> {
+        let mut next = 0;
+        let mut order = Vec::new();
+        for (index, force) in self.forces.iter().enumerate() {
+            let id = force.id().unwrap_or(next);
+            next = next.max(id.saturating_add(1));
+            order.push((id, index));
+        }
+        order.sort_unstable();
+        order
+    }
+
+    fn check_load(&self, bodies: BodyList, dimensions: usize) -> Result<()> {
+        self.check_settings()?;
+        if self.dimensions as usize != dimensions {
+            let problem = format!(
+                "must be {dimensions} for this type of simulation; AnySimulation takes either"
+            );
+            return Err(Error::invalid(problem).at("dimensions"));
+        }
+        let generated: u64 = self.populations.iter().map(Population::count).sum();
+        check_count(generated + bodies.len()? as u64).map_err(|error| error.at("bodies"))
+    }
+}
+
+impl<V: Vector> Simulation<V> {
+    /// Starts a simulation of a scene, whose `dimensions` must be those of `V`.
+    pub fn new(scene: &Scene) -> Result<Self> {
+        Self::load(scene, BodyList::Read(&scene.bodies))
+    }
+
+    /// Starts a simulation of a scene in JSON.
+    ///
+    /// ```
+    /// let error = starwheel::Simulation2::from_json(r#"{ "bodies": [{ "mas": 2 }] }"#).unwrap_err();
+    /// assert_eq!(error.to_string(), r#"bodies[0]: unknown key "mas"; did you mean "mass"?"#);
+    /// ```
+    pub fn from_json(text: &str) -> Result<Self> {
+        let (scene, bodies) = read_settings(text)?;
+        Self::load(&scene, bodies)
+    }
+
+    fn load(scene: &Scene, bodies: BodyList) -> Result<Self> {
+        scene.check_load(bodies, V::DIM)?;
+        let mut sim = Self::with_settings(scene)?;
+        bodies.for_each(&mut |body| {
+            body.check(V::DIM)?;
+            sim.bodies.push(body).map(drop)
+        })?;
+        sim.bodies.ids.skip_to(scene.next_body_id);
+        sim.populate(scene)?;
+        Ok(sim)
+    }
+
+    /// A simulation with no bodies or forces yet, of a scene that has passed its check.
+    pub(super) fn with_settings(scene: &Scene) -> Result<Self> {
+        let mut sim = Self::default();
+        (sim.dt, sim.time, sim.seed, sim.integrator) =
+            (scene.dt, scene.time, scene.seed, scene.integrator);
+        sim.bounds.clone_from(&scene.bounds);
+        sim.collisions.clone_from(&scene.collisions);
+        sim.view.clone_from(&scene.view);
+        sim.galaxies = Galaxies::new(&scene.galaxies)?;
+        Ok(sim)
+    }
+
+    /// Adds the scene's forces and populations, once its own bodies are in.
+    ///
+    /// A force may name a scattered body, but a galaxy reads the scene's gravity and appends
+    /// forces of its own. So the forces go in just before the first galaxy, or else last.
+    pub(super) fn populate(&mut self, scene: &Scene) -> Result<()> {
+        let is_galaxy = |population: &&Population| matches!(population, Population::Galaxy(_));
+        let alone = scene.populations.iter().filter(is_galaxy).count() + scene.galaxies.len() == 1;
+        let mut has_forces = false;
+        for (index, population) in scene.populations.iter().enumerate() {
+            let mut random = Random::new(scene.seed, index as u64);
+            if is_galaxy(&population) && !std::mem::replace(&mut has_forces, true) {
+                self.add_scene_forces(scene)?;
+            }
+            let created = match population {
+                Population::Scatter(scatter) => scatter.create(&mut self.bodies, &mut random),
+                Population::Galaxy(galaxy) => {
+                    let nursery = Nursery { random, time: scene.time, alone };
+                    galaxy.create(&mut self.bodies, &mut self.forces, &mut self.galaxies, nursery)
+                }
+            };
+            created.map_err(|error| error.at_item("populations", index))?;
+        }
+        if !has_forces {
+            return self.add_scene_forces(scene);
+        }
+        let mut forces = scene.forces.iter().enumerate();
+        forces.try_for_each(|(index, force)| {
+            force.admit_sum(&self.bodies).map_err(|error| error.at_item("forces", index))
+        })
+    }
+
+    fn add_scene_forces(&mut self, scene: &Scene) -> Result<()> {
+        for (id, index) in scene.force_order() {
+            let mut force = scene.forces[index].clone();
+            force.set_id(Some(id));
+            self.forces.add(force, &self.bodies).map_err(|error| error.at_item("forces", index))?;
+        }
+        self.forces.skip_to(scene.next_force_id);
+        Ok(())
+    }
+}
+
+impl AnySimulation {
+    /// Starts a simulation of a scene in either number of dimensions.
+    pub fn new(scene: &Scene) -> Result<Self> {
+        Self::load(scene, BodyList::Read(&scene.bodies))
+    }
+
+    /// Starts a simulation of a scene in JSON.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let (scene, bodies) = read_settings(text)?;
+        Self::load(&scene, bodies)
+    }
+
+    /// Starts a simulation of a scene file: JSON in UTF-8 or UTF-16.
+    pub fn from_json_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_json(&text::decode(bytes)?)
+    }
+
+    fn load(scene: &Scene, bodies: BodyList) -> Result<Self> {
+        match scene.dimensions {
+            3 => Simulation3::load(scene, bodies).map(Self::from),
+            _ => Simulation2::load(scene, bodies).map(Self::from),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Changing some keys of a body or a force, from JSON.
+
+use super::json::{self, Node, Object};
+use crate::bodies::{Body, BodyId};
+use crate::error::{Error, Result};
+use crate::forces::{Force, ForceId};
+use crate::math::Vector;
+use crate::simulation::Simulation;
+
+/// Lays `patch` over the JSON of a description. Of the two `rivals`, which exclude each other,
+/// setting one clears the other.
+fn overlay<'a>(base: &'a str, patch: &'a str, rivals: [&str; 2]) -> Result<Object<'a>> {
+    let mut object = Node::parse(base)?.object()?;
+    let patch = Node::parse(patch)?.object().map_err(|error| error.at("a patch"))?;
+    if rivals.iter().any(|key| patch.sets(key)) {
+        for key in rivals {
+            object.remove(key);
+        }
+    }
+    object.overlay(patch);
+    Ok(object)
+}
+
+impl Body {
+    /// Reads a body from JSON.
+    pub fn from_json(text: &str) -> Result<Self> {
+        Node::parse(text)?.object().map_err(|error| error.at("a body"))?.read()
+    }
+
+    fn patched(&self, patch: &str) -> Result<Self> {
+        overlay(&json::to_text(self)?, patch, ["radius", "shape"])?.read()
+    }
+}
+
+impl Force {
+    /// Reads a force from JSON.
+    pub fn from_json(text: &str) -> Result<Self> {
+        Node::parse(text)?.object().map_err(|error| error.at("a force"))?.read()
+    }
+
+    fn patched(&self, patch: &str) -> Result<Self> {
+        let base = json::to_text(self)?;
+        let object = overlay(&base, patch, ["position", "body"])?;
+        let kind = |object: &Object| object.get("type").and_then(|kind| kind.read::<String>().ok());
+        if kind(&object) != kind(&Node::parse(&base)?.object()?) {
+            return Err(
+                Error::invalid("cannot be changed; remove the force and add another").at("type")
+            );
+        }
+        object.read()
+    }
+}
+
+impl<V: Vector> Simulation<V> {
+    /// Changes the keys of a body that a JSON object names. `null` clears an optional key.
+    ///
+    /// ```
+    /// use starwheel::{Body, Simulation2};
+    ///
+    /// let mut sim = Simulation2::default();
+    /// let id = sim.add_body(&Body::new().mass(3.0))?;
+    /// sim.patch_body(id, r#"{ "radius": 2 }"#)?;
+    /// assert_eq!((sim.body(id)?.mass, sim.body(id)?.radius), (3.0, 2.0));
+    /// # Ok::<(), starwheel::Error>(())
+    /// ```
+    pub fn patch_body(&mut self, id: BodyId, patch: &str) -> Result<()> {
+        self.set_body(id, &self.body(id)?.patched(patch)?)
+    }
+
+    /// Changes the keys of a force that a JSON object names. `null` clears an optional key.
+    pub fn patch_force(&mut self, id: ForceId, patch: &str) -> Result<()> {
+        self.set_force(id, self.force(id)?.patched(patch)?)
+    }
+}

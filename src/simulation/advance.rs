@@ -1,0 +1,89 @@
+//! Fixed steps driven by a clock that ticks at any rate, and smooth motion between them.
+
+use super::Simulation;
+use crate::error::{Error, Result};
+use crate::limits::MAX_STEPS;
+use crate::math::{Vector, check};
+
+/// The usual `max_steps` of [`Simulation::advance`].
+pub const DEFAULT_MAX_STEPS: u32 = 8;
+
+/// The share of a step that may be missing through rounding, as when 1/144 is added 144 times.
+const SLACK: f64 = 1e-9;
+
+impl<V: Vector> Simulation<V> {
+    /// Adds `duration` of simulated time, runs the whole steps that fit, and returns how many.
+    ///
+    /// What is left of a step is kept for the next call. Steps past `max_steps` are dropped, so
+    /// that a slow frame does not bring on a slower one.
+    ///
+    /// ```
+    /// let mut sim = starwheel::Simulation2::default(); // dt is 0.025
+    /// assert_eq!(sim.advance(0.06, 8)?, 2);
+    /// assert_eq!(sim.advance(0.02, 8)?, 1);
+    /// # Ok::<(), starwheel::Error>(())
+    /// ```
+    pub fn advance(&mut self, duration: f64, max_steps: u32) -> Result<u32> {
+        check::not_negative("duration", duration)?;
+        if max_steps > MAX_STEPS {
+            return Err(Error::invalid(format!("must be from 0 to {MAX_STEPS}, got {max_steps}"))
+                .at("maxSteps"));
+        }
+        let owed = self.remainder.unwrap_or(0.0) + duration;
+        let whole = (owed / self.dt + SLACK).floor();
+        let steps = whole.min(max_steps.into()) as u32;
+        if self.remainder.is_none() {
+            self.forget_previous();
+        }
+        for step in 1..=steps {
+            if step == steps {
+                self.remember_previous()?;
+            }
+            self.take_step().inspect_err(|_| self.remainder = None)?;
+        }
+        if steps > 0 {
+            self.forget_wrapped();
+        }
+        self.remainder = Some((owed - whole * self.dt).clamp(0.0, self.dt));
+        Ok(steps)
+    }
+
+    /// Each body's position, between the last two steps by the time that [`Self::advance`] has
+    /// left over. A body that wrapped or was moved by hand is where it now is. After a plain
+    /// step these are simply the positions.
+    pub fn interpolated_positions(&self) -> impl ExactSizeIterator<Item = V> {
+        let lag = self.remainder.map_or(0.0, |remainder| (1.0 - remainder / self.dt).max(0.0));
+        self.bodies.positions.iter().enumerate().map(move |(row, &position)| {
+            self.bodies
+                .previous
+                .get(row)
+                .map_or(position, |previous| position + (previous - position) * lag)
+        })
+    }
+
+    fn remember_previous(&mut self) -> Result<()> {
+        let previous = self.bodies.previous.create(self.bodies.positions.len())?;
+        previous
+            .iter_mut()
+            .zip(&self.bodies.positions)
+            .for_each(|(previous, &now)| *previous = Some(now));
+        Ok(())
+    }
+
+    fn forget_previous(&mut self) {
+        self.bodies.previous.values_mut().unwrap_or_default().fill(None);
+    }
+
+    /// A body has wrapped if it is more than half the box from where its velocity took it.
+    fn forget_wrapped(&mut self) {
+        let Some((bounds, previous)) = self.bounds.as_ref().zip(self.bodies.previous.values_mut())
+        else {
+            return;
+        };
+        let half = (bounds.max.to::<V>() - bounds.min.to()) * 0.5;
+        for (row, previous) in previous.iter_mut().enumerate() {
+            let expected = self.bodies.positions[row] - self.bodies.velocities[row] * self.dt;
+            previous.take_if(|previous| ((expected - *previous).abs() - half).max_element() > 0.0);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Adding and changing many bodies at once, from arrays.
+
+use super::Simulation;
+use crate::bodies::{Bodies, BodyId, Color, Column, check_count, needs_mass};
+use crate::error::{Error, Result};
+use crate::math::{Vector, check};
+use std::ops::Range;
+
+/// Declares a set of optional arrays, with a chainable setter for each.
+macro_rules! arrays {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $item:ty,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default)]
+        #[non_exhaustive]
+        pub struct $name<'a, V> {
+            $($(#[$doc])* pub $field: Option<&'a [$item]>,)*
+        }
+
+        impl<'a, V> $name<'a, V> {
+            $(
+                $(#[$doc])*
+                #[must_use]
+                pub fn $field(self, $field: &'a [$item]) -> Self {
+                    Self { $field: Some($field), ..self }
+                }
+            )*
+        }
+    };
+}
+
+arrays! {
+    /// The arrays of [`Simulation::add_bodies`], each with one item for each new body.
+    NewBodies {
+        /// Where the bodies are. This array is required.
+        positions: V,
+        /// Their velocities; zero without it.
+        velocities: V,
+        /// Their masses; 1 without it.
+        masses: f64,
+        /// Their charges; 0 without it.
+        charges: f64,
+        /// Their radii; 0 without it.
+        radii: f64,
+        /// Their colours.
+        colors: Color,
+    }
+}
+
+arrays! {
+    /// The arrays of [`Simulation::set_bodies`], each with one item for each body to change.
+    BodyChanges {
+        /// The bodies to change. Without it, every body in the buffers' order.
+        ids: BodyId,
+        /// Their new positions.
+        positions: V,
+        /// Their new velocities.
+        velocities: V,
+        /// Their new thrusts, which is how to add a force of your own.
+        thrusts: V,
+    }
+}
+
+fn check_length(key: &str, length: Option<usize>, count: usize) -> Result<()> {
+    match length {
+        Some(length) if length != count => {
+            Err(Error::invalid(format!("must have values for {count} bodies, got {length}"))
+                .at(key))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_vectors<V: Vector>(key: &str, vectors: Option<&[V]>, count: usize) -> Result<()> {
+    check_length(key, vectors.map(<[V]>::len), count)?;
+    check::all_finite(key, bytemuck::cast_slice(vectors.unwrap_or_default()))
+}
+
+fn check_numbers(
+    key: &str,
+    numbers: Option<&[f64]>,
+    count: usize,
+    rule: fn(&str, f64) -> Result<()>,
+) -> Result<()> {
+    check_length(key, numbers.map(<[f64]>::len), count)?;
+    check::each(key, numbers.unwrap_or_default(), rule)
+}
+
+impl<V: Vector> NewBodies<'_, V> {
+    /// Returns the number of bodies.
+    fn check(&self) -> Result<usize> {
+        let count =
+            self.positions.ok_or_else(|| Error::invalid("is required").at("positions"))?.len();
+        check_count(count as u64)?;
+        check_vectors("positions", self.positions, count)?;
+        check_vectors("velocities", self.velocities, count)?;
+        check_numbers("masses", self.masses, count, check::not_negative)?;
+        check_numbers("charges", self.charges, count, check::finite)?;
+        check_numbers("radii", self.radii, count, check::not_negative)?;
+        check_length("colors", self.colors.map(<[Color]>::len), count)?;
+        let mut pairs =
+            self.masses.unwrap_or_default().iter().zip(self.charges.unwrap_or_default());
+        match pairs.position(|(&mass, &charge)| mass == 0.0 && charge != 0.0) {
+            Some(index) => Err(needs_mass("").at_item("charges", index)),
+            None => Ok(count),
+        }
+    }
+
+    fn write(&self, bodies: &mut Bodies<V>, rows: Range<usize>) -> Result<()> {
+        fn copy<T: Copy>(column: &mut [T], values: Option<&[T]>) {
+            values.inspect(|values| column.copy_from_slice(values));
+        }
+        let fill = |column: &mut Column<f64>, values: Option<&[f64]>| {
+            let mut values = rows.clone().zip(values.unwrap_or_default());
+            values.try_for_each(|(row, &value)| column.set(row, value, rows.end))
+        };
+        copy(&mut bodies.positions[rows.clone()], self.positions);
+        copy(&mut bodies.velocities[rows.clone()], self.velocities);
+        copy(&mut bodies.masses[rows.clone()], self.masses);
+        fill(&mut bodies.charges, self.charges)?;
+        fill(&mut bodies.radii, self.radii)?;
+        let mut colors = rows.clone().zip(self.colors.unwrap_or_default());
+        colors.try_for_each(|(row, &color)| bodies.colors.set(row, Some(color), rows.end))
+    }
+}
+
+impl<V: Vector> Simulation<V> {
+    /// Adds a body for each position, and returns their ids.
+    ///
+    /// ```
+    /// use starwheel::{NewBodies, Simulation2, dvec2};
+    ///
+    /// let mut sim = Simulation2::default();
+    /// let positions = [dvec2(0.0, 0.0), dvec2(1.0, 0.0)];
+    /// let ids = sim.add_bodies(NewBodies::default().positions(&positions).masses(&[2.0, 3.0]))?;
+    /// assert_eq!(ids, 0..2);
+    /// # Ok::<(), starwheel::Error>(())
+    /// ```
+    pub fn add_bodies(&mut self, new: NewBodies<V>) -> Result<Range<BodyId>> {
+        let count = new.check()?;
+        let first = self.bodies.ids.next();
+        self.bodies.all_or_none(|bodies| {
+            let rows = bodies.extend(count)?;
+            new.write(bodies, rows)
+        })?;
+        Ok(first..self.bodies.ids.next())
+    }
+
+    /// Sets the positions, velocities or thrusts of many bodies.
+    pub fn set_bodies(&mut self, changes: BodyChanges<V>) -> Result<()> {
+        let bodies = &mut self.bodies;
+        let count = changes.ids.map_or(bodies.len(), <[BodyId]>::len);
+        let row_of = |bodies: &Bodies<V>, at: usize| match changes.ids {
+            Some(ids) => bodies.ids.index_of(ids[at]).map_err(|error| error.at_item("ids", at)),
+            None => Ok(at),
+        };
+        check_vectors("positions", changes.positions, count)?;
+        check_vectors("velocities", changes.velocities, count)?;
+        check_vectors("thrusts", changes.thrusts, count)?;
+        for at in 0..count {
+            let is_tracer = bodies.masses[row_of(bodies, at)?] == 0.0;
+            if is_tracer && changes.thrusts.is_some_and(|thrusts| thrusts[at] != V::ZERO) {
+                return Err(needs_mass("").at_item("thrusts", at * V::DIM));
+            }
+        }
+        if changes.thrusts.is_some() {
+            bodies.thrusts.create(bodies.positions.len())?;
+        }
+        for at in 0..count {
+            let row = row_of(bodies, at)?;
+            if let Some(positions) = changes.positions {
+                bodies.place(row, positions[at]);
+            }
+            if let Some(velocities) = changes.velocities {
+                bodies.velocities[row] = velocities[at];
+            }
+            if let Some((column, thrusts)) = bodies.thrusts.values_mut().zip(changes.thrusts) {
+                column[row] = thrusts[at];
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! One step, as a list of phases.
+
+use super::Simulation;
+use super::seek::Seekers;
+use crate::bodies::BodyId;
+use crate::collision::{Flight, Rules};
+use crate::error::{Error, ErrorCode, Result, reserve};
+use crate::integrate::{Integrator, Workspace, check_in_range};
+use crate::limits::{MAX_NUMBER, MAX_STEPS};
+use crate::math::Vector;
+
+/// Working space, kept so that a steady step allocates nothing. None of it outlives a step.
+#[derive(Default)]
+pub(super) struct Scratch<V> {
+    integrator: Workspace<V>,
+    seekers: Seekers,
+    /// The state at the start of the step, in scenes that need it.
+    start_positions: Vec<V>,
+    start_velocities: Vec<V>,
+    /// Bodies that merged into others or left the bounds.
+    removed: Vec<BodyId>,
+}
+
+impl<V: Vector> Simulation<V> {
+    /// Advances one step of `dt`.
+    ///
+    /// If it fails, every body is still finite, and the simulation can be read and saved.
+    pub fn step(&mut self) -> Result<()> {
+        self.step_by(1)
+    }
+
+    /// Advances `steps` steps, or until one fails.
+    pub fn step_by(&mut self, steps: u32) -> Result<()> {
+        if steps > MAX_STEPS {
+            return Err(
+                Error::invalid(format!("must be from 0 to {MAX_STEPS}, got {steps}")).at("steps")
+            );
+        }
+        for _ in 0..steps {
+            self.remainder = None;
+            self.take_step()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_step(&mut self) -> Result<()> {
+        self.check_clock()?;
+        self.galaxies.rebirth(&mut self.bodies, &self.forces, self.seed, self.time, self.dt)?;
+        self.scratch.seekers.aim(&mut self.bodies, self.dt)?;
+        if self.has_contacts() || self.integrator.needs_backup(&self.forces) {
+            self.remember_start()?;
+            self.fly_and_collide().inspect_err(|_| self.return_to_start())?;
+        } else {
+            self.fly()?;
+        }
+        self.remove_departed();
+        self.scratch.seekers.arrive(&mut self.bodies, self.time, &mut self.events);
+        self.time += self.dt;
+        Ok(())
+    }
+
+    fn check_clock(&self) -> Result<()> {
+        if self.time + self.dt <= MAX_NUMBER {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::Diverged, ": time would pass 1e60; lower dt".into()))
+    }
+
+    fn has_contacts(&self) -> bool {
+        self.bounds.is_some() || self.collisions.is_some()
+    }
+
+    fn remember_start(&mut self) -> Result<()> {
+        let Scratch { start_positions, start_velocities, .. } = &mut self.scratch;
+        for (copy, column) in
+            [(start_positions, &self.bodies.positions), (start_velocities, &self.bodies.velocities)]
+        {
+            copy.clear();
+            reserve(copy, column.len())?;
+            copy.extend_from_slice(column);
+        }
+        Ok(())
+    }
+
+    fn return_to_start(&mut self) {
+        self.bodies.positions.copy_from_slice(&self.scratch.start_positions);
+        self.bodies.velocities.copy_from_slice(&self.scratch.start_velocities);
+        self.scratch.removed.clear();
+    }
+
+    fn fly(&mut self) -> Result<()> {
+        self.integrator.fly(
+            &mut self.bodies,
+            &mut self.forces,
+            self.dt,
+            &mut self.scratch.integrator,
+        )
+    }
+
+    fn fly_and_collide(&mut self) -> Result<()> {
+        self.fly()?;
+        if self.has_contacts() {
+            self.collide()?;
+        }
+        check_in_range(&self.bodies, &self.forces)
+    }
+
+    /// Corrects the free flight of the bodies that met a wall or each other.
+    fn collide(&mut self) -> Result<()> {
+        let flight = Flight {
+            positions: &self.scratch.start_positions,
+            velocities: &self.scratch.start_velocities,
+            time: self.time,
+            dt: self.dt,
+            straight: self.integrator == Integrator::Euler,
+        };
+        let rules = Rules { bounds: self.bounds.as_ref(), collisions: self.collisions.as_ref() };
+        self.contacts.resolve(
+            &mut self.bodies,
+            &flight,
+            rules,
+            &mut self.events,
+            &mut self.scratch.removed,
+        )
+    }
+
+    fn remove_departed(&mut self) {
+        if self.scratch.removed.is_empty() {
+            return;
+        }
+        for id in self.scratch.removed.drain(..) {
+            if let Some(row) = self.bodies.ids.find(id) {
+                self.bodies.remove(row);
+            }
+        }
+        self.forces.remove_orphans(&self.bodies);
+    }
+}
