@@ -44,6 +44,9 @@ pub mod simulation;
 
 pub mod scene;
 
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
 pub use bodies::{Body, BodyId, Color, Event, EventKind, Seek, Shape};
 pub use collision::{Bounds, Collisions};
 pub use describe::Setting;

@@ -1,0 +1,239 @@
+import { pictureArea } from "../canvas.js";
+import { coded, StarwheelError } from "../errors.js";
+import { isBytes } from "../input/arrays.js";
+import { sceneFile } from "../input/json.js";
+import { refuse } from "../input/values.js";
+import { unproject } from "../projection.js";
+import type { Point, Scene, SceneSource } from "../types/index.js";
+import type { WorkerSimulation } from "../worker/simulation.js";
+import { numberAttribute, originOf } from "./origin.js";
+import { Player } from "./player.js";
+import { Surface } from "./surface.js";
+import { prefersReducedMotion, watch } from "./watch.js";
+
+/** The promise behind `ready`. */
+class Readiness {
+  settled = false;
+  settle: (error?: StarwheelError) => void = () => {};
+  readonly promise = new Promise<void>((resolve, reject) => {
+    this.settle = (error) => {
+      this.settled = true;
+      if (error) reject(error);
+      else resolve();
+    };
+  });
+
+  constructor() {
+    // The element shows its own errors, so a page need not handle them.
+    this.promise.catch(() => {});
+  }
+}
+
+/** One stay of the element in a document. */
+interface Visit {
+  end: AbortController;
+  visible: boolean;
+  /** Whether the scene has been asked for, by being seen or through `ready`. */
+  wanted: boolean;
+  loading: boolean;
+  opening?: Promise<Player>;
+  /** Set once a scene has loaded. */
+  player?: Player;
+}
+
+/** The behaviour of `<starwheel-sim>`: which scene it shows, and when it loads and runs. */
+export class Controller {
+  readonly #element: HTMLElement;
+  readonly #surface: Surface;
+  #visit: Visit | undefined;
+  #readiness = new Readiness();
+  /** Whether `ready` was read before the element was in a document. */
+  #awaited = false;
+  /** Counts the changes of scene, so that a load can tell that it is out of date. */
+  #edition = 0;
+  #assigned: SceneSource | null = null;
+  #shown: SceneSource | null = null;
+  /** Whether play() has overruled the reader's preference for reduced motion. */
+  #played = false;
+
+  constructor(element: HTMLElement) {
+    this.#element = element;
+    this.#surface = new Surface(element, {
+      toggle: () => this.setPaused(!this.paused),
+      restart: () => this.reload(),
+    });
+  }
+
+  connect(): void {
+    if (this.#visit) return;
+    const end = new AbortController();
+    const visit: Visit = { end, visible: false, wanted: this.#awaited, loading: false };
+    this.#visit = visit;
+    const watcher = {
+      onVisibility: (visible: boolean) => {
+        visit.visible = visible;
+        visit.wanted ||= visible;
+        this.update();
+      },
+      onResize: () => visit.player?.redraw(),
+      onMotionPreference: () => this.update(),
+    };
+    watch(this.#element, watcher, end.signal);
+    this.update();
+  }
+
+  disconnect(): void {
+    if (!this.#visit) return;
+    this.#visit.end.abort();
+    this.#visit = undefined;
+    this.#awaited = false;
+    this.#surface.renewCanvas();
+    this.reload();
+  }
+
+  get ready(): Promise<void> {
+    if (this.#visit) this.#visit.wanted = true;
+    else this.#awaited = true;
+    this.#loadIfDue();
+    return this.#readiness.promise;
+  }
+
+  get simulation(): WorkerSimulation | null {
+    return this.#visit?.player?.simulation ?? null;
+  }
+
+  get time(): number {
+    return this.#visit?.player?.time ?? 0;
+  }
+
+  get scene(): Scene | null {
+    const scene = this.#assigned ?? this.#shown;
+    if (typeof scene !== "string" && !isBytes(scene)) return scene;
+    try {
+      return JSON.parse(new TextDecoder().decode(sceneFile(scene)));
+    } catch {
+      return null;
+    }
+  }
+
+  /** Shows `scene`, or with null, what the markup asks for. */
+  assign(scene: SceneSource | null): void {
+    this.#assigned = scene;
+    this.reload();
+  }
+
+  /** Follows a change of the attribute `name`. A new `preset` or `src` replaces an assigned scene. */
+  changeSource(name: string): void {
+    if ((name === "preset" || name === "src") && this.#element.hasAttribute(name)) {
+      this.#assigned = null;
+    }
+    if (this.#assigned === null) this.reload();
+  }
+
+  get paused(): boolean {
+    return this.#element.hasAttribute("paused") || (!this.#played && prefersReducedMotion());
+  }
+
+  setPaused(paused: boolean): void {
+    this.#played ||= !paused;
+    this.#element.toggleAttribute("paused", paused);
+    this.update();
+  }
+
+  toWorld(clientX: number, clientY: number): Point {
+    const projection = this.#visit?.player?.projection;
+    const area = pictureArea(this.#surface.canvas);
+    if (projection && area) return unproject(projection, area, clientX, clientY);
+    throw new StarwheelError("not-initialized", "the element shows nothing yet; await its `ready`");
+  }
+
+  /** Starts the scene afresh, as soon as it is wanted. */
+  reload(): void {
+    this.#edition++;
+    if (this.#readiness.settled) this.#readiness = new Readiness();
+    this.#visit?.player?.halt();
+    this.#loadIfDue();
+  }
+
+  /** Brings the buttons and the pace into line with the attributes and the surroundings. */
+  update(): void {
+    const visit = this.#visit;
+    if (!visit) return;
+    const element = this.#element;
+    const { paused } = this;
+    const fewest = prefersReducedMotion() ? "play" : "none";
+    this.#surface.show({
+      alt: element.getAttribute("alt") || "A physics simulation",
+      paused,
+      buttons: element.hasAttribute("controls") ? "all" : fewest,
+    });
+    try {
+      const speed = visit.player ? this.#speed() : 0;
+      visit.player?.pace(visit.visible, paused ? 0 : speed);
+    } catch (error) {
+      this.#fail(error);
+    }
+    this.#loadIfDue();
+  }
+
+  /** Follows the `speed` attribute, and starts again if a bad one had stopped the scene. */
+  changeSpeed(): void {
+    if (this.#surface.hasMessage) this.reload();
+    else this.update();
+  }
+
+  #speed(): number {
+    const speed = numberAttribute(this.#element, "speed") ?? 1;
+    if (speed < 0) throw refuse("the attribute speed", "0 or more", speed);
+    return speed;
+  }
+
+  /** One load runs at a time, and then the newest, however fast a slider sets the scene. */
+  async #loadIfDue(): Promise<void> {
+    const visit = this.#visit;
+    if (!visit?.wanted || visit.loading || this.#readiness.settled) return;
+    visit.loading = true;
+    // Attributes that are set together make one load.
+    await Promise.resolve();
+    const edition = this.#edition;
+    const outcome = await this.#load(visit).then(() => null, coded);
+    visit.loading = false;
+    if (edition !== this.#edition || visit !== this.#visit) return this.#loadIfDue();
+    if (outcome) return this.#fail(outcome);
+    this.#readiness.settle();
+    this.#surface.showMessage("");
+    visit.player?.start();
+    this.update();
+    this.#element.dispatchEvent(new Event("load"));
+    this.#element.dispatchEvent(new Event("frame"));
+  }
+
+  async #load(visit: Visit): Promise<void> {
+    const { signal } = visit.end;
+    signal.throwIfAborted();
+    this.#speed();
+    const assigned = this.#assigned;
+    const origin =
+      assigned === null ? await originOf(this.#element, signal) : { scene: sceneFile(assigned) };
+    signal.throwIfAborted();
+    const audience = {
+      onFrame: () => this.#element.dispatchEvent(new Event("frame")),
+      onError: (error: unknown) => this.#fail(error),
+    };
+    visit.opening ??= Player.open(this.#surface.canvas, audience, signal);
+    const player = await visit.opening;
+    const preset = await player.load(origin);
+    this.#shown = "scene" in origin ? (origin.scene ?? null) : preset;
+    visit.player = player;
+  }
+
+  #fail(thrown: unknown): void {
+    const error = coded(thrown);
+    this.#visit?.player?.halt();
+    this.#readiness.settle(error);
+    // A page that disposes of the simulation wants it stopped, and no message.
+    if (error.code === "disposed") return;
+    this.#surface.showMessage(`This simulation cannot run: ${error.message}`);
+    this.#element.dispatchEvent(new CustomEvent("error", { detail: error }));
+  }
+}

@@ -1,0 +1,147 @@
+import { pictureArea, resolutionFor } from "../canvas.js";
+import type { Projection } from "../projection.js";
+import type { Scene } from "../types/index.js";
+import { Channel } from "../worker/channel.js";
+import type { Origin } from "../worker/protocol.js";
+import { remoteSimulation, type WorkerSimulation } from "../worker/simulation.js";
+
+/** After a longer gap between frames, the rest of it is skipped. In seconds. */
+const LONGEST_GAP = 0.2;
+/** Milliseconds of steps in one frame. On the page's own thread they must leave room for it. */
+const BUDGET = { worker: 30, page: 10 };
+
+/** What a player tells its element. */
+export interface Audience {
+  onFrame(): void;
+  onError(error: unknown): void;
+}
+
+/**
+ * Asks a host for frames as the screen refreshes. Only one is ever on its way, so a slow device
+ * shows fewer, and a hidden tab none.
+ */
+export class Player {
+  readonly simulation: WorkerSimulation;
+  /** Of the last picture. */
+  projection: Projection | undefined;
+  readonly #channel: Channel;
+  readonly #canvas: HTMLCanvasElement;
+  readonly #audience: Audience;
+  #visible = false;
+  #speed = 0;
+  /** Whether the picture no longer shows the simulation as it is. */
+  #stale = false;
+  /** Whether a scene is loaded and sound. */
+  #sound = false;
+  #awaitingFrame = false;
+  #refresh: number | undefined;
+  #lastTime: number | undefined;
+
+  /** Starts a host that draws on `canvas`, unless `signal` is aborted first. */
+  static async open(canvas: HTMLCanvasElement, audience: Audience, signal: AbortSignal) {
+    const channel = await Channel.open("transferControlToOffscreen" in canvas);
+    const player = new Player(channel, canvas, audience);
+    if (signal.aborted) player.#close();
+    signal.throwIfAborted();
+    signal.addEventListener("abort", () => player.#close());
+    const offscreen = channel.inWorker ? canvas.transferControlToOffscreen() : null;
+    await channel.send("attach", [offscreen ?? canvas], offscreen ? [offscreen] : []);
+    return player;
+  }
+
+  private constructor(channel: Channel, canvas: HTMLCanvasElement, audience: Audience) {
+    this.#channel = channel;
+    this.#canvas = canvas;
+    this.#audience = audience;
+    this.simulation = remoteSimulation(channel);
+    channel.onChange = () => this.redraw();
+  }
+
+  /** The simulated time, even after the page has disposed of the simulation. */
+  get time(): number {
+    return this.#channel.lastStatus?.time ?? 0;
+  }
+
+  /** Loads a scene and draws it. For a preset it returns the scene. */
+  async load(origin: Origin): Promise<Scene | null> {
+    this.halt();
+    const scene = await this.#channel.send("load", [origin]);
+    await this.#frame(0, true);
+    return scene;
+  }
+
+  /** Lets the scene that was loaded run. */
+  start(): void {
+    this.#sound = true;
+    this.#schedule();
+  }
+
+  /** Asks for no more frames until the next {@link start}. */
+  halt(): void {
+    this.#sound = false;
+    this.#schedule();
+  }
+
+  /** Plays at `speed` while `visible`. At speed 0 it only keeps the picture up to date. */
+  pace(visible: boolean, speed: number): void {
+    this.#visible = visible;
+    this.#speed = speed;
+    this.#schedule();
+  }
+
+  /** Draws again at the next chance, even if paused. */
+  redraw(): void {
+    this.#stale = true;
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    const showing = this.#sound && this.#visible;
+    if (!showing || this.#speed === 0) this.#lastTime = undefined;
+    if (showing && (this.#speed > 0 || this.#stale)) {
+      this.#refresh ??= requestAnimationFrame((time) => this.#onRefresh(time));
+    } else if (this.#refresh !== undefined) {
+      cancelAnimationFrame(this.#refresh);
+      this.#refresh = undefined;
+    }
+  }
+
+  #onRefresh(time: number): void {
+    this.#refresh = undefined;
+    if (!this.#awaitingFrame) {
+      const seconds = Math.min((time - (this.#lastTime ?? time)) / 1000, LONGEST_GAP);
+      this.#lastTime = time;
+      this.#play(seconds);
+    }
+    this.#schedule();
+  }
+
+  async #play(seconds: number): Promise<void> {
+    this.#awaitingFrame = true;
+    try {
+      if ((await this.#frame(seconds, this.#stale)) && this.#sound) this.#audience.onFrame();
+    } catch (error) {
+      // A failure of a scene that has since been replaced or closed is of no interest.
+      if (this.#sound) this.#audience.onError(error);
+    } finally {
+      this.#awaitingFrame = false;
+    }
+  }
+
+  /** Returns whether a picture was drawn. */
+  async #frame(seconds: number, redraw: boolean): Promise<boolean> {
+    this.#stale = false;
+    const area = pictureArea(this.#canvas);
+    const resolution = area && resolutionFor(area.width, area.height, devicePixelRatio);
+    const budget = this.#channel.inWorker ? BUDGET.worker : BUDGET.page;
+    const request = { seconds, speed: this.#speed, budget, resolution, redraw };
+    const projection = await this.#channel.send("frame", [request]);
+    this.projection = projection ?? this.projection;
+    return projection !== null;
+  }
+
+  #close(): void {
+    this.halt();
+    this.#channel.close();
+  }
+}

@@ -1,0 +1,65 @@
+import type { StarwheelError } from "../errors.js";
+import type { Point, Scene, SceneSource } from "../types/index.js";
+import type { WorkerSimulation } from "../worker/simulation.js";
+
+/** The events of `<starwheel-sim>`. None of them bubbles. */
+export interface StarwheelEventMap extends Omit<HTMLElementEventMap, "error"> {
+  /** A scene has loaded, and its first picture is drawn. */
+  load: Event;
+  /** A picture has been drawn. */
+  frame: Event;
+  /** A scene failed to load or to step. The element shows the message too. */
+  error: CustomEvent<StarwheelError>;
+}
+
+/** What `<starwheel-sim>` adds to an `HTMLElement`. */
+export interface StarwheelMembers {
+  /**
+   * Resolves once the present scene is loaded and drawn, and rejects if it is bad. An element
+   * loads when it is first seen, or when this is read.
+   */
+  readonly ready: Promise<void>;
+  /** The scene that is shown, as it began. Setting it overrides the attributes; null undoes that. */
+  get scene(): Scene | null;
+  set scene(scene: SceneSource | null);
+  /** The running simulation, for sliders and plots; null until {@link ready}. */
+  readonly simulation: WorkerSimulation | null;
+  /** Whether it is held, by the `paused` attribute or because the reader prefers reduced motion. */
+  paused: boolean;
+  /** The simulated time. */
+  readonly time: number;
+  /** Lets it run whenever it is on screen. */
+  play(): void;
+  /** Holds it until {@link play}. */
+  pause(): void;
+  /** Starts the scene again. */
+  reset(): void;
+  /** The point of the world under a pointer event's `clientX` and `clientY`. */
+  toWorld(clientX: number, clientY: number): Point;
+}
+
+/** Listeners that know the types of the element's events. */
+export interface StarwheelListeners {
+  addEventListener<Type extends keyof StarwheelEventMap>(
+    type: Type,
+    listener: (event: StarwheelEventMap[Type]) => void,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  removeEventListener<Type extends keyof StarwheelEventMap>(
+    type: Type,
+    listener: (event: StarwheelEventMap[Type]) => void,
+    options?: boolean | EventListenerOptions,
+  ): void;
+}
+
+/**
+ * `<starwheel-sim>`. Its attributes are `preset`, `count`, `seed`, `src`, `speed`, `paused`,
+ * `controls` and `alt`; a child `<script type="application/json">` may hold the scene instead.
+ */
+export type StarwheelElement = StarwheelMembers & StarwheelListeners & HTMLElement;
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "starwheel-sim": StarwheelElement;
+  }
+}

@@ -1,0 +1,156 @@
+import type { Body } from "./bodies.js";
+import type { Force } from "./forces.js";
+import type { FieldKind } from "./results.js";
+import type { Bytes, Color, Region, Vector } from "./vectors.js";
+
+/** What a side of the bounds does. Walls act on a body's surface, the others on its centre. */
+export type Edge = "bounce" | "wrap" | "remove" | "open";
+
+/** The box that the bodies live in. */
+export interface Bounds extends Region {
+  /** For every side, or for some by name, the rest bouncing. Default "bounce". */
+  edge?: Edge | { [side in "minX" | "maxX" | "minY" | "maxY" | "minZ" | "maxZ"]?: Edge };
+  /** Default 0.9. */
+  restitution?: number;
+  /** Default 0. */
+  friction?: number;
+}
+
+/** What bodies do when they meet. */
+export interface Collisions {
+  /** Default "bounce". "report" gives events and changes nothing. */
+  response?: "bounce" | "merge" | "report";
+  /** Default 0.9. */
+  restitution?: number;
+  /** Default 0. */
+  friction?: number;
+}
+
+/** Copies of one body, scattered over a box. */
+export interface ScatterPopulation extends Region {
+  type: "scatter";
+  count: number;
+  /** Added to each body's velocity, in a random direction. Default 0. */
+  speed?: number;
+  body?: Body;
+}
+
+/** A spiral galaxy, with its own halo and bulge. */
+export interface GalaxyPopulation {
+  type: "galaxy";
+  count: number;
+  position?: Vector;
+  velocity?: Vector;
+  /** Of the disc. */
+  mass?: number;
+  radius?: number;
+  /** 1 is counter-clockwise, and −1 clockwise. */
+  spin?: number;
+  /** The axis of the disc, in 3D. */
+  normal?: Vector;
+}
+
+/** A galaxy in a saved scene. */
+export interface Galaxy {
+  mass?: number;
+}
+
+/** Many bodies, made from the scene's seed. */
+export type Population = ScatterPopulation | GalaxyPopulation;
+
+/** How a scene is shown. It has no effect on the physics. */
+export interface View {
+  /** The point at the middle of the picture. Default: fitted to the first frame. */
+  center?: Vector;
+  /** The length that spans the picture. Default: fitted to the first frame. */
+  width?: number;
+  /** Whether y grows down the screen. */
+  yDown?: boolean;
+  /** In 3D, the camera's bearing, in radians. */
+  azimuth?: number;
+  /** In 3D, the camera's angle above the plane z = 0, in radians. */
+  elevation?: number;
+  background?: Color;
+  /** Whether bodies leave trails. */
+  trails?: boolean;
+  /** The field whose lines are drawn. */
+  fieldLines?: FieldKind;
+  /** The least radius at which a body is drawn, in CSS pixels. */
+  minPixelRadius?: number;
+  /** Simulated time to a second on screen. Default: one step every 25 ms. */
+  timeScale?: number;
+}
+
+/** Everything that a simulation starts from. Every key is optional; units are your own. */
+export interface Scene {
+  /** The address of the JSON Schema, for editors. */
+  $schema?: string;
+  /** Of the format. Default 1. */
+  version?: number;
+  /** Default 2. */
+  dimensions?: 2 | 3;
+  /** The length of a step. Default 0.025. */
+  dt?: number;
+  /** Default "leapfrog". "adaptive" divides each step as close encounters need. */
+  integrator?: "euler" | "leapfrog" | "adaptive";
+  /** Default 1. */
+  seed?: number;
+  /** Default 0. */
+  time?: number;
+  /** Without any, bodies coast. */
+  forces?: Force[];
+  /** Without them, space is open. */
+  bounds?: Bounds;
+  /** Without them, bodies pass through each other. */
+  collisions?: Collisions;
+  bodies?: Body[];
+  /** Created after `bodies`. */
+  populations?: Population[];
+  view?: View;
+  /** The galaxies whose stars are among `bodies`. A saved scene has these. */
+  galaxies?: Galaxy[];
+  /** The least id that a body added later may get, so that a removed one's is not reused. */
+  nextBodyId?: number;
+  /** The same for forces. */
+  nextForceId?: number;
+}
+
+/** A scene as an object, as JSON text, or as the bytes of a JSON file. */
+export type SceneSource = Scene | string | Bytes;
+
+/** The name of a built-in scene. {@link Simulation.presets} lists them. */
+export type PresetName =
+  | "galaxy"
+  | "galaxies"
+  | "classic"
+  | "cluster"
+  | "solar-system"
+  | "figure-eight"
+  | "three-body"
+  | "dipole"
+  | "wires"
+  | "cyclotron"
+  | "red-ball"
+  | "ball-pit"
+  | "gas"
+  | "cradle"
+  | "cannon"
+  | "cloth"
+  | "accretion"
+  | (string & {});
+
+/** Variations on a built-in scene. */
+export interface PresetOptions {
+  /** The exact number of bodies. */
+  count?: number;
+  seed?: number;
+  /** The size of the scene's box, where it has one. */
+  width?: number;
+  height?: number;
+}
+
+/** A scene as {@link Simulation.toScene} writes it. */
+export interface SavedScene extends Scene {
+  forces: Force[];
+  bodies: Body[];
+}

@@ -1,0 +1,75 @@
+import { disposed, invalid, StarwheelError } from "../errors.js";
+import { compile, init } from "../loader.js";
+import { Host } from "./host.js";
+import type { Commands, Reply, Request, Status } from "./protocol.js";
+import { spawn, type Thread } from "./spawn.js";
+
+/** The page's end of the line to a host, which is in a worker wherever one is allowed. */
+export class Channel {
+  /** Called after a request that may have changed the bodies. */
+  onChange = () => {};
+  /** The simulation's properties, as of the last reply. */
+  lastStatus: Status | undefined;
+  readonly #peer: Thread | Host;
+  readonly #waiting: ((reply: Reply) => void)[] = [];
+  #closed: StarwheelError | undefined;
+
+  static async open(wantWorker = true): Promise<Channel> {
+    const thread = wantWorker ? await spawn(await compile()) : null;
+    if (!thread) await init();
+    return new Channel(thread ?? new Host());
+  }
+
+  private constructor(peer: Thread | Host) {
+    this.#peer = peer;
+    if (peer instanceof Host) return;
+    peer.onMessage = (reply) => {
+      this.#waiting.shift()?.(reply as Reply);
+      peer.keepAlive(this.#waiting.length > 0);
+    };
+    peer.onCrash = () => this.close(new StarwheelError("internal", "the worker has crashed"));
+  }
+
+  get inWorker(): boolean {
+    return !(this.#peer instanceof Host);
+  }
+
+  /** {@link lastStatus}, while the channel is open. */
+  get status(): Status {
+    if (this.#closed || !this.lastStatus) throw this.#closed ?? disposed("simulation");
+    return this.lastStatus;
+  }
+
+  async send<Name extends keyof Commands>(
+    command: Name,
+    args: Parameters<Commands[Name]>,
+    transfer: Transferable[] = [],
+  ): Promise<ReturnType<Commands[Name]>> {
+    if (this.#closed) throw this.#closed;
+    const { value, error, status } = await this.#exchange({ command, args }, transfer);
+    this.lastStatus = status ?? this.lastStatus;
+    if (error) throw new StarwheelError(error.code, error.message);
+    return value as ReturnType<Commands[Name]>;
+  }
+
+  #exchange(request: Request, transfer: Transferable[]): Reply | Promise<Reply> {
+    const peer = this.#peer;
+    if (peer instanceof Host) return peer.answer(request);
+    try {
+      peer.post(request, transfer);
+    } catch {
+      throw invalid("arguments must be plain data, with no function, symbol or proxy in them");
+    }
+    peer.keepAlive(true);
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  /** Stops the host, even in the middle of a step, and fails the requests that are waiting. */
+  close(reason = disposed("simulation")): void {
+    if (this.#closed) return;
+    this.#closed = reason;
+    if (this.#peer instanceof Host) this.#peer.dispose();
+    else this.#peer.stop();
+    for (const settle of this.#waiting.splice(0)) settle({ error: reason });
+  }
+}
