@@ -44,6 +44,8 @@ pub mod simulation;
 
 pub mod scene;
 
+pub mod render;
+
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
@@ -52,6 +54,7 @@ pub use collision::{Bounds, Collisions};
 pub use describe::Setting;
 pub use error::{Error, ErrorCode, Result};
 pub use forces::{FieldKind, Force, ForceId};
+pub use galaxy::{Galaxy, GalaxyPopulation};
 pub use glam::{self, DVec2, DVec3, dvec2, dvec3};
 pub use integrate::Integrator;
 pub use math::{Coords, Vector};

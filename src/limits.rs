@@ -22,3 +22,7 @@ pub const MAX_EVENTS: usize = 262_144;
 pub const MAX_MASK_SIDE: usize = 4_096;
 /// Pixels in one picture.
 pub const MAX_PICTURE_PIXELS: usize = 16_000_000;
+/// Pixels along one side of a picture.
+pub const MAX_PICTURE_SIDE: usize = 16_384;
+/// Galaxies in one simulation.
+pub const MAX_GALAXIES: usize = 256;

@@ -5,37 +5,68 @@ use crate::error::Result;
 use crate::math::check;
 
 description! {
-    /// A body's place in the life of a galaxy.
-    #[derive(Copy)]
+    /// How a star of a galaxy was born, which sets how it shines. The numbers are kept roughly.
+    #[derive(Copy, Default)]
+    #[serde(default, expecting = "an object")]
     pub struct Star {
         /// The index of its galaxy in the scene's `galaxies`.
         pub galaxy: u16,
-        /// How far through its life it is at time 0, from 0 to 1.
-        pub phase: f32,
+        /// When it was born, in rotations of its galaxy since time 0.
+        pub born: f64,
+        /// The density of its birthplace over the mean at that radius, up to 4.
+        pub overdensity: f64,
+        /// How far from the centre it was born, in units of its galaxy's `radius`, up to 8.
+        pub birth_radius: f64,
     }
 }
 
 impl Star {
     pub(crate) fn check(&self) -> Result<()> {
-        check::fraction("phase", self.phase.into())
+        check::that("galaxy", self.galaxy.into(), self.galaxy < u16::MAX, "less than 65535")?;
+        check::finite("born", self.born)?;
+        check::not_negative("overdensity", self.overdensity)?;
+        check::not_negative("birthRadius", self.birth_radius)
     }
 }
 
-/// A [`Star`] as its column holds it. The default is a body that is no star.
+/// A [`Star`] as its column holds it. Any bits are valid; the default is a body that is no star.
 #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct PackedStar {
+    /// A reading of [`PackedStar::clock`].
+    pub born: i32,
     /// One more than the galaxy's index.
-    pub galaxy: u32,
-    pub phase: f32,
+    pub tag: u16,
+    pub overdensity: u8,
+    pub birth_radius: u8,
 }
 
 impl PackedStar {
+    /// What 1 stands for in each packed number. Powers of two, so that descriptions are exact.
+    pub const TICK: f64 = 1.0 / 65_536.0;
+    pub const OVERDENSITY_UNIT: f64 = 1.0 / 64.0;
+    pub const RADIUS_UNIT: f64 = 1.0 / 32.0;
+
+    /// Rotations as ticks. The count wraps, so an age is as exact late in a run as early.
+    pub fn clock(rotations: f64) -> i32 {
+        (rotations / Self::TICK) as i64 as i32
+    }
+
     pub fn new(star: &Star) -> Self {
-        Self { galaxy: u32::from(star.galaxy) + 1, phase: star.phase }
+        Self {
+            born: Self::clock(star.born),
+            tag: star.galaxy.wrapping_add(1),
+            overdensity: (star.overdensity / Self::OVERDENSITY_UNIT + 0.5) as u8,
+            birth_radius: (star.birth_radius / Self::RADIUS_UNIT + 0.5) as u8,
+        }
     }
 
     pub fn describe(self) -> Option<Star> {
-        Some(Star { galaxy: self.galaxy.checked_sub(1)? as u16, phase: self.phase })
+        Some(Star {
+            galaxy: self.tag.checked_sub(1)?,
+            born: f64::from(self.born) * Self::TICK,
+            overdensity: f64::from(self.overdensity) * Self::OVERDENSITY_UNIT,
+            birth_radius: f64::from(self.birth_radius) * Self::RADIUS_UNIT,
+        })
     }
 }

@@ -80,6 +80,11 @@ impl<V: Vector> Forces<V> {
         self.entries.iter().map(|entry| &entry.force)
     }
 
+    /// The force at a place in that order.
+    pub fn at(&self, index: usize) -> Option<&Force> {
+        Some(&self.entries.get(index)?.force)
+    }
+
     pub fn springs(&self) -> impl Iterator<Item = &Spring> {
         self.iter().filter_map(Force::as_spring)
     }

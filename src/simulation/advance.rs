@@ -11,6 +11,12 @@ pub const DEFAULT_MAX_STEPS: u32 = 8;
 /// The share of a step that may be missing through rounding, as when 1/144 is added 144 times.
 const SLACK: f64 = 1e-9;
 
+/// The point `lag` of the way back from `position` to the `previous` one.
+#[inline]
+pub(crate) fn between<V: Vector>(position: V, previous: Option<V>, lag: f64) -> V {
+    previous.map_or(position, |previous| position + (previous - position) * lag)
+}
+
 impl<V: Vector> Simulation<V> {
     /// Adds `duration` of simulated time, runs the whole steps that fit, and returns how many.
     ///
@@ -52,13 +58,14 @@ impl<V: Vector> Simulation<V> {
     /// left over. A body that wrapped or was moved by hand is where it now is. After a plain
     /// step these are simply the positions.
     pub fn interpolated_positions(&self) -> impl ExactSizeIterator<Item = V> {
-        let lag = self.remainder.map_or(0.0, |remainder| (1.0 - remainder / self.dt).max(0.0));
-        self.bodies.positions.iter().enumerate().map(move |(row, &position)| {
-            self.bodies
-                .previous
-                .get(row)
-                .map_or(position, |previous| position + (previous - position) * lag)
-        })
+        let (lag, previous) = (self.lag(), &self.bodies.previous);
+        let rows = self.bodies.positions.iter().enumerate();
+        rows.map(move |(row, &position)| between(position, *previous.get(row), lag))
+    }
+
+    /// How far back toward their previous positions bodies are shown, from 0 to 1.
+    pub(crate) fn lag(&self) -> f64 {
+        self.remainder.map_or(0.0, |remainder| (1.0 - remainder / self.dt).max(0.0))
     }
 
     fn remember_previous(&mut self) -> Result<()> {

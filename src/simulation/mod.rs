@@ -12,10 +12,11 @@ mod step;
 mod view;
 
 pub use advance::DEFAULT_MAX_STEPS;
+pub(crate) use advance::between;
 pub use any::AnySimulation;
 pub use diagnostics::Diagnostics;
 pub use edit_many::{BodyChanges, NewBodies};
-pub use view::View;
+pub use view::{Toggle, View};
 
 use crate::bodies::{Bodies, EventQueue};
 use crate::collision::{Bounds, Collisions, Contacts};

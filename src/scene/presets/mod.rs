@@ -1,6 +1,7 @@
 //! The built-in scenes. A preset can do nothing that a user's scene cannot.
 
 mod classic;
+mod galaxies;
 
 use super::Scene;
 use super::format::check_seed;
@@ -51,7 +52,7 @@ pub struct Preset {
     build: fn(&PresetOptions) -> Result<Scene>,
 }
 
-static PRESETS: &[Preset] = &[classic::CLASSIC];
+static PRESETS: &[Preset] = &[galaxies::GALAXY, galaxies::GALAXIES, classic::CLASSIC];
 
 /// Every built-in scene.
 pub fn presets() -> &'static [Preset] {

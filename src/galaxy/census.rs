@@ -1,0 +1,52 @@
+//! Which rows of the bodies belong to which galaxy.
+
+use crate::bodies::PackedStar;
+use crate::error::{Result, reserve, resize};
+use std::ops::Range;
+
+/// The stars of one galaxy.
+#[derive(Clone, Default)]
+pub(crate) struct Members {
+    /// From its first star to its last. After removals, other bodies may lie between them.
+    pub rows: Range<usize>,
+    pub count: usize,
+}
+
+/// The bodies, sorted into stars of each galaxy and the rest.
+#[derive(Clone, Default)]
+pub(crate) struct Census {
+    pub galaxies: Vec<Members>,
+    /// Runs of rows that are in no galaxy.
+    pub others: Vec<Range<usize>>,
+}
+
+impl Census {
+    /// `stars` is the column of that name, among `count` bodies.
+    pub fn take(
+        &mut self,
+        stars: Option<&[PackedStar]>,
+        count: usize,
+        galaxies: usize,
+    ) -> Result<()> {
+        self.others.clear();
+        self.galaxies.clear();
+        resize(&mut self.galaxies, galaxies, Members::default())?;
+        let Some(stars) = stars else {
+            self.others.push(0..count);
+            return Ok(());
+        };
+        let mut start = 0;
+        for run in stars.chunk_by(|a, b| a.tag == b.tag) {
+            let rows = start..start + run.len();
+            start = rows.end;
+            if let Some(members) = self.galaxies.get_mut(usize::from(run[0].tag).wrapping_sub(1)) {
+                members.rows = if members.count == 0 { rows } else { members.rows.start..rows.end };
+                members.count += run.len();
+            } else {
+                reserve(&mut self.others, 1)?;
+                self.others.push(rows);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! The population that makes a galaxy.
+
+use super::model::{self, surface_density};
+use super::rebirth::pull;
+use super::rota::Turn;
+use super::site::{Site, gravity};
+use super::start::Start;
+use super::{Galaxies, Galaxy};
+use crate::bodies::{Bodies, Body, Color, PackedStar, Star};
+use crate::describe::{description, is_default};
+use crate::error::{Error, Result};
+use crate::forces::{Attractor, Forces, Halo};
+use crate::math::{Coords, Random, Vector, check};
+use std::ops::Range;
+
+/// Stars younger than this, in rotations, start as if just reborn, so that arms start blue.
+const NEWBORN: f64 = 0.2;
+
+description! {
+    /// A spiral galaxy, with its own halo, bulge and rebirth.
+    ///
+    /// The scene supplies the gravity between its stars. Soften that by about 0.17 of `radius`,
+    /// and take some 700 steps to a rotation, which lasts 13.4·√(radius³ / G·mass).
+    ///
+    /// ```
+    /// use starwheel::forces::Gravity;
+    /// use starwheel::{GalaxyPopulation, Scene, Simulation2};
+    ///
+    /// let galaxy = GalaxyPopulation::new(2_000).spin(-1.0);
+    /// let scene = Scene::new().dt(0.02).force(Gravity::new().softening(0.17)).population(galaxy);
+    /// let mut sim = Simulation2::new(&scene)?;
+    /// sim.step()?;
+    /// assert_eq!(sim.count(), 2_000);
+    /// # Ok::<(), starwheel::Error>(())
+    /// ```
+    pub struct GalaxyPopulation {
+        /// The number of bodies: the stars, and the core if there is one.
+        pub count: u64,
+        /// Where its centre is.
+        #[serde(default, skip_serializing_if = "Coords::is_unset")]
+        pub position: Coords,
+        /// The velocity of its centre.
+        #[serde(default, skip_serializing_if = "Coords::is_unset")]
+        pub velocity: Coords,
+        /// The mass of all its stars. The halo and the bulge are scaled to it.
+        #[serde(default = "one")]
+        pub mass: f64,
+        /// The scale length of its disc, which reaches 5.5 times as far.
+        #[serde(default = "one")]
+        pub radius: f64,
+        /// 1 to turn counter-clockwise about the normal, or −1.
+        #[serde(default = "one")]
+        pub spin: f64,
+        /// In 3D, the direction across the disc. The default is +z.
+        #[serde(default, skip_serializing_if = "Coords::is_unset")]
+        pub normal: Coords,
+        /// Whether its halo and bulge stay where they are. If not, its first body is a massless
+        /// core that carries them. By default a lone galaxy at rest is pinned.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub pinned: Option<bool>,
+        /// Whether its stars are reborn; the default is true. Without that, the arms fade.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub rebirth: Option<bool>,
+    }
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+/// What a new galaxy needs to know of the scene around it.
+pub(crate) struct Nursery {
+    pub random: Random,
+    pub time: f64,
+    /// Whether the scene has no other galaxy.
+    pub alone: bool,
+}
+
+impl GalaxyPopulation {
+    /// The model galaxy at the origin, in `count` bodies.
+    pub fn new(count: u64) -> Self {
+        let unset = Coords::default();
+        Self {
+            count,
+            position: unset,
+            velocity: unset,
+            mass: 1.0,
+            radius: 1.0,
+            spin: 1.0,
+            normal: unset,
+            pinned: None,
+            rebirth: None,
+        }
+    }
+
+    /// The part of its [`Galaxy`] that needs no scene.
+    fn outline(&self) -> Galaxy {
+        Galaxy::default()
+            .radius(self.radius)
+            .spin(self.spin)
+            .normal(self.normal)
+            .rebirth(self.rebirth.unwrap_or(true))
+    }
+
+    pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
+        self.position.check("position", dimensions)?;
+        self.velocity.check("velocity", dimensions)?;
+        check::positive("mass", self.mass)?;
+        if self.pinned == Some(true) && !self.velocity.is_zero() {
+            return Err(Error::invalid("cannot be given to a pinned galaxy; keep one of them")
+                .at("velocity"));
+        }
+        self.outline().check(dimensions)
+    }
+
+    /// Appends the galaxy's bodies and forces.
+    pub(crate) fn create<V: Vector>(
+        &self,
+        bodies: &mut Bodies<V>,
+        forces: &mut Forces<V>,
+        galaxies: &mut Galaxies,
+        mut nursery: Nursery,
+    ) -> Result<()> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        let is_pinned = self.pinned.unwrap_or(nursery.alone && self.velocity.is_zero());
+        let stars = self.count as usize - usize::from(!is_pinned);
+        let strength = gravity(forces).map_or(1.0, |(constant, _)| constant) * self.mass;
+        let speed = (strength / self.radius).sqrt();
+        let mut galaxy = self
+            .outline()
+            .star_mass(self.mass / stars.max(1) as f64)
+            .period(model::PERIOD * self.radius / speed);
+        let mut halo = Halo::new(model::HALO_SPEED * speed, model::HALO_CORE * self.radius);
+        let mut bulge = Attractor::new(model::BULGE_MASS * strength)
+            .softening(model::BULGE_SOFTENING * self.radius);
+        if is_pinned {
+            halo.position = Some(V::from_3d(self.position.to()).into());
+        } else {
+            // With no mass it takes no reaction, and falls just as its stars do.
+            let core = Body::new().position(self.position).velocity(self.velocity).mass(0.0);
+            halo.body = Some(bodies.push(&core.color(Color([0; 4])))?);
+        }
+        (bulge.position, bulge.body) = (halo.position, halo.body);
+        galaxy.check(V::DIM).map_err(|_| out_of_range())?;
+        galaxy.halo = Some(forces.add(halo.into(), bodies).map_err(|_| out_of_range())?);
+        galaxy.bulge = Some(forces.add(bulge.into(), bodies).map_err(|_| out_of_range())?);
+        galaxies.push(galaxy)?;
+
+        let rows = bodies.extend(stars)?;
+        galaxies.kindle(rows, bodies, forces, &mut nursery)
+    }
+}
+
+/// Blames the galaxy's scale for a number that follows from it.
+fn out_of_range() -> Error {
+    Error::invalid(": this mass and radius give speeds or sizes out of range; use units nearer 1")
+}
+
+impl Galaxies {
+    /// Makes `rows` the stars of the newest galaxy.
+    fn kindle<V: Vector>(
+        &mut self,
+        rows: Range<usize>,
+        bodies: &mut Bodies<V>,
+        forces: &Forces<V>,
+        nursery: &mut Nursery,
+    ) -> Result<()> {
+        let (index, random) = (self.list.len() - 1, &mut nursery.random);
+        let galaxy = &self.list[index];
+        let Some(site) = Site::of(galaxy, bodies, forces) else { return Ok(()) };
+        let (constant, softening) = gravity(forces).unwrap_or_default();
+        let strength = constant * galaxy.star_mass * rows.len() as f64;
+        let rotation =
+            site.rotation(pull(&mut self.pulls[index], softening / galaxy.radius), strength);
+        let start =
+            Start::new(&|radius| rotation.spin_squared(radius), rotation.self_gravity, random)?;
+        let rotations = nursery.time / galaxy.period;
+        let turn = Turn::at(rotations);
+
+        bodies.masses[rows.clone()].fill(galaxy.star_mass);
+        for row in rows.clone() {
+            let (position, velocity) = site.realize(start.orbit(turn.age(row), random), random);
+            (bodies.positions[row], bodies.velocities[row]) =
+                (V::from_3d(position), V::from_3d(velocity));
+        }
+        self.survey
+            .take(bodies.positions[rows.clone()].iter().map(|&position| site.locate(position)))?;
+        let stars = bodies.stars.create(bodies.positions.len())?;
+        for row in rows {
+            let star = Star::default().galaxy(index as u16).born(rotations - turn.age(row));
+            let (radius, overdensity) = if turn.age(row) < NEWBORN {
+                let place = self.survey.birthplace(random);
+                let (position, velocity) = site.realize(rotation.circle(&place), random);
+                (bodies.positions[row], bodies.velocities[row]) =
+                    (V::from_3d(position), V::from_3d(velocity));
+                (place.radius, place.overdensity)
+            } else {
+                let point = site.locate(bodies.positions[row]);
+                let radius = point.length();
+                (radius, self.survey.overdensity(point, surface_density(radius)))
+            };
+            stars[row] = PackedStar::new(&star.birth_radius(radius).overdensity(overdensity));
+            if !(bodies.positions[row].is_in_range() && bodies.velocities[row].is_in_range()) {
+                return Err(out_of_range());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! Where a galaxy stands in its scene, and what holds it together there.
+
+use super::Galaxy;
+use super::model::{Curve, Orbit, PERIOD};
+use super::survey::Birthplace;
+use crate::bodies::{Bodies, BodyId};
+use crate::forces::{Attractor, Force, Forces, Halo};
+use crate::math::{Random, Vector};
+use glam::{DMat3, DVec2, DVec3, dvec2};
+
+/// What a galaxy's centre is fixed to.
+pub(super) enum Anchor {
+    Point(DVec3),
+    Body(BodyId),
+}
+
+/// A galaxy's halo and bulge as they now are, since users may edit or remove them.
+pub(super) struct Wells<'a> {
+    halo: Option<&'a Halo>,
+    bulge: Option<&'a Attractor>,
+}
+
+impl<'a> Wells<'a> {
+    pub fn of<V: Vector>(galaxy: &Galaxy, forces: &'a Forces<V>) -> Self {
+        let [halo, bulge] = [galaxy.halo, galaxy.bulge].map(|id| forces.get(id?).ok());
+        Self {
+            halo: if let Some(Force::Halo(halo)) = halo { Some(halo) } else { None },
+            bulge: if let Some(Force::Attractor(bulge)) = bulge { Some(bulge) } else { None },
+        }
+    }
+
+    pub fn anchor(&self) -> Option<Anchor> {
+        let halo = self.halo.map(|halo| (halo.position, halo.body));
+        let (position, body) = halo.or(self.bulge.map(|bulge| (bulge.position, bulge.body)))?;
+        Some(body.map_or(Anchor::Point(position.unwrap_or_default().to()), Anchor::Body))
+    }
+
+    /// The square of the angular speed that they give a circular orbit.
+    fn spin_squared(&self, distance: f64) -> f64 {
+        let softened = |core: f64| distance * distance + core * core;
+        let cubed = |squared: f64| squared * squared.sqrt();
+        self.halo.map_or(0.0, |halo| halo.speed * halo.speed / softened(halo.core_radius))
+            + self.bulge.map_or(0.0, |bulge| bulge.strength / cubed(softened(bulge.softening)))
+    }
+}
+
+/// The constant and the softening of the scene's gravity, if it has one that attracts.
+pub(super) fn gravity<V: Vector>(forces: &Forces<V>) -> Option<(f64, f64)> {
+    forces.iter().find_map(|force| match force {
+        Force::Gravity(gravity) if gravity.constant > 0.0 => {
+            Some((gravity.constant, gravity.softening))
+        }
+        _ => None,
+    })
+}
+
+/// The map between the model's units and axes and the scene's.
+pub(super) struct Site<'a> {
+    wells: Wells<'a>,
+    center: DVec3,
+    velocity: DVec3,
+    /// The model's axes, each a scale length long, and the first two rows of the inverse.
+    axes: DMat3,
+    inverse: [DVec3; 2],
+    radius: f64,
+    /// The model's unit of time.
+    tick: f64,
+    is_flat: bool,
+}
+
+impl<'a> Site<'a> {
+    /// `None` if the galaxy has lost its centre.
+    pub fn of<V: Vector>(
+        galaxy: &Galaxy,
+        bodies: &Bodies<V>,
+        forces: &'a Forces<V>,
+    ) -> Option<Self> {
+        let wells = Wells::of(galaxy, forces);
+        let (center, velocity) = match wells.anchor()? {
+            Anchor::Point(point) => (point, DVec3::ZERO),
+            Anchor::Body(id) => {
+                let row = bodies.ids.find(id)?;
+                (bodies.positions[row].to_3d(), bodies.velocities[row].to_3d())
+            }
+        };
+        Some(Self::new(galaxy, wells, center, velocity, V::DIM == 2))
+    }
+
+    fn new(
+        galaxy: &Galaxy,
+        wells: Wells<'a>,
+        center: DVec3,
+        velocity: DVec3,
+        is_flat: bool,
+    ) -> Self {
+        let (normal, radius) = (galaxy.unit_normal(), galaxy.radius);
+        let (first, second) = normal.any_orthonormal_pair();
+        let second = second * galaxy.spin;
+        let axes = DMat3::from_cols(first, second, normal) * radius;
+        let inverse = [first / radius, second / radius];
+        Self {
+            wells,
+            center,
+            velocity,
+            axes,
+            inverse,
+            radius,
+            tick: galaxy.period / PERIOD,
+            is_flat,
+        }
+    }
+
+    /// Where a point of the scene lies over the model's disc.
+    #[inline]
+    pub fn locate<V: Vector>(&self, position: V) -> DVec2 {
+        let offset = position - V::from_3d(self.center);
+        dvec2(offset.dot(V::from_3d(self.inverse[0])), offset.dot(V::from_3d(self.inverse[1])))
+    }
+
+    /// How far a point of the scene is from the centre, in scale lengths.
+    pub fn distance(&self, position: DVec3) -> f64 {
+        position.distance(self.center) / self.radius
+    }
+
+    /// The position and the velocity in the scene.
+    pub fn realize(&self, orbit: Orbit, random: &mut Random) -> (DVec3, DVec3) {
+        let orbit = if self.is_flat { orbit } else { orbit.lifted(random) };
+        (
+            self.center + self.axes * orbit.position,
+            self.velocity + self.axes * orbit.velocity / self.tick,
+        )
+    }
+
+    /// The circular orbits about this site, when the disc's G·M is `strength`.
+    pub fn rotation<'b>(&'b self, pull: &'b Curve, strength: f64) -> Rotation<'b> {
+        let speed = self.radius / self.tick;
+        Rotation { site: self, pull, self_gravity: strength / self.radius / (speed * speed) }
+    }
+}
+
+/// A galaxy's rotation curve, in the model's units.
+pub(super) struct Rotation<'a> {
+    site: &'a Site<'a>,
+    pull: &'a Curve,
+    /// The disc's G·M.
+    pub self_gravity: f64,
+}
+
+impl Rotation<'_> {
+    /// The square of the angular speed.
+    pub fn spin_squared(&self, radius: f64) -> f64 {
+        let Site { wells, tick, radius: unit, .. } = self.site;
+        (wells.spin_squared(radius * unit) * tick * tick + self.self_gravity * self.pull.at(radius))
+            .max(0.0)
+    }
+
+    pub fn circle(&self, place: &Birthplace) -> Orbit {
+        Orbit::new(
+            place.radius,
+            place.outward,
+            dvec2(0.0, place.radius * self.spin_squared(place.radius).sqrt()),
+        )
+    }
+}

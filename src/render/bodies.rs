@@ -1,0 +1,197 @@
+//! Draws the bodies that are not stars: discs, balls, boxes, segments and masks.
+
+use super::Stage;
+use super::canvas::{Canvas, Paint};
+use super::cloud::Cloud;
+use super::places::{BLOCK, Block};
+use crate::bodies::Color;
+use crate::bodies::shape::{Bitmap, Solid};
+use crate::error::{Result, reserve};
+use crate::math::Vector;
+use bytemuck::cast_slice;
+use glam::{DVec2, DVec3, dvec2};
+use std::ops::Range;
+
+/// Among more bodies than this, those no larger than a pixel are drawn as a cloud.
+const CROWD: usize = 4_000;
+/// That size, as a radius in CSS pixels.
+const SPECK: f64 = 0.75;
+
+/// The buffers for drawing bodies.
+#[derive(Default)]
+pub(super) struct BodyPainter {
+    cloud: Cloud,
+    /// The rows that are drawn one by one, each under a key that sorts it from far to near.
+    queue: Vec<u64>,
+}
+
+impl BodyPainter {
+    pub fn draw(
+        &mut self,
+        stage: &Stage,
+        runs: &[Range<usize>],
+        canvas: &mut Canvas,
+    ) -> Result<()> {
+        let Stage { subject, lens, style, .. } = stage;
+        let count: usize = runs.iter().map(|rows| rows.len()).sum();
+        // The more bodies, the smaller the dots that stand for them.
+        let usual =
+            if count > CROWD { SPECK } else { (3.6 - 0.3 * libm::log(count as f64)).min(3.0) };
+        let least = stage.view.min_pixel_radius.unwrap_or(usual);
+        self.queue.clear();
+        if count > CROWD && least <= SPECK {
+            self.draw_cloud(stage, runs, count, canvas)?;
+        } else {
+            reserve(&mut self.queue, count)?;
+            self.queue.extend(runs.iter().cloned().flatten().map(|row| row as u64));
+        }
+
+        let near = lens.near() / stage.fit.depth();
+        let nearness = |row: usize| (subject.places.position(row) - lens.center).dot(near);
+        if subject.dimensions == 3 {
+            for entry in &mut self.queue {
+                // The bits of an `f32` sort as it does, once negative ones are turned about.
+                let bits = (nearness(*entry as usize) as f32).to_bits();
+                *entry |= u64::from(if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }) << 32;
+            }
+            self.queue.sort_unstable();
+        }
+        for row in self.queue.iter().map(|&entry| entry as u32 as usize) {
+            let mut paint = style.body(subject, row);
+            if subject.dimensions == 3 {
+                let haze = 0.2 - 0.25 * nearness(row);
+                paint = paint.toward(Paint::new(style.background), haze.clamp(0.0, 0.5));
+            }
+            draw_body(stage, row, least * style.pixel, paint, canvas);
+        }
+        Ok(())
+    }
+
+    /// Draws the specks, and queues the rest.
+    fn draw_cloud(
+        &mut self,
+        stage: &Stage,
+        runs: &[Range<usize>],
+        count: usize,
+        canvas: &mut Canvas,
+    ) -> Result<()> {
+        let Stage { subject, lens, style, .. } = stage;
+        let differ = subject.colors.values().is_some() || subject.charges.values().is_some();
+        let have_size = subject.radii.values().is_some() || subject.solids.values().is_some();
+        let largest = SPECK * style.pixel / lens.scale;
+        // Nothing may fail once the cloud holds points, or they would be left for the next picture.
+        reserve(&mut self.queue, if have_size { count } else { 0 })?;
+        self.cloud.start(canvas, count, differ)?;
+        let mut block = Block::default();
+        for rows in runs.iter().flat_map(|run| {
+            run.clone().step_by(BLOCK).map(|start| start..run.end.min(start + BLOCK))
+        }) {
+            subject.places.project(rows.clone(), lens, &mut block);
+            for ((row, &x), &y) in rows.zip(cast_slice(&block.x)).zip(cast_slice(&block.y)) {
+                if have_size
+                    && (*subject.radii.get(row) > largest || subject.solids.get(row).is_some())
+                {
+                    self.queue.push(row as u64);
+                } else {
+                    self.cloud.add(x, y, differ.then(|| style.body(subject, row)));
+                }
+            }
+        }
+        if self.queue.len() < count {
+            self.cloud.finish(style.ink, style.dense, canvas);
+        }
+        Ok(())
+    }
+}
+
+/// `least` is the least radius, in pixels.
+fn draw_body(stage: &Stage, row: usize, least: f64, paint: Paint, canvas: &mut Canvas) {
+    let Stage { subject, lens, style, .. } = stage;
+    let center = lens.project(subject.places.position(row));
+    let is_flat = subject.dimensions == 2;
+    let stretch = |offset: DVec2| lens.stretch(offset.extend(0.0));
+    match subject.solids.get(row).as_deref() {
+        None => {
+            let radius = (subject.radii.get(row) * lens.scale).max(least);
+            if is_flat || radius < 4.0 * style.pixel {
+                canvas.disc(center, radius, paint);
+            } else {
+                canvas.ball(center, radius, paint);
+            }
+            draw_sign(*subject.charges.get(row), center, radius, style.pixel, canvas);
+        }
+        Some(Solid::Box(size)) if is_flat => {
+            let half =
+                (size.to::<DVec2>() * (0.5 * lens.scale)).max(DVec2::splat(least.min(style.pixel)));
+            canvas.rectangle(center - half, center + half, paint);
+        }
+        Some(Solid::Box(size)) => {
+            draw_cuboid(stage, center, size.to::<DVec3>() * 0.5, paint, canvas)
+        }
+        Some(Solid::Segment(from, to)) => {
+            canvas.line(center + stretch(*from), center + stretch(*to), 2.0 * style.pixel, paint)
+        }
+        Some(Solid::Mask(bitmap)) => {
+            let step = stretch(DVec2::splat(bitmap.pixel_size));
+            draw_mask(bitmap, center + stretch(bitmap.corner(0, 0)), step, paint, canvas);
+        }
+    }
+}
+
+/// Marks a charge with its sign, if there is room, so that colour is not the only clue.
+fn draw_sign(charge: f64, center: DVec2, radius: f64, pixel: f64, canvas: &mut Canvas) {
+    if charge == 0.0 || radius < 5.0 * pixel {
+        return;
+    }
+    let bar = dvec2(0.55, 0.13) * radius;
+    for half in [bar, dvec2(bar.y, bar.x)].into_iter().take(if charge > 0.0 { 2 } else { 1 }) {
+        canvas.rectangle(center - half, center + half, Paint::new(Color::WHITE));
+    }
+}
+
+/// Draws the three faces that the viewer sees.
+fn draw_cuboid(stage: &Stage, center: DVec2, half: DVec3, paint: Paint, canvas: &mut Canvas) {
+    let lens = stage.lens;
+    // Each edge leads from the middle toward the viewer's side.
+    let edges = [0, 1, 2]
+        .map(|axis| lens.stretch(DVec3::unit(axis) * half[axis].copysign(lens.near()[axis])));
+    for (axis, shadow) in [0.4, 0.22, 0.0].into_iter().enumerate() {
+        let (middle, first, second) =
+            (center + edges[axis], edges[(axis + 1) % 3], edges[(axis + 2) % 3]);
+        let corners = [first + second, first - second, -first - second, second - first];
+        canvas.polygon(
+            &corners.map(|corner| middle + corner),
+            paint.toward(Paint::new(Color::hex(0)), shadow),
+        );
+    }
+}
+
+/// `origin` is where the mask's first corner falls, and `step` leads across one of its pixels.
+fn draw_mask(bitmap: &Bitmap, origin: DVec2, step: DVec2, paint: Paint, canvas: &mut Canvas) {
+    let end = origin + step * dvec2(bitmap.width as f64, bitmap.height as f64);
+    let (columns, rows) = canvas.claim(origin.min(end), origin.max(end));
+    // The two pixels of the mask under a pixel's sides, and how much of it the first one covers.
+    let straddle = |pixel: usize, origin: f64, step: f64| {
+        let (a, b) = ((pixel as f64 - origin) / step, (pixel as f64 + 1.0 - origin) / step);
+        let (low, high) = (a.min(b), a.max(b));
+        let first = if high - low > 1.0 { (0.75 * low + 0.25 * high).floor() } else { low.floor() };
+        let (second, share) = match high - low > 1.0 {
+            true => ((0.25 * low + 0.75 * high).floor(), 0.5),
+            false => (first + 1.0, ((first + 1.0 - low) * step.abs()).min(1.0)),
+        };
+        [(first, share), (second, 1.0 - share)]
+            .map(|(index, share)| (index as usize, if index < 0.0 { 0.0 } else { share }))
+    };
+    for y in rows {
+        let lines = straddle(y, origin.y, step.y);
+        for x in columns.clone() {
+            let mut coverage = 0.0;
+            for (column, across) in straddle(x, origin.x, step.x) {
+                for (line, down) in lines {
+                    coverage += if bitmap.is_solid(column, line) { across * down } else { 0.0 };
+                }
+            }
+            paint.cover(&mut canvas.row(y)[x], coverage);
+        }
+    }
+}

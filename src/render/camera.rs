@@ -1,0 +1,103 @@
+//! The map between the world and the screen.
+
+use crate::math::Coords;
+use crate::simulation::View;
+use glam::{DVec2, DVec3, dvec2, dvec3};
+
+/// A parallel projection onto some grid of pixels or cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lens {
+    pub center: DVec3,
+    /// Where the centre falls.
+    pub middle: DVec2,
+    /// Unit vectors of the world.
+    pub right: DVec3,
+    pub down: DVec3,
+    /// Pixels in a unit of length.
+    pub scale: f64,
+}
+
+impl Lens {
+    /// The screen's step for a step in the world.
+    #[inline]
+    pub fn stretch(&self, offset: DVec3) -> DVec2 {
+        dvec2(offset.dot(self.right), offset.dot(self.down)) * self.scale
+    }
+
+    #[inline]
+    pub fn project(&self, point: DVec3) -> DVec2 {
+        self.stretch(point - self.center) + self.middle
+    }
+
+    /// The unit vector that points at the viewer.
+    pub fn near(&self) -> DVec3 {
+        self.down.cross(self.right)
+    }
+
+    /// The same view, on pixels `factor` times as fine.
+    pub fn magnified(self, factor: f64) -> Self {
+        Self { middle: self.middle * factor, scale: self.scale * factor, ..self }
+    }
+}
+
+/// How a picture looked at the world. Screen points are in the pixels of the
+/// [`Screen`](super::Screen) that was asked for, from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub(super) lens: Lens,
+    dimensions: usize,
+    y_down: bool,
+    azimuth: f64,
+    elevation: f64,
+}
+
+impl Camera {
+    /// A camera at the origin, turned as `view` says at `time`.
+    pub(super) fn facing(view: &View, dimensions: usize, time: f64) -> Self {
+        let y_down = view.y_down.unwrap_or(false);
+        let turned = libm::remainder(view.orbit.unwrap_or(0.0) * time, std::f64::consts::TAU);
+        let azimuth = view.azimuth.unwrap_or(-0.5) + turned;
+        let elevation = view.elevation.unwrap_or(0.5);
+        let (right, up) = if dimensions == 3 {
+            let ((east, north), (rise, run)) = (libm::sincos(azimuth), libm::sincos(elevation));
+            (dvec3(north, -east, 0.0), dvec3(east * rise, north * rise, run))
+        } else {
+            (DVec3::X, DVec3::Y)
+        };
+        let down = if y_down { up } else { -up };
+        let lens = Lens { center: DVec3::ZERO, middle: DVec2::ZERO, right, down, scale: 1.0 };
+        Self { lens, dimensions, y_down, azimuth, elevation }
+    }
+
+    /// Centres a screen of `size` on `center`, as close as shows all of `extent`.
+    pub(super) fn framing(mut self, center: DVec3, extent: DVec2, size: DVec2) -> Self {
+        // Within these limits the square of any distance on screen is finite.
+        let scale = (size / extent).min_element().clamp(1e-80, 1e80);
+        self.lens = Lens { center, middle: size / 2.0, scale, ..self.lens };
+        self
+    }
+
+    /// The point of the world under a pixel. In 3D it is as far away as the view's centre.
+    pub fn to_world(&self, x: f64, y: f64) -> Coords {
+        let Lens { center, middle, right, down, scale } = self.lens;
+        let offset = (dvec2(x, y) - middle) / scale;
+        Coords::from_3d(center + right * offset.x + down * offset.y, self.dimensions)
+    }
+
+    /// Where a point of the world is drawn.
+    pub fn to_screen(&self, point: impl Into<Coords>) -> DVec2 {
+        self.lens.project(point.into().to())
+    }
+
+    /// The view that gives this camera, with its `center`, `width` and `yDown`, and in 3D its
+    /// `azimuth` and `elevation`. Change it and set it to pan, zoom or orbit.
+    pub fn view(&self) -> View {
+        let in_3d = |angle| (self.dimensions == 3).then_some(angle);
+        View::default()
+            .center(Coords::from_3d(self.lens.center, self.dimensions))
+            .width(2.0 * self.lens.middle.x / self.lens.scale)
+            .y_down(self.y_down)
+            .azimuth(in_3d(self.azimuth))
+            .elevation(in_3d(self.elevation))
+    }
+}

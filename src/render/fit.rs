@@ -1,0 +1,116 @@
+//! Chooses a camera for a view that does not say where to look, or how far.
+
+use super::camera::Lens;
+use super::subject::Subject;
+use crate::forces::Force;
+use crate::galaxy::{Census, RIM, Sighting};
+use crate::math::Vector;
+use glam::{DVec2, DVec3, dvec3};
+
+/// Room to spare around loose bodies, and around walls.
+const LOOSE_MARGIN: f64 = 1.3;
+const WALL_MARGIN: f64 = 1.04;
+/// Of more bodies than this, the outermost are not framed, since a few strays would shrink the
+/// rest to a dot. About this many are looked at.
+const CROWD: usize = 1_000;
+
+/// A box of the world that holds what is worth seeing.
+#[derive(Clone, Copy)]
+pub(super) struct Fit {
+    pub center: DVec3,
+    half: DVec3,
+    /// Whether the corners of the box are occupied, or only the ellipsoid in it.
+    has_corners: bool,
+}
+
+impl Fit {
+    /// For a scene with nothing in it.
+    pub const EMPTY: Self =
+        Self { center: DVec3::ZERO, half: DVec3::splat(5.0), has_corners: false };
+
+    /// `None` if there is nothing to see.
+    pub fn of(subject: &Subject, census: &Census, galaxies: &[Sighting]) -> Option<Self> {
+        if let Some([min, max]) = subject.corners() {
+            return Some(Self {
+                center: (min + max) / 2.0,
+                half: (max - min) / 2.0 * WALL_MARGIN,
+                has_corners: true,
+            });
+        }
+        let [mut min, mut max] = around_bodies(subject, census);
+        let mut include = |center: DVec3, radius: f64| {
+            (min, max) = (min.min(center - radius), max.max(center + radius))
+        };
+        for galaxy in galaxies {
+            galaxy
+                .center
+                .into_iter()
+                .for_each(|center| include(center, galaxy.radius * RIM / LOOSE_MARGIN));
+        }
+        for force in subject.forces() {
+            match force {
+                Force::Wire(wire) => include(wire.position.to(), 0.0),
+                Force::Attractor(well) if well.body.is_none() => {
+                    include(well.position.unwrap_or_default().to(), 0.0)
+                }
+                _ => {}
+            }
+        }
+        if subject.dimensions == 2 {
+            (min.z, max.z) = (0.0, 0.0);
+        }
+        let (center, half) = ((min + max) / 2.0, (max - min) / 2.0 * LOOSE_MARGIN);
+        // Bodies in a row will leave it, and a lone point has no size to go by but its distance.
+        let least = match half.max_element() {
+            0.0 => center.abs().max_element().max(5.0),
+            most => 0.6 * most,
+        };
+        (min.x <= max.x).then_some(Self {
+            center,
+            half: half.max(DVec3::splat(least)),
+            has_corners: false,
+        })
+    }
+
+    /// The width and the height that show all of the box, with `center` in the middle.
+    pub fn extent(&self, lens: &Lens, center: DVec3) -> DVec2 {
+        let reach = |axis: DVec3| {
+            let along = self.half * axis.abs();
+            (self.center - center).dot(axis).abs()
+                + if self.has_corners { along.element_sum() } else { Vector::length(along) }
+        };
+        2.0 * DVec2::new(reach(lens.right), reach(lens.down))
+    }
+
+    /// How far the box reaches toward the viewer.
+    pub fn depth(&self) -> f64 {
+        self.half.max_element()
+    }
+}
+
+/// The corners of the box around the bodies that are not stars; inside out if there are none.
+fn around_bodies(subject: &Subject, census: &Census) -> [DVec3; 2] {
+    let count: usize = census.others.iter().map(|rows| rows.len()).sum();
+    let rows = census.others.iter().cloned().flatten();
+    let boxes = rows
+        .step_by((count / CROWD).max(1))
+        .map(|row| subject.extent(row).map(|corner| subject.places.position(row) + corner));
+    let boxes: Vec<_> = boxes.collect();
+    let strays = if count > CROWD { boxes.len() / 50 } else { 0 };
+    // The greatest of the values that are left when the strays have been taken off the top.
+    let outermost = |side: usize, sign: f64, axis: usize| {
+        let below = |limit: f64| {
+            boxes
+                .iter()
+                .map(|corners| sign * corners[side][axis])
+                .filter(|&value| value < limit)
+                .reduce(f64::max)
+        };
+        sign * (0..=strays)
+            .fold(None, |most, _| below(most.unwrap_or(f64::INFINITY)).or(most))
+            .unwrap_or(f64::NEG_INFINITY)
+    };
+    [(0, -1.0), (1, 1.0)].map(|(side, sign)| {
+        dvec3(outermost(side, sign, 0), outermost(side, sign, 1), outermost(side, sign, 2))
+    })
+}

@@ -1,0 +1,220 @@
+//! Draws a simulation as RGBA pixels, with no browser and no GPU.
+//!
+//! ```
+//! use starwheel::render::{Renderer, Screen};
+//! use starwheel::{PresetOptions, Simulation2};
+//!
+//! let sim = Simulation2::preset("galaxy", &PresetOptions::new().count(5_000))?;
+//! let mut renderer = Renderer::new();
+//! let picture = renderer.draw(&sim, Screen::new(320, 200))?;
+//! assert_eq!(picture.rgba.len(), 320 * 200 * 4);
+//! let middle = 4 * (100 * 320 + 160);
+//! assert!(picture.rgba[middle] > 200, "the bulge is bright");
+//! # Ok::<(), starwheel::Error>(())
+//! ```
+
+mod bodies;
+mod camera;
+mod canvas;
+mod cloud;
+mod fit;
+mod places;
+mod scenery;
+mod screen;
+mod starfield;
+mod style;
+mod subject;
+mod trails;
+
+pub use camera::Camera;
+pub use screen::{Picture, Screen};
+
+use crate::error::{Result, resize};
+use crate::galaxy::{Census, Sighting};
+use crate::math::Vector;
+use crate::simulation::{AnySimulation, Simulation, View};
+use crate::with_simulation;
+use bodies::BodyPainter;
+use camera::Lens;
+use canvas::Canvas;
+use fit::Fit;
+use glam::{DVec3, dvec2};
+use starfield::{SPARE_PIXELS, Sky, Starfield};
+use style::Style;
+use subject::Subject;
+use trails::{MAX_TRAILS, Mark, Trails};
+
+/// Seconds on screen for which a trail lasts, unless the view gives its length.
+const TRAIL_SECONDS: f64 = 6.0;
+
+/// What every layer of one picture is drawn from.
+struct Stage<'a> {
+    subject: &'a Subject<'a>,
+    view: &'a View,
+    lens: &'a Lens,
+    style: &'a Style,
+    fit: &'a Fit,
+}
+
+/// Draws pictures of a simulation. It keeps its buffers, the fit and the trails between them.
+#[derive(Default)]
+pub struct Renderer {
+    view: View,
+    fit: Option<Fit>,
+    camera: Option<Camera>,
+    galaxies: Vec<Sighting>,
+    census: Census,
+    /// What the bodies were at that census: their revision, number and address, and the galaxies.
+    counted: Option<(u64, [usize; 3])>,
+    trails: Trails,
+    starfield: Starfield,
+    bodies: BodyPainter,
+    pixels: Vec<u32>,
+}
+
+impl Renderer {
+    /// A renderer that shows each scene as its own view asks.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The keys that override the scene's view.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// Overrides the scene's view, key by key.
+    pub fn set_view(&mut self, view: View) -> Result<()> {
+        let dimensions = view.center.map_or(0, |center| center.as_slice().len());
+        view.check(dimensions).map_err(|error| error.at("view"))?;
+        self.view = view;
+        Ok(())
+    }
+
+    /// The camera of the last picture.
+    pub fn camera(&self) -> Option<&Camera> {
+        self.camera.as_ref()
+    }
+
+    /// Forgets the fit and the trails. Call it before drawing another simulation.
+    pub fn reset(&mut self) {
+        (self.fit, self.camera, self.counted) = (None, None, None);
+        self.trails.clear();
+    }
+
+    /// Draws a picture.
+    pub fn draw<V: Vector>(&mut self, sim: &Simulation<V>, screen: Screen) -> Result<Picture<'_>> {
+        self.draw_subject(&Subject::of(sim), screen)
+    }
+
+    /// [`Self::draw`], for a simulation of either dimension.
+    pub fn draw_any(&mut self, sim: &AnySimulation, screen: Screen) -> Result<Picture<'_>> {
+        with_simulation!(sim, sim => self.draw(sim, screen))
+    }
+
+    /// Does what a picture would do for later ones, but draws nothing: fits the view if that has
+    /// not been done, and extends the trails.
+    pub fn track<V: Vector>(&mut self, sim: &Simulation<V>) -> Result<()> {
+        self.follow(&Subject::of(sim), &self.view.over(sim.view()))
+    }
+
+    /// [`Self::track`], for a simulation of either dimension.
+    pub fn track_any(&mut self, sim: &AnySimulation) -> Result<()> {
+        with_simulation!(sim, sim => self.track(sim))
+    }
+
+    fn follow(&mut self, subject: &Subject, view: &View) -> Result<()> {
+        subject.places.sight_galaxies(&mut self.galaxies);
+        let address = subject.stars.map_or(0, |stars| stars.as_ptr().addr());
+        let state = Some((subject.revision, [subject.count, address, self.galaxies.len()]));
+        if self.counted.take() != state {
+            self.census.take(subject.stars, subject.count, self.galaxies.len())?;
+        }
+        self.counted = state;
+        self.fit = self.fit.or_else(|| Fit::of(subject, &self.census, &self.galaxies));
+
+        let usual = || TRAIL_SECONDS * view.time_scale.unwrap_or(subject.dt / 0.025);
+        let Some(duration) =
+            view.trails.and_then(|toggle| toggle.setting(usual)).filter(|&duration| duration > 0.0)
+        else {
+            self.trails.clear();
+            return Ok(());
+        };
+        let style = Style::new(view, 1.0);
+        let rows = self.census.others.iter().cloned().flatten().take(MAX_TRAILS);
+        self.trails.record(
+            subject.time,
+            duration,
+            rows.clone().count(),
+            &mut rows.map(|row| Mark {
+                id: subject.ids.as_slice()[row],
+                position: subject.places.position(row),
+                speed: subject.places.speed(row),
+                paint: style.body(subject, row),
+            }),
+        )
+    }
+
+    fn draw_subject(&mut self, subject: &Subject, screen: Screen) -> Result<Picture<'_>> {
+        screen.check()?;
+        let view = self.view.over(subject.view);
+        self.follow(subject, &view)?;
+        let fit = self.fit.unwrap_or(Fit::EMPTY);
+        let camera = aim(&view, subject, &fit, screen);
+        self.camera = Some(camera);
+
+        let (width, height, shrink) = screen.picture_size();
+        resize(&mut self.pixels, width * height + SPARE_PIXELS, 0)?;
+        if width * height > 0 {
+            let (lens, style) =
+                (camera.lens.magnified(shrink), Style::new(&view, screen.pixel_ratio * shrink));
+            self.paint(
+                &Stage { subject, view: &view, lens: &lens, style: &style, fit: &fit },
+                width,
+                height,
+            )?;
+        }
+        let rgba = bytemuck::cast_slice(&self.pixels[..width * height]);
+        Ok(Picture { width: width as u32, height: height as u32, rgba })
+    }
+
+    /// Lays down the layers, from the back.
+    fn paint(&mut self, stage: &Stage, width: usize, height: usize) -> Result<()> {
+        let Stage { subject, lens, style, .. } = stage;
+        let canvas = &mut Canvas::new(&mut self.pixels, width, height);
+        let stars = subject.stars.unwrap_or_default();
+        let sky = Sky {
+            galaxies: &self.galaxies,
+            members: &self.census.galaxies,
+            stars,
+            places: subject.places,
+        };
+        if !self.starfield.draw(&sky, lens, style.background, canvas)? {
+            canvas.pixels.fill(style::premultiplied(style.background));
+        }
+        scenery::field_lines(stage, canvas)?;
+        scenery::walls(stage, canvas);
+        let leap = subject.corners().map_or(DVec3::INFINITY, |[min, max]| (max - min) / 2.0);
+        self.trails.draw(lens, 1.4 * style.pixel, leap, canvas);
+        scenery::springs_and_wires(stage, canvas);
+        self.bodies.draw(stage, &self.census.others, canvas)?;
+        if style.background.0[3] < 255 {
+            style::unmultiply(canvas.pixels);
+        }
+        Ok(())
+    }
+}
+
+/// The camera that a view asks for, with the fit for what it leaves out.
+fn aim(view: &View, subject: &Subject, fit: &Fit, screen: Screen) -> Camera {
+    let camera = Camera::facing(view, subject.dimensions, subject.time);
+    let center = view.center.map_or(fit.center, |center| center.to());
+    let extent = match (view.width, view.height) {
+        // Fitted as the scene itself looks at its start, so that orbiting does not zoom.
+        (None, None) => {
+            fit.extent(&Camera::facing(subject.view, subject.dimensions, 0.0).lens, center)
+        }
+        (width, height) => dvec2(width.unwrap_or(0.0), height.unwrap_or(0.0)),
+    };
+    camera.framing(center, extent, dvec2(screen.width.max(1).into(), screen.height.max(1).into()))
+}

@@ -1,0 +1,137 @@
+//! Draws what is not a body: walls, springs, wires and field lines.
+
+use super::Stage;
+use super::canvas::{Canvas, Paint};
+use crate::error::Result;
+use crate::forces::{FieldKind, Force, Spring, Wire};
+use crate::math::Vector;
+use glam::{DVec2, DVec3, dvec2};
+
+/// With more springs than this they are a fabric, and each is a plain thread.
+const MAX_COILS: usize = 40;
+/// CSS pixels from a field line's start to its first arrow, and on to each of the next.
+const FIRST_ARROW: f64 = 70.0;
+const ARROW_SPACING: f64 = 260.0;
+
+/// Draws the sides of the bounds: solid where bodies bounce, and faint where they wrap or leave.
+pub(super) fn walls(stage: &Stage, canvas: &mut Canvas) {
+    let Stage { subject, lens, style, .. } = stage;
+    let Some(corners) = subject.corners() else { return };
+    let dimensions = subject.dimensions;
+    let corner = |bits: usize| lens.project(DVec3::from_fn(|axis| corners[bits >> axis & 1][axis]));
+    for start in 0..1 << dimensions {
+        for along in (0..dimensions).filter(|along| start >> along & 1 == 0) {
+            let (from, to) = (corner(start), corner(start | 1 << along));
+            let width = if dimensions == 2 { 2.0 } else { 1.0 } * style.pixel;
+            // In 2D a wall stands outside the bounds, so that bodies rest against it.
+            let outward = Vector::normalize_or_zero(from + to - corner(0) - corner(3));
+            let shift = if dimensions == 2 { outward * (width / 2.0) } else { DVec2::ZERO };
+            canvas.line(from + shift, to + shift, width, style.stone);
+        }
+    }
+}
+
+pub(super) fn springs_and_wires(stage: &Stage, canvas: &mut Canvas) {
+    let are_coils = stage.subject.forces().nth(MAX_COILS).is_none();
+    for force in stage.subject.forces() {
+        match force {
+            Force::Spring(spring) => draw_spring(stage, spring, are_coils, canvas),
+            Force::Wire(wire) => draw_wire(stage, wire, canvas),
+            _ => {}
+        }
+    }
+}
+
+fn draw_spring(stage: &Stage, spring: &Spring, may_coil: bool, canvas: &mut Canvas) {
+    let Stage { subject, lens, style, .. } = stage;
+    let Some((a, b)) = subject.position_of(spring.a).zip(subject.position_of(spring.b)) else {
+        return;
+    };
+    let (from, to) = (lens.project(a), lens.project(b));
+    let stretch = Vector::length(b - a) / spring.length - 1.0;
+    // Red under tension and blue under compression.
+    let strained = if stretch > 0.0 { style.positive } else { style.negative };
+    let paint = style.field.toward(strained, (2.0 * stretch.abs()).min(0.8));
+    if !may_coil || Vector::length(to - from) < 24.0 * style.pixel {
+        return canvas.line(from, to, style.pixel, paint.faded(0.8));
+    }
+    const BENDS: usize = 12;
+    let aside = Vector::normalize_or_zero((to - from).perp()) * (4.0 * style.pixel);
+    let bend = |index: usize| {
+        let along = 0.2 + 0.6 * (index as f64 - 0.5).clamp(0.0, BENDS as f64) / BENDS as f64;
+        let side = if (1..=BENDS).contains(&index) { (index % 2) as f64 * 2.0 - 1.0 } else { 0.0 };
+        from.lerp(to, along) + aside * side
+    };
+    (0..BENDS + 2).map(bend).chain([to]).fold(from, |last, next| {
+        canvas.line(last, next, 1.3 * style.pixel, paint);
+        next
+    });
+}
+
+/// Seen end on, a current toward the viewer is a ringed dot, and one away is a ringed cross.
+fn draw_wire(stage: &Stage, wire: &Wire, canvas: &mut Canvas) {
+    let Stage { subject, lens, style, .. } = stage;
+    let (center, pixel) = (lens.project(wire.position.to()), style.pixel);
+    let paint = if wire.current > 0.0 { style.positive } else { style.negative };
+    let along = lens.stretch(DVec3::Z * wire.current.signum()) / lens.scale;
+    if subject.dimensions == 3 && along.length_squared() > 0.01 {
+        let reach = along * 20.0 * canvas.size().max_element();
+        canvas.line(center - reach, center + reach, 2.0 * pixel, paint);
+        return arrow(center, along, 9.0 * pixel, paint, canvas);
+    }
+    canvas.disc(center, 9.0 * pixel, paint);
+    canvas.disc(center, 7.2 * pixel, Paint::new(style.background));
+    if wire.current * lens.near().z > 0.0 {
+        return canvas.disc(center, 2.8 * pixel, paint);
+    }
+    for arm in [dvec2(4.2, 4.2) * pixel, dvec2(4.2, -4.2) * pixel] {
+        canvas.line(center - arm, center + arm, 1.8 * pixel, paint);
+    }
+}
+
+fn arrow(center: DVec2, direction: DVec2, size: f64, paint: Paint, canvas: &mut Canvas) {
+    let ahead = Vector::normalize_or_zero(direction) * size;
+    let (back, aside) = (center - ahead * 0.7, ahead.perp() * 0.6);
+    canvas.polygon(&[center + ahead, back + aside, back - aside], paint);
+}
+
+/// The field that a scene most likely means by `fieldLines: true`.
+fn usual_field(stage: &Stage) -> FieldKind {
+    let kinds = stage.subject.forces().filter_map(|force| match force {
+        Force::Electric(_) => Some(FieldKind::Electric),
+        Force::Wire(_) | Force::Magnetic(_) => Some(FieldKind::Magnetic),
+        _ => None,
+    });
+    kinds.min_by_key(|&kind| kind != FieldKind::Electric).unwrap_or(FieldKind::Gravity)
+}
+
+pub(super) fn field_lines(stage: &Stage, canvas: &mut Canvas) -> Result<()> {
+    let Stage { subject, lens, style, view, .. } = stage;
+    let Some(kind) = view.field_lines.and_then(|toggle| toggle.setting(|| usual_field(stage)))
+    else {
+        return Ok(());
+    };
+    // Lines that leave the picture may come back, so they are followed well beyond it.
+    let reach = (Vector::length(canvas.size()) / lens.scale).clamp(1e-50, 1e50);
+    let corners = subject.corners().unwrap_or([lens.center - reach, lens.center + reach]);
+    subject.places.trace_field(kind, corners, &mut |points| {
+        let mut points = points.map(|point| lens.project(point));
+        let Some(mut last) = points.next() else { return };
+        let mut until_arrow = FIRST_ARROW * style.pixel;
+        for next in points {
+            canvas.line(last, next, style.pixel, style.field.faded(0.6));
+            let length = Vector::length(next - last);
+            if until_arrow < length {
+                arrow(
+                    last.lerp(next, until_arrow / length),
+                    next - last,
+                    5.0 * style.pixel,
+                    style.field,
+                    canvas,
+                );
+                until_arrow += ARROW_SPACING * style.pixel;
+            }
+            (last, until_arrow) = (next, (until_arrow - length).max(0.0));
+        }
+    })
+}

@@ -1,0 +1,72 @@
+//! A simulation as the renderer reads it, whatever its dimension.
+
+use super::places::Places;
+use crate::bodies::shape::Solid;
+use crate::bodies::{BodyId, Color, Column, Ids, PackedStar};
+use crate::collision::Bounds;
+use crate::forces::Force;
+use crate::math::Vector;
+use crate::simulation::{Simulation, View};
+use glam::DVec3;
+use std::sync::Arc;
+
+pub(super) struct Subject<'a> {
+    pub dimensions: usize,
+    pub time: f64,
+    pub dt: f64,
+    pub view: &'a View,
+    pub bounds: Option<&'a Bounds>,
+    pub places: &'a dyn Places,
+    pub count: usize,
+    pub revision: u64,
+    pub ids: &'a Ids,
+    pub radii: &'a Column<f64>,
+    pub solids: &'a Column<Option<Arc<Solid>>>,
+    pub charges: &'a Column<f64>,
+    pub fixed: &'a Column<bool>,
+    pub colors: &'a Column<Option<Color>>,
+    pub stars: Option<&'a [PackedStar]>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn of<V: Vector>(sim: &'a Simulation<V>) -> Self {
+        let bodies = &sim.bodies;
+        Self {
+            dimensions: V::DIM,
+            time: sim.time,
+            dt: sim.dt,
+            view: &sim.view,
+            bounds: sim.bounds.as_ref(),
+            places: sim,
+            count: bodies.len(),
+            revision: bodies.revision,
+            ids: &bodies.ids,
+            radii: &bodies.radii,
+            solids: &bodies.solids,
+            charges: &bodies.charges,
+            fixed: &bodies.fixed,
+            colors: &bodies.colors,
+            stars: bodies.stars.values(),
+        }
+    }
+
+    pub fn forces(&self) -> impl Iterator<Item = &'a Force> {
+        let places = self.places;
+        (0..).map_while(move |index| places.force(index))
+    }
+
+    pub fn position_of(&self, id: BodyId) -> Option<DVec3> {
+        Some(self.places.position(self.ids.find(id)?))
+    }
+
+    /// The least and the greatest corner of the bounds.
+    pub fn corners(&self) -> Option<[DVec3; 2]> {
+        self.bounds.map(|bounds| [bounds.min.to(), bounds.max.to()])
+    }
+
+    /// The least and the greatest corner of the box around a body, from its position.
+    pub fn extent(&self, row: usize) -> [DVec3; 2] {
+        let radius = DVec3::splat(*self.radii.get(row));
+        self.solids.get(row).as_deref().map_or([-radius, radius], |solid| solid.extent().into())
+    }
+}
