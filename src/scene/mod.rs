@@ -2,13 +2,19 @@
 
 mod format;
 pub(crate) mod json;
+mod kind;
 mod load;
 mod patch;
 mod populations;
 mod presets;
 mod save;
+#[cfg(all(feature = "schema", not(target_arch = "wasm32")))]
+mod schema;
+mod snapshot;
+mod table;
 pub(crate) mod text;
 
 pub use format::{SCENE_VERSION, Scene};
+pub use kind::FileKind;
 pub use populations::{Population, Scatter};
 pub use presets::{Preset, PresetOptions, presets};

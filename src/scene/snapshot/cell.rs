@@ -1,0 +1,114 @@
+//! The saved form of each kind of value. These layouts are part of the format, and never change.
+
+use crate::bodies::{Color, Event, EventKind, Filter, Material, PackedStar, Resistance, Seek};
+use crate::bytes::{Reader, Writer, damaged};
+use crate::error::Result;
+use crate::math::{Coords, Vector};
+
+/// A value that snapshots hold. Reading checks its form; its range is checked with its body.
+pub(super) trait Cell: Sized {
+    fn write(&self, out: &mut Writer) -> Result<()>;
+    fn read(input: &mut Reader) -> Result<Self>;
+}
+
+macro_rules! as_in_memory {
+    ($($type:ty),+) => {$(
+        impl Cell for $type {
+            fn write(&self, out: &mut Writer) -> Result<()> {
+                out.value(*self)
+            }
+
+            fn read(input: &mut Reader) -> Result<Self> {
+                input.value()
+            }
+        }
+    )+};
+}
+
+as_in_memory!(u32, u64, f64, [u8; 4], PackedStar);
+
+impl<V: Vector> Cell for V {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        out.value(*self)
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        input.value().ok().filter(|vector: &V| vector.is_in_range()).ok_or_else(damaged)
+    }
+}
+
+macro_rules! field_by_field {
+    ($($type:ident $(<$vector:ident>)? { $($field:tt),+ })+) => {$(
+        impl$(<$vector: Vector>)? Cell for $type$(<$vector>)? {
+            fn write(&self, out: &mut Writer) -> Result<()> {
+                $(self.$field.write(out)?;)+
+                Ok(())
+            }
+
+            fn read(input: &mut Reader) -> Result<Self> {
+                Ok(Self { $($field: Cell::read(input)?),+ })
+            }
+        }
+    )+};
+}
+
+field_by_field! {
+    Color { 0 }
+    Seek { target, speed }
+    Material { restitution, friction }
+    Resistance { drag, damping }
+    Filter { layer, collides_with, sensor }
+    Event<V> { kind, time, a, b, point, normal, speed, count }
+}
+
+impl Cell for bool {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        out.value(u8::from(*self))
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        [false, true].get(usize::from(input.value::<u8>()?)).copied().ok_or_else(damaged)
+    }
+}
+
+impl<T: Cell> Cell for Option<T> {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        self.is_some().write(out)?;
+        self.as_ref().map_or(Ok(()), |value| value.write(out))
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        bool::read(input)?.then(|| T::read(input)).transpose()
+    }
+}
+
+impl Cell for Coords {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        out.list(self.as_slice())
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        match input.list::<f64>()?[..] {
+            [] => Ok(Self::default()),
+            [x, y] => Ok([x, y].into()),
+            [x, y, z] => Ok([x, y, z].into()),
+            _ => Err(damaged()),
+        }
+    }
+}
+
+/// A kind is saved as its place here, so new ones go at the end.
+const EVENT_KINDS: [EventKind; 7] = {
+    use EventKind::*;
+    [ContactBegin, ContactEnd, Merge, Wall, Arrive, Remove, Overflow]
+};
+
+impl Cell for EventKind {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        out.value(EVENT_KINDS.iter().take_while(|&kind| kind != self).count() as u8)
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        EVENT_KINDS.get(usize::from(input.value::<u8>()?)).copied().ok_or_else(damaged)
+    }
+}

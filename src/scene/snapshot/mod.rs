@@ -1,0 +1,169 @@
+//! Snapshots: the whole state of a simulation, as compact bytes.
+//!
+//! `docs/files.md` gives the layout. A reader skips the sections that it does not know.
+
+mod cell;
+mod columns;
+mod envelope;
+
+pub(super) use envelope::SIGNATURE;
+
+use super::{Scene, json};
+use crate::bodies::{Bodies, Event, EventKind};
+use crate::bytes::{Reader, damaged};
+use crate::collision::Contacts;
+use crate::error::{Error, ErrorCode, Result};
+use crate::limits::{MAX_EVENTS, MAX_NUMBER};
+use crate::math::Vector;
+use crate::nbody::Field;
+use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
+use cell::Cell;
+use envelope::{Draft, Sections, Tag, require};
+
+/// The scene without its bodies, in JSON.
+const SCENE: Tag = *b"scen";
+/// The time that `advance` has left over.
+const REMAINDER: Tag = *b"rest";
+const EVENTS: Tag = *b"evnt";
+// What solvers and contacts remember between steps. Raise the digit whenever the layout changes:
+// an older snapshot then opens without that state, which the next step works out afresh.
+const SOLVERS: Tag = *b"sol1";
+const CONTACTS: Tag = *b"con1";
+
+impl<V: Vector> Simulation<V> {
+    /// Saves everything. In this release the run continues from it bit for bit, and every later
+    /// release opens it.
+    ///
+    /// ```
+    /// use starwheel::{PresetOptions, Simulation2};
+    ///
+    /// let mut sim = Simulation2::preset("classic", &PresetOptions::new())?;
+    /// let mut twin = Simulation2::restore(&sim.snapshot()?)?;
+    /// sim.step_by(10)?;
+    /// twin.step_by(10)?;
+    /// assert_eq!(sim.positions(), twin.positions());
+    /// # Ok::<(), starwheel::Error>(())
+    /// ```
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        let mut draft = Draft::new()?;
+        draft.section(SCENE, &mut |out| json::write(&self.scene_without_bodies(), out))?;
+        columns::save(&self.bodies, &mut draft)?;
+        draft.section(REMAINDER, &mut |out| self.remainder.write(out))?;
+        draft.section(EVENTS, &mut |out| {
+            self.events
+                .overflow
+                .iter()
+                .chain(&self.events.unread)
+                .try_for_each(|event| event.write(out))
+        })?;
+        draft.section(SOLVERS, &mut |out| {
+            self.forces.fields().try_for_each(|(force, field)| {
+                out.value(force.id().unwrap_or_default())?;
+                field.save(out)
+            })
+        })?;
+        draft.section(CONTACTS, &mut |out| self.contacts.save(out))?;
+        draft.seal()
+    }
+
+    /// Continues from a snapshot, whose dimensions must be those of `V`.
+    pub fn restore(snapshot: &[u8]) -> Result<Self> {
+        let (sections, scene) = open(snapshot)?;
+        if scene.dimensions as usize != V::DIM {
+            let problem =
+                format!(": the snapshot is in {}D; AnySimulation takes either", scene.dimensions);
+            return Err(Error::invalid(problem));
+        }
+        Self::from_sections(&sections, &scene).map_err(blame_snapshot)
+    }
+
+    fn from_sections(sections: &Sections, scene: &Scene) -> Result<Self> {
+        let mut sim = Self::with_settings(scene)?;
+        columns::load(sections, &mut sim.bodies)?;
+        sim.bodies.ids.skip_to(scene.next_body_id);
+        sim.restore_forces(scene)?;
+        sections.read(REMAINDER, &mut |input| {
+            sim.remainder = Cell::read(input)?;
+            require(sim.remainder.is_none_or(|time| (0.0..=MAX_NUMBER).contains(&time)))
+        })?;
+        sections.read(EVENTS, &mut |input| sim.restore_events(input))?;
+        sections.read(SOLVERS, &mut |input| sim.restore_solvers(input))?;
+        sections
+            .read(CONTACTS, &mut |input| Contacts::load(input).map(|saved| sim.contacts = saved))?;
+        Ok(sim)
+    }
+
+    fn restore_forces(&mut self, scene: &Scene) -> Result<()> {
+        // A solver that suited the bodies at the start is not refused for where they are now.
+        let nobody = Bodies::default();
+        for (index, force) in scene.forces.iter().enumerate() {
+            let bodies =
+                if force.strengths(&self.bodies).is_some() { &nobody } else { &self.bodies };
+            self.forces
+                .add(force.clone(), bodies)
+                .map_err(|error| error.at_item("forces", index))?;
+        }
+        self.forces.skip_to(scene.next_force_id);
+        Ok(())
+    }
+
+    fn restore_events(&mut self, input: &mut Reader) -> Result<()> {
+        while !input.rest.is_empty() {
+            let event = Event::<V>::read(input)?;
+            require(event.time.is_finite() && event.speed.is_finite() && event.count < 1 << 63)?;
+            if event.kind == EventKind::Overflow {
+                self.events.overflow = Some(event);
+            } else {
+                require(self.events.unread.len() < MAX_EVENTS)?;
+                self.events.push(event);
+            }
+        }
+        Ok(())
+    }
+
+    fn restore_solvers(&mut self, input: &mut Reader) -> Result<()> {
+        let mut previous = None;
+        while !input.rest.is_empty() {
+            let id = input.value()?;
+            require(previous.replace(id) < Some(id))?;
+            self.forces.set_field(id, Field::load(input)?)?;
+        }
+        Ok(())
+    }
+}
+
+impl AnySimulation {
+    /// Saves everything, as [`Simulation::snapshot`] does.
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        crate::with_simulation!(self, sim => sim.snapshot())
+    }
+
+    /// Continues from a snapshot in either number of dimensions.
+    pub fn restore(snapshot: &[u8]) -> Result<Self> {
+        let (sections, scene) = open(snapshot)?;
+        match scene.dimensions {
+            3 => Simulation3::from_sections(&sections, &scene).map(Self::from),
+            _ => Simulation2::from_sections(&sections, &scene).map(Self::from),
+        }
+        .map_err(blame_snapshot)
+    }
+}
+
+/// A snapshot's sections, and its scene with the settings checked.
+fn open(snapshot: &[u8]) -> Result<(Sections<'_>, Scene)> {
+    let sections = Sections::open(snapshot)?;
+    let text =
+        sections.find(SCENE).and_then(|bytes| str::from_utf8(bytes).ok()).ok_or_else(damaged)?;
+    let scene = Scene::from_json(text).map_err(blame_snapshot)?;
+    require(scene.bodies.is_empty() && scene.populations.is_empty())?;
+    scene.check_settings().map_err(blame_snapshot)?;
+    Ok((sections, scene))
+}
+
+/// Rewords the refusal of a value, which the user did not write and cannot mend.
+fn blame_snapshot(error: Error) -> Error {
+    if matches!(error.code(), ErrorCode::Limit | ErrorCode::Unsupported) || error == damaged() {
+        return error;
+    }
+    Error::invalid(format!(": the snapshot is damaged, or from a later release ({error})"))
+}

@@ -1,0 +1,255 @@
+//! Turns the rows of a table into bodies.
+
+use super::field::{Field, is_unit};
+use super::header::Header;
+use super::label;
+use super::number::Mark;
+use super::records::Records;
+use crate::bodies::{Body, check_count};
+use crate::error::{Error, Result, quoted};
+use crate::math::{Coords, check};
+use glam::DVec3;
+
+/// A table that has been looked over, so that each cell can have only one meaning.
+pub(super) struct Table<'a> {
+    text: &'a str,
+    header: Header,
+    /// The decimal mark, and the first cell that could have no other.
+    mark: Option<(Mark, String)>,
+    /// The latest value in the `time` column. Only its rows are read.
+    pub time: Option<f64>,
+    /// The number of bodies.
+    pub count: usize,
+    /// 3 if there is a column for z or vz, and otherwise 2.
+    pub dimensions: usize,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(text: &'a str) -> Result<Self> {
+        let header = Header::find(text)?;
+        let dimensions = if header.has(Field::Z) || header.has(Field::Vz) { 3 } else { 2 };
+        let mut table = Self { text, header, mark: None, time: None, count: 0, dimensions };
+        table.survey()?;
+        if table.header.has(Field::Time) {
+            table.find_last_time()?;
+        }
+        Ok(table)
+    }
+
+    /// Counts the rows, learns the decimal mark, and drops optional columns that are empty.
+    fn survey(&mut self) -> Result<()> {
+        let (mut count, mut mark, mut filled) = (0, None, [false; Field::NUMBERS.len()]);
+        self.for_each_row(&mut |row| {
+            count += 1;
+            for (field, filled) in Field::NUMBERS.into_iter().zip(&mut filled) {
+                if let Some(column) =
+                    self.header.column(field).filter(|_| mark.is_none() || !*filled)
+                {
+                    let cell = row.cell(column);
+                    *filled |= !cell.is_empty();
+                    if mark.is_none() {
+                        mark = Mark::shown_by(cell).map(|mark| (mark, quoted(cell)));
+                    }
+                }
+            }
+            if self.header.has(Field::Time) { Ok(()) } else { check_count(count as u64) }
+        })?;
+        (self.count, self.mark) = (count, mark);
+        for field in Field::NUMBERS {
+            if !filled[field as usize] && !matches!(field, Field::X | Field::Y) {
+                self.header.ignore(field);
+            }
+        }
+        Ok(())
+    }
+
+    fn find_last_time(&mut self) -> Result<()> {
+        let (mut last, mut count) = (f64::NEG_INFINITY, 0);
+        self.for_each_row(&mut |row| {
+            let time = self.number(row, Field::Time)?;
+            if time > last {
+                (last, count) = (time, 0);
+            }
+            count += usize::from(time == last);
+            Ok(())
+        })?;
+        (self.time, self.count) = (Some(last), count);
+        Ok(())
+    }
+
+    /// Visits each body, checked for a space of `dimensions`. It has an id if its row has one.
+    pub fn for_each_body(
+        &self,
+        dimensions: usize,
+        visit: &mut dyn FnMut(Body) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_row(&mut |row| {
+            if self.time.is_some() && self.time != Some(self.number(row, Field::Time)?) {
+                return Ok(());
+            }
+            let body = self.body(row, dimensions)?;
+            body.check(dimensions).map_err(|error| row.refuse(&format!(": {error}")))?;
+            visit(body)
+        })
+    }
+
+    /// Visits the rows that hold bodies.
+    fn for_each_row(&self, visit: &mut dyn FnMut(&Records) -> Result<()>) -> Result<()> {
+        let mut row = Records::new(self.text, self.header.delimiter);
+        row.seek(self.header.end);
+        let mut under_headings = true;
+        while row.advance()? {
+            if self.is_filler(&row, under_headings) {
+                continue;
+            }
+            under_headings = false;
+            self.check_shape(&row)?;
+            visit(&row)?;
+        }
+        Ok(())
+    }
+
+    fn cell<'r>(&self, row: &'r Records, field: Field) -> &'r str {
+        self.header.column(field).map_or("", |column| row.cell(column))
+    }
+
+    /// Whether a row is blank, a comment, a code fence, the headings again, or their units.
+    fn is_filler(&self, row: &Records, under_headings: bool) -> bool {
+        let x = self.cell(row, Field::X);
+        let has_digit = |cell: &str| cell.bytes().any(|byte| byte.is_ascii_digit());
+        let first = row.cell(0);
+        let is_comment = first == "#" || first.starts_with("# ") || first.starts_with("```");
+        if is_comment && self.header.column(Field::Name) != Some(0) {
+            return true;
+        }
+        if has_digit(x) && !under_headings {
+            return false;
+        }
+        let holds_units = || {
+            let mut numbers = Field::NUMBERS.into_iter().map(|field| self.cell(row, field));
+            // With a name, a row of dashes is a body that lacks its numbers.
+            let is_named = self.cell(row, Field::Name).contains(char::is_alphanumeric);
+            !x.is_empty() && numbers.all(is_unit) && (!is_named || x.contains(char::is_alphabetic))
+        };
+        (is_comment && !has_digit(x))
+            || row.cells().all(str::is_empty)
+            || row.cells().eq(&self.header.headings)
+            || (under_headings && holds_units())
+    }
+
+    /// Refuses a row whose cells may have slipped out from under their headings, or a total.
+    fn check_shape(&self, row: &Records) -> Result<()> {
+        let headings = &self.header.headings;
+        if row.len() != headings.len() {
+            let named = headings.iter().rposition(|heading| !heading.is_empty()).unwrap_or(0) + 1;
+            let numbers = Field::NUMBERS.into_iter().filter_map(|field| self.header.column(field));
+            let lacks_number = numbers.max() >= Some(row.len());
+            let spills =
+                row.len() > headings.len() && row.cells().skip(named).any(|cell| !cell.is_empty());
+            if lacks_number || spills || row.is_aligned() {
+                let cure = match spills {
+                    true => "put quotes around a cell that holds the separator, as in \"1,5\"",
+                    false => "fill it in, or delete it if it is no body",
+                };
+                let (cells, columns) = (row.len(), headings.len());
+                return Err(
+                    row.refuse(&format!("has {cells} cells under {columns} headings; {cure}"))
+                );
+            }
+        }
+        if label::is_summary(row.cell(0)) || label::is_summary(self.cell(row, Field::Name)) {
+            return Err(row.refuse("seems to hold totals, not a body; delete it or rename it"));
+        }
+        Ok(())
+    }
+
+    fn body(&self, row: &Records, dimensions: usize) -> Result<Body> {
+        let vector = |[x, y, z]: [Field; 3]| {
+            let vector =
+                DVec3::new(self.number(row, x)?, self.number(row, y)?, self.number(row, z)?);
+            if dimensions == 2 && vector.z != 0.0 {
+                let problem = "must be 0 in a 2D simulation; give the scene \"dimensions\": 3";
+                return Err(self.in_cell(row, z, Error::invalid(problem)));
+            }
+            Ok(Coords::from_3d(vector, dimensions))
+        };
+        let color = Some(self.cell(row, Field::Color)).filter(|cell| !cell.is_empty());
+        let name = self.header.column(Field::Name).map(|column| row.untrimmed(column));
+        Ok(Body {
+            id: self.cell(row, Field::Id).parse().ok(),
+            name: name.and_then(label::read).map(String::from),
+            position: vector([Field::X, Field::Y, Field::Z])?,
+            velocity: vector([Field::Vx, Field::Vy, Field::Vz])?,
+            mass: self.number(row, Field::Mass)?,
+            radius: self.number(row, Field::Radius)?,
+            charge: self.number(row, Field::Charge)?,
+            color: (color.map(str::parse).transpose())
+                .map_err(|error| self.in_cell(row, Field::Color, error))?,
+            ..Body::default()
+        })
+    }
+
+    /// A field's number, or its default if the table has no such column.
+    fn number(&self, row: &Records, field: Field) -> Result<f64> {
+        let Some(column) = self.header.column(field) else {
+            return Ok(if field == Field::Mass { 1.0 } else { 0.0 });
+        };
+        let value = match (row.cell(column), field) {
+            ("", Field::X | Field::Y | Field::Z | Field::Mass | Field::Time) => {
+                Err(Error::invalid("is empty; give it a number, or delete the row"))
+            }
+            ("", _) => Ok(0.0),
+            (cell, _) => self.parse(cell),
+        };
+        let rule = match field {
+            Field::Mass | Field::Radius => check::not_negative,
+            _ => check::finite,
+        };
+        (value.and_then(|value| rule("", value).map(|()| value)))
+            .map_err(|error| self.in_cell(row, field, error))
+    }
+
+    fn parse(&self, cell: &str) -> Result<f64> {
+        let known = self.mark.as_ref().map(|(mark, _)| *mark);
+        let mark = known.unwrap_or(Mark::Point);
+        let Some(value) = mark.read(cell) else {
+            return Err(self.unreadable(cell, mark));
+        };
+        // Semicolons are what spreadsheets use where the comma is the decimal mark, so with them
+        // a point proves nothing about a comma, and a point alone is not taken for granted.
+        let semicolons = self.header.delimiter == b';';
+        let doubtful = match known {
+            None => cell.contains(',') || (semicolons && cell.contains('.')),
+            Some(mark) => mark == Mark::Point && semicolons && cell.contains(','),
+        };
+        if doubtful && Mark::Comma.read(cell).is_some() {
+            let spelt = |mark| -> String {
+                cell.chars()
+                    .flat_map(|c| if matches!(c, '.' | ',') { mark } else { Some(c) })
+                    .collect()
+            };
+            let (whole, fraction) = (spelt(None), spelt(Some('.')));
+            return Err(Error::invalid(format!(
+                "is ambiguous: {} could mean {whole} or {fraction}; write {whole} or {cell}0",
+                quoted(cell)
+            )));
+        }
+        Ok(value)
+    }
+
+    fn unreadable(&self, cell: &str, mark: Mark) -> Error {
+        Error::invalid(match &self.mark {
+            Some((_, example)) if mark.other().read(cell).is_some() => format!(
+                "is ambiguous: {} needs a decimal {}, but {example} a decimal {}; use one throughout",
+                quoted(cell),
+                mark.other().name(),
+                mark.name()
+            ),
+            _ => format!("must be a number such as -1.5 or 6e24, got {}", quoted(cell)),
+        })
+    }
+
+    fn in_cell(&self, row: &Records, field: Field, error: Error) -> Error {
+        error.at(&self.header.place(row, self.header.column(field).unwrap_or_default()))
+    }
+}
