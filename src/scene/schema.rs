@@ -2,22 +2,27 @@
 
 use super::Scene;
 use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
 
 impl Scene {
     /// The JSON Schema with which editors complete and check scenes. It knows keys and types;
-    /// ranges, and rules that span several keys, are checked when a scene is loaded.
+    /// most ranges, and rules that span several keys, are checked when a scene is loaded.
     pub fn json_schema() -> String {
         // Draft 7 is the newest that editors support in full.
         let mut schema =
             SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>().to_value();
         tidy(&mut schema);
+        schema["properties"]["dimensions"]["enum"] = json!([2, 3]);
+        schema["properties"]["dt"]["exclusiveMinimum"] = json!(0);
+        for key in ["mass", "radius"] {
+            schema["definitions"]["Body"]["properties"][key]["minimum"] = json!(0);
+        }
         format!("{schema:#}\n")
     }
 }
 
 /// Takes out what only Rust has a use for: examples in descriptions, and its kinds of number.
-fn tidy(value: &mut serde_json::Value) {
-    use serde_json::Value;
+fn tidy(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(tidy),
         Value::Object(keys) => {

@@ -1,0 +1,63 @@
+//! The `starwheel` command. It uses only the library's public interface.
+
+// WebAssembly has no terminal and no files, so there the whole program is left out.
+#![cfg_attr(target_arch = "wasm32", no_main)]
+#![cfg(not(target_arch = "wasm32"))]
+
+mod failure;
+mod output;
+mod progress;
+mod render;
+mod run;
+mod signals;
+mod source;
+mod watch;
+
+use clap::Parser;
+use failure::{Failure, Outcome};
+use output::Output;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "Examples:
+  starwheel watch galaxy
+  starwheel run scene.json --steps 1000 --every 10 --out path.csv
+  starwheel run planets.csv --steps 8766 --dt 3600 --gravity 6.674e-11
+  starwheel render galaxy --steps 2000 --out galaxy.png";
+
+/// Galaxies, games and figures: watch, run or draw a physics scene.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+enum Command {
+    /// Show a scene live in the terminal
+    Watch(watch::Watch),
+    /// Step a scene, and write its bodies as CSV, a snapshot or a scene
+    Run(run::Run),
+    /// Step a scene, and draw it to a PNG
+    Render(render::Render),
+    /// List the built-in scenes
+    Presets,
+    /// Print the JSON Schema of scenes
+    Schema,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Watch(watch) => watch.execute(),
+        Command::Run(run) => run.execute(),
+        Command::Render(render) => render.execute(),
+        Command::Presets => print(&list_presets()),
+        Command::Schema => print(&starwheel::Scene::json_schema()),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn list_presets() -> String {
+    starwheel::presets()
+        .iter()
+        .map(|preset| format!("{:<14}{}\n", preset.name, preset.about))
+        .collect()
+}
+
+fn print(text: &str) -> Outcome {
+    Output::open(None)?.write(text.as_bytes())
+}
