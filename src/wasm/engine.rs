@@ -1,8 +1,7 @@
 //! A simulation's life, its steps and its buffers.
 
 use super::arrays::{self, Destination, in_blocks};
-use crate::error::{Error, Result};
-use crate::limits::MAX_TEXT_BYTES;
+use crate::error::Result;
 use crate::math::Vector;
 use crate::scene::json;
 use crate::simulation::{AnySimulation, Simulation};
@@ -20,15 +19,6 @@ impl Engine {
     #[wasm_bindgen(js_name = fromScene)]
     pub fn from_scene(file: &Uint8Array) -> Result<Engine> {
         AnySimulation::from_json_bytes(&arrays::bytes(file)?).map(Self)
-    }
-
-    #[wasm_bindgen(js_name = toScene)]
-    pub fn to_scene(&self) -> Result<String> {
-        let text = with_simulation!(&self.0, sim => sim.to_json())?;
-        if text.len() > MAX_TEXT_BYTES {
-            return Err(Error::limit(": the scene is over the limit of 256 MiB; save a snapshot"));
-        }
-        Ok(text)
     }
 
     pub fn count(&self) -> usize {

@@ -6,7 +6,9 @@
 mod arrays;
 mod bodies;
 mod engine;
+mod files;
 mod forces;
+mod painter;
 mod presets;
 mod reports;
 

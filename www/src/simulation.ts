@@ -331,16 +331,16 @@ export class Simulation {
 
   /** The field at a point. */
   fieldAt(kind: T.FieldKind, point: T.Vector): T.Point {
-    return this.#read((engine) =>
-      engine.fieldAt(check.word("kind", kind), this.#vector("point", point)),
-    );
+    return this.#read((engine) => engine.fieldAt(fieldKind(kind), this.#vector("point", point)));
   }
 
   /** Lines that run along a field, each a flat array of points. */
   fieldLines(kind: T.FieldKind, options: T.FieldLineOptions = {}): Float64Array[] {
-    return this.#use((engine) =>
-      engine.fieldLines(check.word("kind", kind), json("options", options)),
-    );
+    return this.#use((engine) => {
+      const given = check.keyed("options", options, ["seeds", "count", "bounds"]);
+      const seeds = arrays.nested(given.seeds, this.dimensions);
+      return engine.fieldLines(fieldKind(kind), json("options", { ...given, seeds }));
+    });
   }
 
   /** The present state as a scene, with its time and ids. Every number survives JSON exactly. */
@@ -369,6 +369,10 @@ export class Simulation {
   [Symbol.dispose](): void {
     this.dispose();
   }
+}
+
+function fieldKind(kind: unknown): string {
+  return JSON.stringify(check.word("kind", kind));
 }
 
 function presetDescriptions(): Map<string, string> {

@@ -30,6 +30,14 @@ export function vector(name: string, value: unknown, dimensions?: number): numbe
   return Array.from(value, (x, axis) => (isFiniteNumber(x) ? x : finite(`${name}[${axis}]`, x)));
 }
 
+/** A flat array of coordinates as a list of vectors. Anything else is left for the engine to judge. */
+export function nested(value: unknown, dimensions: number): unknown {
+  if (!isList(value) || typeof value[0] !== "number" || value.length > MAX_BODIES) return value;
+  const flat = Array.from(value);
+  const length = Math.ceil(flat.length / dimensions);
+  return Array.from({ length }, (_, i) => flat.slice(i * dimensions, (i + 1) * dimensions));
+}
+
 function list(name: string, value: unknown, perBody: number): ArrayLike<number> {
   if (!isList(value)) throw refuse(name, "a flat array of numbers", value);
   if (value.length > perBody * MAX_BODIES) throw tooMany(name, value.length);

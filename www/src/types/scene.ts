@@ -1,5 +1,5 @@
 import type { Body } from "./bodies.js";
-import type { Force } from "./forces.js";
+import type { Force, ForceId } from "./forces.js";
 import type { FieldKind } from "./results.js";
 import type { Bytes, Color, Region, Vector } from "./vectors.js";
 
@@ -41,18 +41,35 @@ export interface GalaxyPopulation {
   count: number;
   position?: Vector;
   velocity?: Vector;
-  /** Of the disc. */
+  /** Of all its stars. The halo and the bulge are scaled to it. Default 1. */
   mass?: number;
+  /** The scale length of its disc, which reaches 5.5 times as far. Default 1. */
   radius?: number;
   /** 1 is counter-clockwise, and −1 clockwise. */
-  spin?: number;
-  /** The axis of the disc, in 3D. */
+  spin?: 1 | -1;
+  /** The axis of the disc, in 3D. Default +z. */
   normal?: Vector;
+  /** Whether its halo and bulge stay where they are. By default a lone galaxy at rest is pinned. */
+  pinned?: boolean;
+  /** Whether its stars are reborn. Default true; without that, the arms fade. */
+  rebirth?: boolean;
 }
 
 /** A galaxy in a saved scene. */
 export interface Galaxy {
-  mass?: number;
+  /** The id of its `halo` force, whose centre is the galaxy's. */
+  halo?: ForceId;
+  /** The id of the `attractor` that is its bulge. */
+  bulge?: ForceId;
+  /** The scale length of its disc. */
+  radius?: number;
+  /** The mass that each star is taken to have when new orbits are worked out. */
+  starMass?: number;
+  /** The time of one rotation. */
+  period?: number;
+  spin?: 1 | -1;
+  normal?: Vector;
+  rebirth?: boolean;
 }
 
 /** Many bodies, made from the scene's seed. */
@@ -62,19 +79,24 @@ export type Population = ScatterPopulation | GalaxyPopulation;
 export interface View {
   /** The point at the middle of the picture. Default: fitted to the first frame. */
   center?: Vector;
-  /** The length that spans the picture. Default: fitted to the first frame. */
+  /** The least length that the picture spans from left to right. Default: fitted likewise. */
   width?: number;
+  /** The least length that it spans from top to bottom. */
+  height?: number;
   /** Whether y grows down the screen. */
   yDown?: boolean;
   /** In 3D, the camera's bearing, in radians. */
   azimuth?: number;
   /** In 3D, the camera's angle above the plane z = 0, in radians. */
   elevation?: number;
+  /** In 3D, how fast the azimuth grows, in radians per unit of simulated time. */
+  orbit?: number;
+  /** The colour behind everything. It may be light, or clear. */
   background?: Color;
-  /** Whether bodies leave trails. */
-  trails?: boolean;
-  /** The field whose lines are drawn. */
-  fieldLines?: FieldKind;
+  /** Whether bodies leave trails, or the simulated time for which a trail lasts. */
+  trails?: boolean | number;
+  /** Whether field lines are drawn, or the field whose lines are. */
+  fieldLines?: boolean | FieldKind;
   /** The least radius at which a body is drawn, in CSS pixels. */
   minPixelRadius?: number;
   /** Simulated time to a second on screen. Default: one step every 25 ms. */
