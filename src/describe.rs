@@ -136,3 +136,8 @@ settable_from!(String: &str);
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// For `serde(default)`: a number that is 1 unless given.
+pub(crate) fn one() -> f64 {
+    1.0
+}

@@ -36,6 +36,7 @@ mod nbody;
 pub mod forces;
 
 pub mod collision;
+pub mod fields;
 pub mod galaxy;
 
 mod integrate;
@@ -53,6 +54,7 @@ pub use bodies::{Body, BodyId, Color, Event, EventKind, Seek, Shape};
 pub use collision::{Bounds, Collisions};
 pub use describe::Setting;
 pub use error::{Error, ErrorCode, Result};
+pub use fields::{FieldLineOptions, Region};
 pub use forces::{FieldKind, Force, ForceId};
 pub use galaxy::{Galaxy, GalaxyPopulation};
 pub use glam::{self, DVec2, DVec3, dvec2, dvec3};

@@ -36,7 +36,7 @@ impl Force {
         with_law!(self, law => law.named_bodies()).into_iter().flatten()
     }
 
-    pub(super) fn pair_settings(&self) -> Option<Settings> {
+    pub(crate) fn pair_settings(&self) -> Option<Settings> {
         with_law!(self, law => law.pair_settings())
     }
 

@@ -21,16 +21,12 @@ description! {
         /// Charge per unit of time, along +z.
         pub current: f64,
         /// μ₀ / 2π in the scene's units.
-        #[serde(default = "one")]
+        #[serde(default = "crate::describe::one")]
         pub constant: f64,
         /// The radius inside which the field falls to zero.
         #[serde(default)]
         pub softening: f64,
     }
-}
-
-fn one() -> f64 {
-    1.0
 }
 
 impl Wire {

@@ -5,7 +5,7 @@ use super::json::Node;
 use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
 use crate::error::{Error, Result};
-use crate::forces::ForceId;
+use crate::forces::{Force, ForceId};
 use crate::galaxy::{Galaxies, Nursery};
 use crate::math::{Random, Vector};
 use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
@@ -79,6 +79,14 @@ impl Scene {
         order
     }
 
+    /// G, which sets the speeds in a population that is in balance.
+    fn gravity_constant(&self) -> f64 {
+        let constant = |force: &Force| {
+            if let Force::Gravity(gravity) = force { Some(gravity.constant) } else { None }
+        };
+        self.forces.iter().find_map(constant).unwrap_or(1.0)
+    }
+
     fn check_load(&self, bodies: BodyList, dimensions: usize) -> Result<()> {
         self.check_settings()?;
         if self.dimensions as usize != dimensions {
@@ -148,6 +156,9 @@ impl<V: Vector> Simulation<V> {
             }
             let created = match population {
                 Population::Scatter(scatter) => scatter.create(&mut self.bodies, &mut random),
+                Population::Plummer(plummer) => {
+                    plummer.create(&mut self.bodies, scene.gravity_constant(), &mut random)
+                }
                 Population::Galaxy(galaxy) => {
                     let nursery = Nursery { random, time: scene.time, alone };
                     galaxy.create(&mut self.bodies, &mut self.forces, &mut self.galaxies, nursery)

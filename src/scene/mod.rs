@@ -16,5 +16,5 @@ pub(crate) mod text;
 
 pub use format::{SCENE_VERSION, Scene};
 pub use kind::FileKind;
-pub use populations::{Population, Scatter};
+pub use populations::{Plummer, Population, Scatter};
 pub use presets::{Preset, PresetOptions, presets};

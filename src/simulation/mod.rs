@@ -6,6 +6,7 @@ mod diagnostics;
 mod edit_bodies;
 mod edit_forces;
 mod edit_many;
+mod fields;
 mod read;
 mod seek;
 mod step;

@@ -1,7 +1,9 @@
 //! The built-in scenes. A preset can do nothing that a user's scene cannot.
 
+mod charges;
 mod classic;
 mod galaxies;
+mod orbits;
 
 use super::Scene;
 use super::format::check_seed;
@@ -52,7 +54,18 @@ pub struct Preset {
     build: fn(&PresetOptions) -> Result<Scene>,
 }
 
-static PRESETS: &[Preset] = &[galaxies::GALAXY, galaxies::GALAXIES, classic::CLASSIC];
+static PRESETS: &[Preset] = &[
+    galaxies::GALAXY,
+    galaxies::GALAXIES,
+    classic::CLASSIC,
+    orbits::CLUSTER,
+    orbits::SOLAR_SYSTEM,
+    orbits::FIGURE_EIGHT,
+    orbits::THREE_BODY,
+    charges::DIPOLE,
+    charges::WIRES,
+    charges::CYCLOTRON,
+];
 
 /// Every built-in scene.
 pub fn presets() -> &'static [Preset] {

@@ -1,39 +1,10 @@
-//! Seeded generators of many bodies.
+//! Copies of one body, scattered over a box.
 
-use crate::bodies::{Bodies, Body, check_count};
-use crate::describe::{description, is_default, tagged};
+use super::check_pattern;
+use crate::bodies::{Bodies, Body};
+use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
-use crate::galaxy::GalaxyPopulation;
 use crate::math::{Coords, Random, Vector, check};
-
-tagged! {
-    /// A generator of bodies. The scene's `seed` decides where each one goes.
-    #[allow(clippy::large_enum_variant)]
-    pub enum Population {
-        /// Copies of one body, scattered over a box.
-        Scatter(Scatter) = "scatter",
-        /// A spiral galaxy.
-        Galaxy(GalaxyPopulation) = "galaxy",
-    }
-}
-
-impl Population {
-    /// The number of bodies that it creates.
-    pub(super) fn count(&self) -> u64 {
-        match self {
-            Self::Scatter(scatter) => scatter.count,
-            Self::Galaxy(galaxy) => galaxy.count,
-        }
-    }
-
-    pub(super) fn check(&self, dimensions: usize) -> Result<()> {
-        check_count(self.count()).map_err(|error| error.at("count"))?;
-        match self {
-            Self::Scatter(scatter) => scatter.check(dimensions),
-            Self::Galaxy(galaxy) => galaxy.check(dimensions),
-        }
-    }
-}
 
 description! {
     /// Copies of one body, with their centres uniform over a box.
@@ -59,24 +30,19 @@ impl Scatter {
         Self { count, min: min.into(), max: max.into(), speed: 0.0, body: Body::new() }
     }
 
-    fn check(&self, dimensions: usize) -> Result<()> {
+    pub(super) fn check(&self, dimensions: usize) -> Result<()> {
         self.min.check("min", dimensions)?;
         self.max.check("max", dimensions)?;
         if self.min.as_slice().iter().zip(self.max.as_slice()).any(|(min, max)| min > max) {
             return Err(Error::invalid("must be at least min on every axis").at("max"));
         }
         check::not_negative("speed", self.speed)?;
-        if self.body.id.is_some() {
-            return Err(
-                Error::invalid("cannot be shared by many bodies; leave it out").at("body.id")
-            );
-        }
-        self.body.check(dimensions).map_err(|error| error.at("body"))?;
+        check_pattern(&self.body, dimensions)?;
         let fastest = self.body.velocity.as_slice().iter().fold(0.0, |most, v| v.abs().max(most));
         check::finite("speed", self.speed + fastest)
     }
 
-    pub(super) fn create<V: Vector>(
+    pub(in crate::scene) fn create<V: Vector>(
         &self,
         bodies: &mut Bodies<V>,
         random: &mut Random,
