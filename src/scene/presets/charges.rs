@@ -31,8 +31,12 @@ fn dipole(_: &PresetOptions) -> Result<Scene> {
         Body::new().position([x, 0.0]).charge(charge).radius(0.16).fixed(true)
     };
     let swinger = Body::new().position([0.0, 2.2]).charge(1e-3).mass(5e-4).radius(0.07);
-    let view =
-        View::new().center([0.0, 0.0]).width(7.0).field_lines(FieldKind::Electric).trails(true);
+    let view = View::new()
+        .center([0.0, 0.0])
+        .width(6.0)
+        .height(5.4)
+        .field_lines(FieldKind::Electric)
+        .trails(true);
     Ok(Scene::new()
         .force(Electric::new())
         .body(pole(-1.0, 1.0))
@@ -42,10 +46,9 @@ fn dipole(_: &PresetOptions) -> Result<Scene> {
 }
 
 fn wires(_: &PresetOptions) -> Result<Scene> {
-    Ok(Scene::new()
-        .force(Wire::new([-1.0, 0.0], 1.0))
-        .force(Wire::new([1.0, 0.0], -1.0))
-        .view(View::new().center([0.0, 0.0]).width(7.0).field_lines(FieldKind::Magnetic)))
+    Ok(Scene::new().force(Wire::new([-1.0, 0.0], 1.0)).force(Wire::new([1.0, 0.0], -1.0)).view(
+        View::new().center([0.0, 0.0]).width(6.0).height(5.4).field_lines(FieldKind::Magnetic),
+    ))
 }
 
 fn cyclotron(_: &PresetOptions) -> Result<Scene> {
@@ -55,5 +58,5 @@ fn cyclotron(_: &PresetOptions) -> Result<Scene> {
             scene = scene.body(Body::new().velocity([0.0, speed]).charge(charge).radius(0.09));
         }
     }
-    Ok(scene.view(View::new().center([0.0, 0.0]).width(9.0).trails(true)))
+    Ok(scene.view(View::new().center([0.0, 0.0]).width(9.0).height(5.0).trails(true)))
 }

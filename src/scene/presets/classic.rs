@@ -25,5 +25,11 @@ fn classic(options: &PresetOptions) -> Result<Scene> {
         .integrator(Integrator::Euler)
         .force(gravity)
         .population(stars.body(Body::new().radius(2.0)))
-        .view(View::new().center([0.5 * width, 0.5 * height]).width(width).y_down(true)))
+        .view(
+            View::new()
+                .center([0.5 * width, 0.5 * height])
+                .width(width)
+                .height(height)
+                .y_down(true),
+        ))
 }

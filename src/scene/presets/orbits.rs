@@ -43,7 +43,7 @@ fn cluster(options: &PresetOptions) -> Result<Scene> {
         .dt(0.02)
         .force(Gravity::new().softening(0.05))
         .population(stars)
-        .view(View::new().center([0.0; 3]).width(9.0)))
+        .view(View::new().center([0.0; 3]).width(8.0).height(8.0)))
 }
 
 /// Name, colour, mass and radius; then position and velocity about the barycentre at Julian date
@@ -97,7 +97,12 @@ fn solar_system(_: &PresetOptions) -> Result<Scene> {
         let body = Body::new().name(name).color(Color::hex(color)).mass(mass).radius(radius);
         body.position(ecliptic(position)).velocity(ecliptic(velocity))
     });
-    let view = View::new().center([0.0; 3]).width(1.75e12).trails(true).min_pixel_radius(3.5);
+    let view = View::new()
+        .center([0.0; 3])
+        .width(1.75e12)
+        .height(1.3e12)
+        .trails(true)
+        .min_pixel_radius(3.5);
     Ok(Scene::new()
         .dimensions(3)
         .dt(2.0 * DAY)
@@ -131,12 +136,14 @@ fn figure_eight(_: &PresetOptions) -> Result<Scene> {
         (1.0, -position, velocity),
         (1.0, DVec2::ZERO, -2.0 * velocity),
     ];
-    Ok(trio(states, 0.05).view(View::new().center([0.0, 0.0]).width(2.8).trails(true)))
+    Ok(trio(states, 0.05).view(View::new().center([0.0, 0.0]).width(2.8).height(1.4).trails(true)))
 }
 
 /// Burrau's problem (1913): each mass lies opposite the side of its own length.
 fn three_body(_: &PresetOptions) -> Result<Scene> {
     let corners = [(3.0, dvec2(1.0, 3.0)), (4.0, dvec2(-2.0, -1.0)), (5.0, dvec2(1.0, -1.0))];
     let states = corners.map(|(mass, position)| (mass, position, DVec2::ZERO));
-    Ok(trio(states, 0.05).dt(0.04).view(View::new().center([0.0, 0.5]).width(9.0).trails(true)))
+    Ok(trio(states, 0.05)
+        .dt(0.04)
+        .view(View::new().center([0.0, 0.5]).width(9.0).height(7.5).trails(true)))
 }
