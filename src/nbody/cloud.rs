@@ -1,6 +1,7 @@
 //! What a solver sums over, and the law that it sums.
 
 use crate::math::Vector;
+use glam::DVec2;
 
 /// The bodies as a solver sees them: points, each with a strength.
 ///
@@ -15,7 +16,28 @@ pub(crate) struct Cloud<'a, V> {
     pub strengths: &'a [f64],
 }
 
-impl<V: Vector> Cloud<'_, V> {
+impl<'a, V: Vector> Cloud<'a, V> {
+    /// Bodies that are where `positions` says.
+    pub fn at_rest(positions: &'a [V], strengths: &'a [f64]) -> Self {
+        Self { positions, velocities: positions, lead: 0.0, strengths }
+    }
+
+    /// The same bodies, if they lie in two dimensions.
+    #[inline]
+    pub fn planar(&self) -> Option<Cloud<'a, DVec2>> {
+        (V::DIM == 2).then(|| Cloud {
+            positions: bytemuck::cast_slice(self.positions),
+            velocities: bytemuck::cast_slice(self.velocities),
+            lead: self.lead,
+            strengths: self.strengths,
+        })
+    }
+
+    /// How many bodies have a strength.
+    pub fn sources(&self) -> usize {
+        self.strengths.iter().filter(|&&strength| strength != 0.0).count()
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.positions.len()
@@ -41,6 +63,11 @@ impl Kernel {
             softening_squared: softening * softening,
             min_distance_squared: min_distance * min_distance,
         }
+    }
+
+    /// The least `s`: the length below which the law is smooth.
+    pub fn smoothing(&self) -> f64 {
+        self.softening_squared.max(self.min_distance_squared).sqrt()
     }
 
     /// `1 / s³` at a squared distance.

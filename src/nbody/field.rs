@@ -1,95 +1,204 @@
-//! One pair force's sum, by whichever solver suits it.
+//! The field of one pair force: it runs the planned solver, and holds it to the tolerance.
 
-use super::{Cloud, Kernel};
-use crate::bytes::{Reader, Writer};
-use crate::error::{Result, resize};
+use super::audit::{Batch, Sample};
+use super::direct::{Direct, check_pairs};
+use super::mesh::{Layout, Mesh};
+use super::plan::Plan;
+use super::{Cloud, Settings, Solver, Tree};
+use crate::bytes::{Reader, Writer, damaged};
+use crate::error::{Error, Number, Result, resize};
 use crate::math::Vector;
+use bytemuck::{cast_slice, cast_slice_mut};
 
-/// A way to sum the inverse-square law over all pairs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(all(feature = "schema", not(target_arch = "wasm32")), derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Solver {
-    /// The cheapest of the others that keeps the tolerance.
-    #[default]
-    Auto,
-    /// Every pair, exactly.
-    Direct,
-    /// Cells of bodies act on each other.
-    Tree,
-    /// A convolution on a grid, for softened forces in 2D.
-    Mesh,
-}
+/// Up to this many sources, `auto` is exact.
+const EXACT_SOURCES: usize = 256;
 
-/// What the user asked of the sum.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Settings {
-    pub kernel: Kernel,
-    pub solver: Solver,
-    pub tolerance: f64,
-}
-
-impl Settings {
-    pub fn check(&self, _dimensions: usize) -> Result<()> {
-        Ok(())
-    }
-}
-
-/// The field of a cloud at each of its bodies.
+/// `Σ strength·d / s³` at every body, by whichever solver serves.
 #[derive(Default)]
-pub(crate) struct Field<V: Vector> {
-    sums: Vec<V>,
+pub(crate) struct Field<V> {
+    plan: Plan,
+    direct: Direct,
+    tree: Tree<V>,
+    mesh: Mesh,
+    /// The field at each body, unless the mesh has it.
+    values: Vec<V>,
 }
 
 impl<V: Vector> Field<V> {
-    pub fn admit(_cloud: &Cloud<V>, _settings: &Settings) -> Result<()> {
-        Ok(())
-    }
-
-    pub fn solve(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<()> {
-        self.sums.clear();
-        resize(&mut self.sums, cloud.len(), V::ZERO)?;
-        for i in 0..cloud.len() {
-            for j in 0..i {
-                let offset = cloud.position(j) - cloud.position(i);
-                let pull = offset * settings.kernel.inverse_cube(offset.length_squared());
-                self.sums[i] += pull * cloud.strengths[j];
-                self.sums[j] -= pull * cloud.strengths[i];
+    /// Refuses, at set-up, a solver that was asked for by name and cannot serve these bodies.
+    pub fn admit(cloud: &Cloud<V>, settings: &Settings) -> Result<()> {
+        let Settings { kernel, solver, tolerance } = *settings;
+        match (solver, cloud.planar()) {
+            (Solver::Direct, _) => check_pairs(cloud.len(), cloud.sources()),
+            (Solver::Mesh, Some(flat))
+                if flat.len() > 0 && Layout::choose(&flat, &kernel, tolerance).is_none() =>
+            {
+                Err(too_sharp(kernel.smoothing()))
             }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
-    pub fn add_to(&self, first: usize, _positions: &[V], scale: f64, out: &mut [V]) {
-        out.iter_mut().zip(&self.sums[first..]).for_each(|(out, &sum)| *out += sum * scale);
-    }
-
-    pub fn potential(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<f64> {
-        let mut sum = 0.0;
-        for i in 0..cloud.len() {
-            for j in 0..i {
-                let depth =
-                    settings.kernel.depth((cloud.position(j) - cloud.position(i)).length_squared());
-                sum += cloud.strengths[i] * cloud.strengths[j] * depth;
-            }
-        }
-        Ok(sum)
-    }
-
+    /// A copy of the plan with no scratch space, on which reads run without changing the run.
     pub fn fork(&self) -> Self {
-        Self::default()
+        Self { plan: self.plan, mesh: self.mesh.fork(), ..Self::default() }
     }
 
+    /// The solver of the last evaluation; never `Auto`.
     pub fn solver(&self) -> Solver {
-        Solver::Direct
+        self.plan.solver()
     }
 
-    pub fn save(&self, _writer: &mut Writer) -> Result<()> {
+    /// Evaluates the field, for [`Self::add_to`] to hand out.
+    pub fn solve(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<()> {
+        if is_exact(cloud, settings) {
+            if !self.plan.is_empty() {
+                self.plan = Plan::default();
+            }
+            return self.run(cloud, settings).map(drop);
+        }
+        let fresh = self.plan.follow(cloud);
+        self.solve_within_tolerance(cloud, settings, fresh)
+    }
+
+    /// Runs the plan. A solver that is new to these bodies must first pass an audit, and is
+    /// tightened or changed until one does; after that the audit is spread over the evaluations.
+    fn solve_within_tolerance(
+        &mut self,
+        cloud: &Cloud<V>,
+        settings: &Settings,
+        mut untried: bool,
+    ) -> Result<()> {
+        let (mut choose, mut sample) = (self.plan.is_due(), None);
+        loop {
+            untried |= choose && self.plan.choose(cloud, settings);
+            choose = true;
+            if !self.run(cloud, settings)? {
+                continue;
+            }
+            if self.solver() == Solver::Direct {
+                return Ok(());
+            }
+            if !untried {
+                return self.audit_a_little(cloud, settings);
+            }
+            let sample = match &mut sample {
+                Some(sample) => sample,
+                none => {
+                    let direct = &mut self.direct;
+                    none.insert(Sample::new(cloud, &settings.kernel, direct, self.plan.age)?)
+                }
+            };
+            let excess = sample.excess(settings.tolerance, &|index| self.at(cloud, index));
+            if excess <= 1.0 || !self.plan.correct(excess) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Runs the planned solver once. Returns false if the bodies have outgrown the mesh.
+    fn run(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<bool> {
+        let (kernel, aim) = (&settings.kernel, self.plan.aim(settings.tolerance));
+        let Self { direct, tree, mesh, values, .. } = self;
+        match (self.plan.solver(), cloud.planar()) {
+            (Solver::Mesh, Some(flat)) => {
+                let is_new = self.plan.has_new_layout();
+                let outsiders = mesh.deposit(&flat, &self.plan.layout)?;
+                if !(self.plan.allows(outsiders) && mesh.solve(&flat, kernel, aim)?) {
+                    self.plan.reject_layout(is_new);
+                    return Ok(false);
+                }
+            }
+            (solver, _) => {
+                resize(values, cloud.len(), V::ZERO)?;
+                match solver {
+                    Solver::Direct => direct.field(cloud, kernel, values)?,
+                    _ => tree.field(cloud, kernel, aim, values)?,
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn audit_a_little(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<()> {
+        if !self.plan.audit.can_afford(self.plan.cost, cloud.len()) {
+            return Ok(());
+        }
+        let direct = &mut self.direct;
+        let batch = Batch::new(cloud, &settings.kernel, direct, self.plan.age)?;
+        let findings = batch.findings(&|index| self.at(cloud, index));
+        if let Some(excess) = self.plan.audit.record(findings, settings.tolerance) {
+            self.plan.correct(excess);
+        }
         Ok(())
     }
 
-    pub fn load(_reader: &mut Reader) -> Result<Self> {
-        Ok(Self::default())
+    fn at(&self, cloud: &Cloud<V>, index: usize) -> V {
+        let mut field = [V::ZERO];
+        self.add_to(index, &[cloud.position(index)], 1.0, &mut field);
+        field[0]
     }
+
+    /// Adds `scale` times the field at the bodies `first..`, which lie at `positions`, to `out`.
+    #[inline]
+    pub fn add_to(&self, first: usize, positions: &[V], scale: f64, out: &mut [V]) {
+        if V::DIM == 2 && self.solver() == Solver::Mesh {
+            self.mesh.add_to(first, cast_slice(positions), scale, cast_slice_mut(out));
+        } else {
+            for (out, &value) in out.iter_mut().zip(&self.values[first..]) {
+                *out += value * scale;
+            }
+        }
+    }
+
+    /// `Σ strength·strength·depth` over all pairs. The field must be solved again after it.
+    pub fn potential(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<f64> {
+        let kernel = &settings.kernel;
+        if is_exact(cloud, settings) {
+            return self.direct.potential(cloud, cloud.len(), kernel);
+        }
+        let fresh = self.plan.follow(cloud);
+        if fresh || self.solver() == Solver::Mesh {
+            self.solve_within_tolerance(cloud, settings, fresh)?;
+        }
+        let Self { direct, tree, mesh, .. } = self;
+        let aim = self.plan.aim(settings.tolerance);
+        match (self.plan.solver(), cloud.planar()) {
+            (Solver::Mesh, Some(flat)) => mesh.potential(&flat, kernel, aim),
+            (Solver::Direct, _) => direct.potential(cloud, cloud.len(), kernel),
+            _ => tree.potential(cloud, kernel, aim),
+        }
+    }
+
+    /// Writes all that affects the next evaluation.
+    pub fn save(&self, writer: &mut Writer) -> Result<()> {
+        writer.list(if self.plan.is_empty() { &[] } else { std::slice::from_ref(&self.plan) })
+    }
+
+    pub fn load(reader: &mut Reader) -> Result<Self> {
+        let plan = reader.list::<Plan>()?.pop().unwrap_or_default();
+        if !plan.is_valid() || V::DIM != 2 && plan.solver() == Solver::Mesh {
+            return Err(damaged());
+        }
+        Ok(Self { plan, ..Self::default() })
+    }
+}
+
+/// Whether the direct sum serves, with no plan to make.
+fn is_exact<V: Vector>(cloud: &Cloud<V>, settings: &Settings) -> bool {
+    let mut sources = cloud.strengths.iter().filter(|&&strength| strength != 0.0);
+    match settings.solver {
+        Solver::Direct => true,
+        Solver::Auto => cloud.len() <= EXACT_SOURCES || sources.nth(EXACT_SOURCES).is_none(),
+        Solver::Tree | Solver::Mesh => cloud.len() == 0,
+    }
+}
+
+#[cold]
+fn too_sharp(softening: f64) -> Error {
+    Error::invalid(format!(
+        ": the solver \"mesh\" needs cells finer than the softening, {}, and these bodies would \
+         take over a million of them; raise the softening or the tolerance, or use \"auto\"",
+        Number(softening)
+    ))
 }

@@ -1,0 +1,172 @@
+//! The mesh solver, for softened scenes in 2D: deposit the bodies on nodes, convolve the nodes with
+//! the force law by FFT, and interpolate the field back.
+//!
+//! It convolves with the softened 1/r² force itself. A 2D Poisson solve would give 1/r instead.
+
+mod convolution;
+mod fft;
+mod layout;
+mod outside;
+mod transfer;
+
+pub(super) use layout::Layout;
+
+use super::{Cloud, Kernel};
+use crate::error::{Result, resize};
+use convolution::{Convolution, Scratch};
+use glam::DVec2;
+use outside::Outside;
+use std::sync::{Arc, OnceLock};
+use transfer::{Locator, first_slot};
+use wide::f32x4;
+
+/// The spectra for one shape, cell and kernel. They are costly and never change, so copies of a
+/// mesh share them.
+struct Spectra {
+    shape: [usize; 2],
+    /// The kernel with lengths in cells.
+    kernel: Kernel,
+    force: Convolution,
+    well: OnceLock<Well>,
+}
+
+/// What the potential needs; most runs never ask for it.
+struct Well {
+    depth: Convolution,
+    /// The depth at a unit node itself, at its neighbour along x and along y, and across the cell.
+    nearby: [f32; 4],
+}
+
+/// The nodes and their scratch space. Nothing in it outlives an evaluation but as a cache.
+#[derive(Default)]
+pub(super) struct Mesh {
+    layout: Layout,
+    spectra: Option<Arc<Spectra>>,
+    /// The moments of each cell, by slot; empty between evaluations.
+    cells: Vec<f32x4>,
+    /// The strength on each node.
+    density: Vec<f32>,
+    /// The field on each node, by slot, in multiples of `field_unit`.
+    field: Vec<[f32; 2]>,
+    field_unit: f64,
+    scratch: Scratch,
+    outside: Outside,
+}
+
+impl Mesh {
+    pub fn fork(&self) -> Self {
+        Self { spectra: self.spectra.clone(), ..Self::default() }
+    }
+
+    /// Puts the bodies on the nodes of `layout`, and returns how many lie outside.
+    pub fn deposit(&mut self, cloud: &Cloud<DVec2>, layout: &Layout) -> Result<usize> {
+        let ([width, height], first) = (layout.shape(), first_slot(layout));
+        self.layout = *layout;
+        self.outside.indices.clear();
+        resize(&mut self.density, width * height, 0.0)?;
+        resize(&mut self.cells, first + width * height, f32x4::ZERO)?;
+        let listed = transfer::deposit(cloud, layout, &mut self.cells, &mut self.outside.indices);
+        self.cells[0] = f32x4::ZERO;
+        transfer::spread(&mut self.cells[first..], width, &mut self.density);
+        listed.map(|()| self.outside.indices.len())
+    }
+
+    /// Finds the field of what was deposited. It returns false if the strengths have so outgrown
+    /// the layout's unit that the field does not fit an `f32`.
+    pub fn solve(&mut self, cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Result<bool> {
+        let (spectra, layout) = (self.spectra(kernel)?, self.layout);
+        let (first, smoothing) = (first_slot(&layout), kernel.smoothing());
+        resize(&mut self.field, self.cells.len(), [0.0; 2])?;
+        self.field[..first].fill([0.0; 2]);
+        let nodes = &mut self.field[first..];
+        spectra.force.apply(&self.density, &mut self.scratch, nodes)?;
+        self.field_unit = layout.unit * (layout.cell / smoothing) / (smoothing * smoothing);
+        if !self.outside.indices.is_empty() {
+            self.outside.collect(cloud, &layout, &self.density, aim)?;
+            self.outside.solve(kernel, aim)?;
+            self.outside.add_to_nodes(&layout, self.field_unit, nodes);
+        }
+        Ok(nodes.as_flattened().iter().fold(true, |fits, value| fits & (value.abs() < 1e37)))
+    }
+
+    /// Adds `scale` times the field at the bodies `first..`, which lie at `positions`, to `out`.
+    pub fn add_to(&self, first: usize, positions: &[DVec2], scale: f64, out: &mut [DVec2]) {
+        transfer::gather(&self.layout, &self.field, positions, scale * self.field_unit, out);
+        self.outside.add_to(first, scale, out);
+    }
+
+    /// Σ strength · strength · depth over all pairs of what was deposited. It spoils the field.
+    pub fn potential(&mut self, cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Result<f64> {
+        let (spectra, layout) = (self.spectra(kernel)?, self.layout);
+        resize(&mut self.field, self.density.len(), [0.0; 2])?;
+        let well = match spectra.well.get() {
+            Some(well) => well,
+            None => {
+                let well = Well::new(&spectra, &mut self.scratch, &mut self.field)?;
+                spectra.well.get_or_init(|| well)
+            }
+        };
+        well.depth.apply(&self.density, &mut self.scratch, &mut self.field)?;
+        let terms = self.density.iter().zip(&self.field);
+        let all: f64 = terms.map(|(&node, depth)| f64::from(node) * f64::from(depth[0])).sum();
+        let pairs = 0.5 * (all - well.self_energy(cloud, &layout));
+        let mut total = pairs * layout.unit * (layout.unit / kernel.smoothing());
+        if !self.outside.indices.is_empty() {
+            self.outside.collect(cloud, &layout, &self.density, aim)?;
+            total += self.outside.potential(kernel, aim)?;
+        }
+        Ok(total)
+    }
+
+    fn spectra(&mut self, kernel: &Kernel) -> Result<Arc<Spectra>> {
+        let (shape, area) = (self.layout.shape(), self.layout.cell * self.layout.cell);
+        let kernel = Kernel {
+            softening_squared: kernel.softening_squared / area,
+            min_distance_squared: kernel.min_distance_squared / area,
+        };
+        let spectra = match self.spectra.take().filter(|s| s.shape == shape && s.kernel == kernel) {
+            Some(spectra) => spectra,
+            None => {
+                let scale = 1.0 / kernel.inverse_cube(0.0);
+                let law = |d: DVec2| d * (kernel.inverse_cube(d.length_squared()) * scale);
+                let force = Convolution::new(shape, &law)?;
+                Arc::new(Spectra { shape, kernel, force, well: OnceLock::new() })
+            }
+        };
+        Ok(self.spectra.insert(spectra).clone())
+    }
+}
+
+impl Well {
+    fn new(spectra: &Spectra, scratch: &mut Scratch, nodes: &mut [[f32; 2]]) -> Result<Self> {
+        let Spectra { shape, kernel, .. } = *spectra;
+        let law = |d: DVec2| DVec2::X * (kernel.depth(d.length_squared()) * kernel.smoothing());
+        let depth = Convolution::new(shape, &law)?;
+        let mut single = Vec::new();
+        resize(&mut single, nodes.len(), 0.0)?;
+        single[0] = 1.0;
+        depth.apply(&single, scratch, nodes)?;
+        Ok(Self { depth, nearby: [0, 1, shape[0], shape[0] + 1].map(|node| nodes[node][0]) })
+    }
+
+    /// The depth of each body in its own well, times its strength, which is no pair's.
+    fn self_energy(&self, cloud: &Cloud<DVec2>, layout: &Layout) -> f64 {
+        let (locator, mut total) = (Locator::new(layout), 0.0);
+        let [own, along_x, along_y, across] = self.nearby;
+        for (group, strengths) in cloud.strengths.chunks(4).enumerate() {
+            let position = |k: usize| cloud.position((4 * group + k).min(cloud.len() - 1));
+            let places = locator.find(bytemuck::cast([0, 1, 2, 3].map(position)));
+            // The chance that two draws from the body's cloud differ along each axis.
+            let [x, y] = [places.x, places.y].map(|t| 2.0 * t * (1.0 - t));
+            let (level, raised) = (own + (along_x - own) * x, along_y + (across - along_y) * x);
+            let depths = (level + (raised - level) * y).to_array();
+            for ((strength, depth), slot) in
+                strengths.iter().zip(depths).zip(places.slots.to_array())
+            {
+                let strength = if slot == 0 { 0.0 } else { strength / layout.unit };
+                total += strength * strength * f64::from(depth);
+            }
+        }
+        total
+    }
+}

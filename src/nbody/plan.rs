@@ -1,0 +1,204 @@
+//! The choice among solvers: a fixed model of their costs, corrected by what the audits find.
+
+use super::audit::Rolling;
+use super::direct::{check_pairs, pairs};
+use super::mesh::Layout;
+use super::{Cloud, Settings, Solver, Tree};
+use crate::math::Vector;
+use bytemuck::{Pod, Zeroable};
+
+/// Evaluations between looks at the costs, and between second chances for solvers that missed.
+const REVIEW_PERIOD: u32 = 256;
+const RETRY_PERIOD: u32 = 4 * REVIEW_PERIOD;
+/// A solver that still misses when it aims this far below the tolerance is ruled out.
+const LEAST_SHARE: f64 = 0.002;
+/// The finest tolerance that sums in `f32` are trusted to reach.
+const FINEST_TOLERANCE: f64 = 1e-6;
+/// The bodies that are watched for a sudden change of scene.
+const PROBES: usize = 16;
+
+/// Everything that one evaluation leaves for the next. All zeros is a plan for no bodies.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Plan {
+    /// An index into [`SOLVERS`].
+    solver: u32,
+    /// Evaluations since the plan was made.
+    pub age: u32,
+    /// The bodies when the plan was made, and the sources at the last choice.
+    count: u32,
+    sources: u32,
+    /// How many bodies may leave the mesh before it is laid out again; 0 until it has run.
+    allowance: u32,
+    /// Whether an audit has changed an aim since the last choice.
+    stale: u32,
+    /// The shares of the tolerance that the tree and the mesh aim at; 0 rules one out.
+    shares: [f64; 2],
+    /// What an evaluation costs, in direct pairs.
+    pub cost: f64,
+    pub layout: Layout,
+    /// Each probe's offset from the next, and its strength.
+    probes: [[f64; 4]; PROBES],
+    pub audit: Rolling,
+}
+
+const SOLVERS: [Solver; 3] = [Solver::Direct, Solver::Tree, Solver::Mesh];
+const TREE: usize = 0;
+const MESH: usize = 1;
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl Plan {
+    pub fn solver(&self) -> Solver {
+        SOLVERS[self.solver as usize]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The error that the solver in use aims at.
+    pub fn aim(&self, tolerance: f64) -> f64 {
+        let share = self.shares[usize::from(self.solver() == Solver::Mesh)];
+        // A tree that was ruled out runs only where nothing else can.
+        tolerance * if share > 0.0 { share } else { 0.25 }
+    }
+
+    /// Starts afresh if the bodies are no longer the ones planned for, and says whether it did.
+    pub fn follow<V: Vector>(&mut self, cloud: &Cloud<V>) -> bool {
+        let count = cloud.len() as u32;
+        let fresh = count.abs_diff(self.count) > self.count / 10
+            || self.solver() == Solver::Direct && cloud.sources() as u32 / 2 > self.sources
+            || self.move_probes(cloud) >= PROBES / 4;
+        if fresh {
+            *self = Self { count, shares: [1.0; 2], ..Self::zeroed() };
+            self.move_probes(cloud);
+        } else {
+            self.age = self.age.wrapping_add(1);
+        }
+        if self.age.is_multiple_of(RETRY_PERIOD) {
+            // Every solver after the one in use was passed over, perhaps for a miss.
+            self.shares[self.solver as usize..].fill(1.0);
+        }
+        fresh
+    }
+
+    /// Updates the probes, and returns how many changed by more than a step's motion explains.
+    fn move_probes<V: Vector>(&mut self, cloud: &Cloud<V>) -> usize {
+        let stride = (self.count - self.count / 10) as usize / (PROBES + 1);
+        let mut jumps = 0;
+        for (k, probe) in self.probes.iter_mut().enumerate() {
+            let offset = cloud.position((k + 1) * stride) - cloud.position(k * stride);
+            let now = offset.to_3d().extend(cloud.strengths[k * stride]);
+            let before = glam::DVec4::from(std::mem::replace(probe, now.into()));
+            let (change, size) = ((now - before).abs(), before.abs());
+            let moved = change.truncate().max_element() > 0.5 * size.truncate().max_element();
+            jumps += usize::from(moved || change.w > 0.5 * size.w);
+        }
+        jumps
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.stale != 0 || self.age.is_multiple_of(REVIEW_PERIOD)
+    }
+
+    /// Takes the solver that was asked for if it can serve, and otherwise the cheapest.
+    /// Returns whether that is another solver than before.
+    pub fn choose<V: Vector>(&mut self, cloud: &Cloud<V>, settings: &Settings) -> bool {
+        let (count, sources, tolerance) = (cloud.len(), cloud.sources(), settings.tolerance);
+        let tree = Tree::<V>::cost(count, sources, tolerance * self.shares[TREE].max(LEAST_SHARE));
+        let mesh = cloud
+            .planar()
+            .filter(|_| settings.solver != Solver::Tree && self.shares[MESH] > 0.0)
+            .and_then(|flat| {
+                Layout::choose(&flat, &settings.kernel, tolerance * self.shares[MESH])
+            });
+        self.sources = sources as u32;
+        self.take_cheapest(count, settings, tree, mesh)
+    }
+
+    fn take_cheapest(
+        &mut self,
+        count: usize,
+        settings: &Settings,
+        tree: f64,
+        mesh: Option<(Layout, f64)>,
+    ) -> bool {
+        let (before, sources) = (self.solver, self.sources as usize);
+        let direct = pairs(count, sources) as f64;
+        let reachable = settings.tolerance >= FINEST_TOLERANCE;
+        let direct_wins = match self.shares[TREE] > 0.0 {
+            _ if !reachable => true,
+            true => direct <= tree && settings.solver != Solver::Tree,
+            // What no tightening mends is a field that cancels to rounding, as among coincident
+            // bodies. That is not worth stalling a large scene for.
+            false => direct <= 10.0 * tree,
+        };
+        let exact = direct_wins && check_pairs(count, sources).is_ok();
+        (self.solver, self.cost) = if exact { (0, direct) } else { (1, tree) };
+        if let Some((layout, cost)) = mesh.filter(|_| reachable)
+            && (cost < self.cost || settings.solver == Solver::Mesh)
+        {
+            // A new shape costs a new spectrum, which a slight gain does not repay.
+            let nodes = |layout: Layout| layout.nodes[0] * layout.nodes[1];
+            let serves = before == 2 && self.allowance > 0 && layout.cell == self.layout.cell;
+            if !serves || 4 * nodes(layout) < 3 * nodes(self.layout) {
+                (self.layout, self.allowance) = (layout, 0);
+            }
+            (self.solver, self.cost) = (2, cost);
+        }
+        self.stale = 0;
+        if self.solver != before {
+            self.audit = Rolling::zeroed();
+        }
+        self.solver != before
+    }
+
+    /// Whether the mesh still covers enough of the bodies. A layout's first count is its measure.
+    pub fn allows(&mut self, outsiders: usize) -> bool {
+        if self.allowance == 0 {
+            let slack = self.layout.affordable_outsiders(self.count as usize);
+            self.allowance = (outsiders + outsiders / 2 + slack) as u32;
+        }
+        outsiders <= self.allowance as usize
+    }
+
+    pub fn has_new_layout(&self) -> bool {
+        self.allowance == 0
+    }
+
+    /// Has the mesh laid out again at the next choice, or rules it out if that was just done.
+    pub fn reject_layout(&mut self, is_new: bool) {
+        self.allowance = 0;
+        if is_new {
+            self.shares[MESH] = 0.0;
+        }
+    }
+
+    /// Corrects the aim of the solver in use, whose error was `excess` times what may pass.
+    /// Returns whether it is now tighter.
+    pub fn correct(&mut self, excess: f64) -> bool {
+        let share = &mut self.shares[usize::from(SOLVERS[self.solver as usize] == Solver::Mesh)];
+        let before = *share;
+        if excess > 1.0 {
+            *share *= (0.75 / excess).clamp(0.1, 0.7);
+            *share = if *share < LEAST_SHARE { 0.0 } else { *share };
+        } else if excess < 0.3 {
+            *share = (*share * 1.4).min(1.0);
+        }
+        self.stale = u32::from(*share != before);
+        *share < before
+    }
+
+    pub fn is_valid(&self) -> bool {
+        (self.solver < 2 || self.solver == 2 && self.layout.is_valid())
+            && self.layout.nodes.iter().all(|&side| side < 1 << 15)
+            && self.shares.iter().all(|&share| share == 0.0 || (LEAST_SHARE..=1.0).contains(&share))
+            && self.cost >= 0.0
+            && self.audit.is_valid()
+    }
+}

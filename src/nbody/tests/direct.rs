@@ -1,0 +1,47 @@
+use super::*;
+use crate::ErrorCode;
+use glam::DVec3;
+
+fn matches_the_plain_sum<V: Vector>() {
+    for (seed, count) in [0, 1, 2, 3, 4, 7, 64, 257, 600].into_iter().enumerate() {
+        let mut case = scatter::<V>(count, 0.0, seed as u64).on(Solver::Direct);
+        case.settings.kernel = Kernel::new([0.0, 0.05][seed % 2], [0.0, 0.0, 0.3][seed % 3]);
+        let mut random = Random::new(seed as u64, 1);
+        case.strengths.fill_with(|| [0.0, 1.0, 2.5, -3.0][random.index(4)]);
+        if count > 3 {
+            case.positions[3] = case.positions[0];
+        }
+        for (index, &found) in case.solve(&mut Field::default()).iter().enumerate() {
+            let exact = case.exact_field(index);
+            assert!((found - exact).length() <= 1e-12 * exact.length(), "{index} of {count}");
+        }
+        let exact = case.exact_potential();
+        assert!((case.potential() - exact).abs() <= 1e-11 * exact.abs(), "{count} bodies");
+    }
+}
+
+#[test]
+fn the_direct_sum_is_the_plain_sum_with_tracers_signs_twins_and_a_clamp() {
+    matches_the_plain_sum::<DVec2>();
+    matches_the_plain_sum::<DVec3>();
+}
+
+#[test]
+fn the_largest_strengths_at_the_smallest_softening_stay_finite() {
+    let mut case = Case::new(vec![DVec2::ZERO; 5], 1e-100);
+    case.strengths.fill(1e60);
+    assert_eq!(case.solve(&mut Field::default()), [DVec2::ZERO; 5]);
+}
+
+#[test]
+fn tracers_are_no_sources_so_they_do_not_count_toward_the_limit_on_pairs() {
+    let mut case = scatter::<DVec2>(200_000, 0.0, 1).on(Solver::Direct);
+    let refusal = Field::admit(&case.cloud(), &case.settings).unwrap_err();
+    assert_eq!(refusal.code(), ErrorCode::Limit);
+    let refusal = Field::default().solve(&case.cloud(), &case.settings).unwrap_err();
+    assert_eq!(refusal.code(), ErrorCode::Limit);
+
+    case.strengths[3..].fill(0.0);
+    Field::admit(&case.cloud(), &case.settings).unwrap();
+    assert!(case.relative_error(&case.solve(&mut Field::default()), 199_999) < 1e-14);
+}
