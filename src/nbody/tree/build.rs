@@ -6,8 +6,11 @@
 
 use super::cell::{Cell, ROOTS};
 use super::lanes::Point;
+use super::near::MAX_LEAF;
 use crate::error::{Result, reserve, resize};
+use bytemuck::cast;
 use std::ops::Range;
+use wide::i32x4;
 
 /// A key holds a body's index in its low bits and its place on the curve in the rest.
 const INDEX_BITS: u32 = 24;
@@ -27,8 +30,8 @@ pub(super) struct Builder {
     keys: Vec<u64>,
     spare: Vec<u64>,
     starts: Vec<u32>,
-    /// By cell, the lowest bit on which its keys are in order.
-    floors: Vec<u8>,
+    /// By cell, the lowest bit on which its keys are in order, and that from which they agree.
+    floors: Vec<[u8; 2]>,
     /// Runs of sorted bodies that lie on one point. The first of each stands for them all.
     pub twins: Vec<Range<usize>>,
 }
@@ -48,23 +51,26 @@ impl Builder {
         cells: &mut Vec<Cell>,
     ) -> Result<()> {
         resize(&mut self.keys, points.len(), 0)?;
-        resize(&mut self.spare, points.len().max(leaf), 0)?;
+        resize(&mut self.spare, points.len(), 0)?;
         self.starts.resize(1 << DIGIT_BITS, 0);
         let sources = self.put_sources_first(points);
         self.twins.clear();
         self.floors.clear();
         cells.clear();
-        self.add_pair(cells, 0, [0, sources, points.len()], UNSORTED)?;
+        self.add_pair(cells, 0, [0, sources, points.len()], [UNSORTED as u8; 2])?;
+        let mut scratch =
+            LeafScratch { short: [0; MAX_LEAF], ranks: [0; MAX_LEAF], copy: [0; MAX_LEAF] };
         let mut index = 0;
         while let Some(cell) = cells.get(index) {
             let range = cell.bodies();
-            let floor = self.floors[index].into();
+            let [floor, top] = self.floors[index];
             if range.len() <= leaf {
                 if index < ROOTS {
                     rekey(&mut self.keys[range.clone()], points, dimensions);
                 }
-                sort_leaf(&mut self.keys[range], &mut self.spare);
-            } else if let Some((half, floor)) = self.split(range.clone(), floor, points, dimensions)
+                sort_leaf(&mut self.keys[range], &mut scratch, top.into());
+            } else if let Some((half, floor)) =
+                self.split(range.clone(), floor.into(), points, dimensions)
             {
                 cells[index].child = cells.len() as u32;
                 self.add_pair(cells, index, [range.start, range.start + half, range.end], floor)?;
@@ -97,14 +103,14 @@ impl Builder {
         cells: &mut Vec<Cell>,
         parent: usize,
         bounds: [usize; 3],
-        floor: u32,
+        floor: [u8; 2],
     ) -> Result<()> {
         reserve(cells, 2)?;
         reserve(&mut self.floors, 2)?;
         for side in bounds.windows(2) {
             let (start, count) = (side[0] as u32, (side[1] - side[0]) as u32);
             cells.push(Cell { start, count, parent: parent as u32, ..Cell::default() });
-            self.floors.push(floor as u8);
+            self.floors.push(floor);
         }
         Ok(())
     }
@@ -116,13 +122,16 @@ impl Builder {
         mut floor: u32,
         points: &[Point],
         dimensions: usize,
-    ) -> Option<(usize, u32)> {
+    ) -> Option<(usize, [u8; 2])> {
         let keys = &mut self.keys[range];
         loop {
             let ends = keys[0] ^ keys[keys.len() - 1];
             if ends >> floor != 0 {
                 let bit = 1 << ends.ilog2();
-                return Some((keys.partition_point(|key| key & bit == 0), floor));
+                return Some((
+                    keys.partition_point(|key| key & bit == 0),
+                    [floor as u8, ends.ilog2() as u8],
+                ));
             }
             let varying = keys.iter().fold(0, |bits, key| bits | (key ^ keys[0]));
             if varying > INDEX_MASK {
@@ -164,14 +173,36 @@ fn sort_digit(keys: &mut [u64], spare: &mut [u64], starts: &mut [u32], top: u32)
     floor
 }
 
-/// Orders a leaf fully, so that the result does not depend on the order of the cloud. Counting
-/// each key's rank has no branch to mispredict.
-fn sort_leaf(keys: &mut [u64], spare: &mut [u64]) {
-    let spare = &mut spare[..keys.len()];
-    for &key in &*keys {
-        spare[keys.iter().filter(|&&other| other < key).count()] = key;
+/// Orders a leaf, whose keys agree from bit `top` up, so that the result does not depend on the
+/// order of the cloud. Counting each key's rank has no branch to mispredict.
+fn sort_leaf(keys: &mut [u64], scratch: &mut LeafScratch, top: u32) {
+    let LeafScratch { short, ranks, copy } = scratch;
+    for (at, &key) in keys.iter().enumerate().take(MAX_LEAF) {
+        // The last bits break ties, so that no two ranks are the same.
+        short[at] = (key << (64 - top) >> 32) as i32 & !(MAX_LEAF as i32 - 1) | at as i32;
+        copy[at] = key;
     }
-    keys.copy_from_slice(spare);
+    let len = keys.len().min(MAX_LEAF);
+    for (sixteen, ranks) in
+        short.as_chunks::<16>().0.iter().zip(ranks.as_chunks_mut::<16>().0).take(len.div_ceil(16))
+    {
+        let (sixteen, mut below): ([i32x4; 4], _) = (cast(*sixteen), [i32x4::ZERO; 4]);
+        for &other in &short[..len] {
+            for quarter in 0..4 {
+                below[quarter] -= sixteen[quarter].simd_gt(i32x4::splat(other));
+            }
+        }
+        *ranks = cast(below);
+    }
+    for (&rank, &key) in ranks[..len].iter().zip(&*copy) {
+        keys[rank as usize] = key;
+    }
+}
+
+struct LeafScratch {
+    short: [i32; MAX_LEAF],
+    ranks: [u32; MAX_LEAF],
+    copy: [u64; MAX_LEAF],
 }
 
 /// Gives `keys` new places within their own bounding cube, unless that is a point.
@@ -179,10 +210,7 @@ fn rekey(keys: &mut [u64], points: &[Point], dimensions: usize) -> Option<()> {
     let [mut low, mut high] = [points[index_of(*keys.first()?)]; 2];
     for &key in &*keys {
         let point = points[index_of(key)];
-        for half in 0..2 {
-            low.0[half] = low.0[half].fast_min(point.0[half]);
-            high.0[half] = high.0[half].fast_max(point.0[half]);
-        }
+        (low, high) = (low.min(point), high.max(point));
     }
     let side = (high.vector() - low.vector()).max_element();
     if !(side > COINCIDENT && side.is_finite()) {
@@ -191,15 +219,18 @@ fn rekey(keys: &mut [u64], points: &[Point], dimensions: usize) -> Option<()> {
     let bits = (UNSORTED - INDEX_BITS) / dimensions as u32;
     let scale = (f64::from(1 << bits) - 1.0) / side;
     // Adding 2⁵² leaves a number, rounded to a whole one, in the low bits of the sum.
-    let whole = |value: f64| (value + 4_503_599_627_370_496.0).to_bits() as usize;
+    let round = Point::new(glam::DVec3::splat(4_503_599_627_370_496.0), 0.0);
     let table = &SPREAD[dimensions - 2];
-    let spread = |value: f64| {
-        let value = whole(value);
-        u64::from(table[value & 1023]) | u64::from(table[value >> 10 & 1023]) << (10 * dimensions)
+    let spread = |value: u64| {
+        let part = |bits: u32| u64::from(table[bits as usize & 1023]);
+        part(value as u32) | part(value as u32 >> 10) << (10 * dimensions)
     };
     for key in keys {
-        let at = (points[index_of(*key)].vector() - low.vector()) * scale;
-        let place = spread(at.x) | spread(at.y) << 1 | spread(at.z) << 2;
+        let [x, y, z, _]: [u64; 4] = cast((points[index_of(*key)] - low) * scale + round);
+        let mut place = spread(x) | spread(y) << 1;
+        if dimensions == 3 {
+            place |= spread(z) << 2;
+        }
         *key = place << INDEX_BITS | *key & INDEX_MASK;
     }
     Some(())

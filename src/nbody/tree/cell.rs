@@ -1,10 +1,12 @@
 //! The tree's cells, and their measures.
 
 use super::lanes::Point;
-use super::level::{Level, level};
+use super::level::{Level, OCTAVE, level, octaves};
 use crate::error::{Result, resize};
+use bytemuck::{Pod, Zeroable, cast_ref};
 use glam::DVec3;
 use std::ops::Range;
+use wide::{f64x2, i32x4};
 
 /// The root of the bodies that pull.
 pub(super) const SOURCES: usize = 0;
@@ -14,7 +16,7 @@ pub(super) const TRACERS: usize = 1;
 pub(super) const ROOTS: usize = 2;
 
 /// A run of the sorted bodies. Cells are stored level by level, and siblings side by side.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Cell {
     /// The mean of the bodies' positions, weighted by the size of their strengths.
@@ -23,15 +25,17 @@ pub(super) struct Cell {
     pub radius: f64,
     /// The strength that this cell's errors scale with, given that opposite charges cancel.
     pub pull: Level,
-    /// The reciprocal of the typical field here.
-    pub sensitivity: Level,
+    /// How much an error here matters: the sensitivity, and more for each body that shares it.
+    pub stake: Level,
     /// The first of two children, or 0 in a leaf.
     pub child: u32,
     pub count: u32,
+    /// The cell's unit of strength is 2 to this power.
+    pub strength_unit: i32,
+    /// The reciprocal of the typical field here. Its whole octaves give the cell's unit of field.
+    pub sensitivity: Level,
     pub start: u32,
     pub parent: u32,
-    /// The sum of the sizes of the strengths.
-    pub weight: f64,
 }
 
 impl Cell {
@@ -45,22 +49,56 @@ impl Cell {
         self.child == 0
     }
 
+    /// The centre and the radius.
+    #[inline(always)]
+    pub fn sphere(&self) -> [f64x2; 2] {
+        let [xy, zr, ..] = cast_ref::<_, [f64x2; 4]>(self);
+        [*xy, *zr]
+    }
+
+    /// `pull`, `stake`, `child` and `count`.
+    #[inline(always)]
+    pub fn traits(&self) -> i32x4 {
+        cast_ref::<_, [i32x4; 4]>(self)[2]
+    }
+
+    /// `strength_unit`, `sensitivity`, `start` and `parent`.
+    #[inline(always)]
+    pub fn units(&self) -> i32x4 {
+        cast_ref::<_, [i32x4; 4]>(self)[3]
+    }
+
+    /// The cell's unit of field is 2 to this power.
+    #[inline]
+    pub fn field_unit(&self) -> i32 {
+        -(self.sensitivity >> OCTAVE.ilog2())
+    }
+
+    fn set_pull(&mut self, pull: f64) {
+        self.pull = level(pull);
+        self.strength_unit = octaves(self.pull);
+    }
+
     /// A cell of the one body `index`, which lies in this one.
     pub fn single(&self, index: usize, body: Point) -> Self {
-        let weight = body.strength().abs();
-        let (center, pull) = (body.vector(), level(weight));
-        Self { center, radius: 0.0, pull, count: 1, start: index as u32, weight, ..*self }
+        let mut single =
+            Self { center: body.vector(), radius: 0.0, count: 1, start: index as u32, ..*self };
+        single.set_pull(body.strength().abs());
+        single
     }
 }
 
 /// What a cell passes up to its parent, beyond its own fields.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Summary {
-    low: DVec3,
-    high: DVec3,
+    low: Point,
+    high: Point,
     /// The sum of the strengths.
     pub net: f64,
+    /// The sum of their sizes.
+    pub weight: f64,
     pull: f64,
+    pub thinness: Level,
 }
 
 /// `1 / value`, or 0 where there is nothing to scale.
@@ -85,7 +123,7 @@ pub(super) fn measure(
             let child = cell.child as usize;
             measure_branch(cell, &below[child - index - 1..][..2], &summaries[child..][..2])
         };
-        cell.pull = level(summary.pull);
+        cell.set_pull(summary.pull);
         summaries[index] = summary;
     }
     Ok(())
@@ -93,55 +131,46 @@ pub(super) fn measure(
 
 fn measure_leaf(cell: &mut Cell, bodies: &[Point]) -> Summary {
     let Some(&first) = bodies.first() else { return Summary::default() };
-    let ([mut low, mut high], mut moment) = ([first; 2], DVec3::ZERO);
+    let ([mut low, mut high], mut moment) = ([first; 2], Point::default());
     let (mut weight, mut net) = (0.0, 0.0);
-    for body in bodies {
-        for half in 0..2 {
-            low.0[half] = low.0[half].fast_min(body.0[half]);
-            high.0[half] = high.0[half].fast_max(body.0[half]);
-        }
+    for &body in bodies {
+        (low, high) = (low.min(body), high.max(body));
         // Offsets from a member keep the centre of a tiny cell inside it.
-        moment += (body.vector() - first.vector()) * body.strength().abs();
+        moment = moment + (body - first) * body.strength().abs();
         weight += body.strength().abs();
         net += body.strength();
     }
-    let strongest = high.strength().max(-low.strength());
-    let (low, high) = (low.vector(), high.vector());
-    cell.weight = weight;
-    cell.center =
-        if weight > 0.0 { first.vector() + moment * inverse(weight) } else { (low + high) * 0.5 };
-    let distances = bodies.iter().map(|body| body.vector().distance_squared(cell.center));
-    cell.radius = distances.fold(0.0, greater).sqrt();
-    Summary {
-        low,
-        high,
-        net,
-        pull: greater(net.abs(), weight * (strongest * inverse(weight)).sqrt()),
-    }
+    let center = if weight > 0.0 { first + moment * inverse(weight) } else { (low + high) * 0.5 };
+    cell.center = center.vector();
+    cell.radius =
+        bodies.iter().map(|&body| (body - center).length_squared()).fold(0.0, greater).sqrt();
+    let noise = weight.sqrt() * greater(high.strength(), -low.strength()).sqrt();
+    Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 }
 }
 
 fn measure_branch(cell: &mut Cell, children: &[Cell], summaries: &[Summary]) -> Summary {
-    let ([left, right], [a, b]) = ([&children[0], &children[1]], [&summaries[0], &summaries[1]]);
+    let (a, b) = (&summaries[0], &summaries[1]);
     let (low, high) = (a.low.min(b.low), a.high.max(b.high));
-    cell.weight = left.weight + right.weight;
+    let (net, weight) = (a.net + b.net, a.weight + b.weight);
+    let unit = inverse(weight);
+    let centers = [Point(children[0].sphere()), Point(children[1].sphere())];
     // Start from the heavier child, whose precision a light and distant one must not spoil.
-    let (heavy, light) = if left.weight < right.weight { (right, left) } else { (left, right) };
-    let unit = inverse(cell.weight);
-    cell.center = if cell.weight > 0.0 {
-        heavy.center + (light.center - heavy.center) * (light.weight * unit)
+    let heavy = usize::from(a.weight < b.weight);
+    let center = if weight > 0.0 {
+        centers[heavy]
+            + (centers[1 - heavy] - centers[heavy]) * (summaries[1 - heavy].weight * unit)
     } else {
         (low + high) * 0.5
     };
-    let reach = |child: &Cell, summary: &Summary| {
-        let corner = (cell.center - summary.low).max(summary.high - cell.center).length();
-        let sphere = child.center.distance(cell.center) + child.radius;
-        if corner < sphere { corner } else { sphere }
-    };
-    cell.radius = greater(reach(left, a), reach(right, b));
+    let corner = |child: &Summary| (center - child.low).max(child.high - center).length_squared();
+    let corners = f64x2::from([corner(a), corner(b)]).sqrt();
+    let gaps = f64x2::from(centers.map(|child| (child - center).length_squared())).sqrt();
+    let [left, right] =
+        corners.fast_min(gaps + f64x2::from([children[0].radius, children[1].radius])).to_array();
+    (cell.center, cell.radius) = (center.vector(), greater(left, right));
     // Like charges add, and unlike ones add as noise does.
-    let noise = glam::dvec2(a.pull * unit, b.pull * unit).length() * cell.weight;
-    let net = a.net + b.net;
-    Summary { low, high, net, pull: greater(net.abs(), noise) }
+    let noise = glam::dvec2(a.pull * unit, b.pull * unit).length_squared().sqrt() * weight;
+    Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 }
 }
 
 /// The greater of two numbers, without the care for NaN that makes `f64::max` a call in wasm.

@@ -1,80 +1,126 @@
 //! Decides whether two cells are far enough apart to act through their series.
 //!
-//! The error of a pair is about `pull / s² · θ^order`, with `θ` the sum of the radii over the
-//! softened distance `s`. It is held to a fraction of the field where it acts, so light cells
+//! The error of a pair is about `pull / (s·gap) · θ^order`, with `s` the softened distance,
+//! `gap` that between their surfaces, and `θ` the sum of the radii over `s`. It is held to a fraction of the field where it acts, so light cells
 //! meet at wide angles and heavy ones at narrow (after Dehnen 2014, arXiv:1405.2255).
 
 use super::Job;
 use super::cell::{Cell, greater};
-use super::level::{Level, OCTAVE, level};
+use super::lanes::{columns, high_words, unzip};
+use super::level::{Level, OCTAVE, level, levels};
+use wide::{f64x2, i32x4};
 
 /// The rounding of an `f32`, with a margin.
 const ROUNDING: Level = -22 * OCTAVE;
 /// A pair's field may be this many times the typical one without overflowing an `f32`.
 const MAX_GAIN: Level = 90 * OCTAVE;
 
-#[derive(Clone, Copy)]
+/// Two pairs of cells: three softened squares of lengths, and three masks.
+struct Geometry {
+    /// Between the centres.
+    square: f64x2,
+    /// Between the surfaces.
+    gap: f64x2,
+    span: f64x2,
+    converges: f64x2,
+    /// Whether any of their bodies may lie within `min_distance`.
+    clamped: f64x2,
+    wider: f64x2,
+}
+
+/// What a cell finds of four others. Each mask has a bit for each.
+pub(super) struct Verdicts {
+    pub accepted: u32,
+    /// Those for which [`Criterion::accepts_with_care`] has the last word.
+    pub doubtful: u32,
+    /// Those with the greater radius.
+    pub wider: u32,
+    pub children: i32x4,
+    pub counts: i32x4,
+}
+
 pub(super) struct Criterion {
     smoothing: f64,
     min_distance_squared: f64,
-    /// The true distance at which `min_distance` sets in, or 0.
+    /// The true distance at which `min_distance` sets in, or −∞.
     clamp: f64,
+    tolerance: Level,
     budget: Level,
     order: Level,
     dimensions: Level,
-    /// A pair with a greater gain needs more than the usual test.
-    plain_gain: Level,
-    k: f64,
-    widest: f64,
 }
 
 impl Criterion {
     pub fn new(job: &Job) -> Self {
-        let clamp = greater(job.kernel.min_distance_squared - job.smoothing, 0.0).sqrt();
+        let reach = job.kernel.min_distance_squared - job.smoothing;
         Self {
             smoothing: job.smoothing,
             min_distance_squared: job.kernel.min_distance_squared,
-            clamp,
+            clamp: if reach > 0.0 { reach.sqrt() } else { f64::NEG_INFINITY },
+            tolerance: job.tolerance,
             budget: job.budget,
             order: job.order as Level,
             dimensions: job.dimensions as Level,
-            plain_gain: if clamp > 0.0 { Level::MIN } else { job.budget - ROUNDING },
-            k: 0.5,
-            widest: 0.9,
+        }
+    }
+
+    /// Measures two `others` against `cell`.
+    #[inline(always)]
+    fn measure(&self, cell: &Cell, [a, b]: [&Cell; 2]) -> Geometry {
+        let ([xy, zr], [a, b]) = (cell.sphere(), [a.sphere(), b.sphere()]);
+        let [x, y] = unzip(a[0] - xy, b[0] - xy);
+        let [z, excess] = unzip(a[1] - zr, b[1] - zr);
+        let (distance_squared, radii) = (x * x + y * y + z * z, excess + 2.0 * cell.radius);
+        let gap = distance_squared.sqrt() - radii;
+        let clear = gap.fast_max(f64x2::ZERO);
+        Geometry {
+            square: distance_squared + self.smoothing,
+            gap: clear * clear + self.smoothing,
+            // Between unequal cells the wider one errs more than the sum of the radii suggests.
+            span: radii * radii + (excess + excess) * excess,
+            converges: (radii * radii).simd_lt(distance_squared + self.smoothing),
+            clamped: gap.simd_lt(f64x2::splat(self.clamp)),
+            wider: excess.simd_gt(f64x2::ZERO),
         }
     }
 
     #[inline(always)]
-    pub fn accepts(&self, a: &Cell, b: &Cell) -> bool {
-        let distance_squared = a.center.distance_squared(b.center);
-        let (square, radii) = (distance_squared + self.smoothing, a.radius + b.radius);
-        let exposure = (a.pull + b.sensitivity).max(b.pull + a.sensitivity);
-        let gain = exposure - level(square);
-        let angle = level(radii * radii) - level(square - self.k * radii * radii);
-        let converges = (radii * radii < self.widest * square)
-            & (2 * gain + self.order * angle < 2 * self.budget);
-        if gain > self.plain_gain {
-            return self.accepts_with_care(distance_squared, radii, exposure, converges);
+    pub fn judge(&self, cell: &Cell, others: [&Cell; 4]) -> Verdicts {
+        let low = self.measure(cell, [others[0], others[1]]);
+        let high = self.measure(cell, [others[2], others[3]]);
+        let square = levels([low.square, high.square]);
+        let traits = |at: usize| others[at].traits();
+        let [pull, stake, children, counts] = columns([traits(0), traits(1), traits(2), traits(3)]);
+        let splat = i32x4::splat;
+        let exposure = (pull + splat(cell.stake)).max(stake + splat(cell.pull));
+        let angle = levels([low.span, high.span]) - square;
+        // The levels are of squared lengths, so this is that of the squared error.
+        let error =
+            exposure + exposure - square - levels([low.gap, high.gap]) + angle * splat(self.order);
+        let accepted =
+            high_words([low.converges, high.converges]) & error.simd_lt(splat(2 * self.budget));
+        let loud = accepted & (exposure - square).simd_gt(splat(self.tolerance - ROUNDING));
+        Verdicts {
+            accepted: accepted.to_bitmask(),
+            doubtful: (loud | high_words([low.clamped, high.clamped])).to_bitmask(),
+            wider: high_words([low.wider, high.wider]).to_bitmask(),
+            children,
+            counts,
         }
-        converges
     }
 
     /// The test near `min_distance`, and for a field so strong that rounding it would matter.
     #[inline(never)]
-    fn accepts_with_care(
-        &self,
-        distance_squared: f64,
-        radii: f64,
-        exposure: Level,
-        converges: bool,
-    ) -> bool {
+    pub fn accepts_with_care(&self, a: &Cell, b: &Cell, converges: bool) -> bool {
+        let (distance_squared, radii) = (a.center.distance_squared(b.center), a.radius + b.radius);
+        let exposure = (a.pull + b.sensitivity).max(b.pull + a.sensitivity);
         let square = level(greater(distance_squared + self.smoothing, self.min_distance_squared));
         let (distance, gain) = (distance_squared.sqrt(), exposure - square);
         // Deep within the softening, the field and its rounding both shrink with the distance.
         let rounding = gain + level(distance + radii) - square / 2 + ROUNDING;
-        if rounding > self.budget || gain > MAX_GAIN {
+        if rounding > self.tolerance || gain > MAX_GAIN {
             false
-        } else if self.clamp == 0.0 || distance - radii >= self.clamp {
+        } else if distance - radii >= self.clamp {
             converges
         } else if distance + radii <= self.clamp {
             true
@@ -82,7 +128,7 @@ impl Criterion {
             // The pair straddles the kink in the law. Its error is of the first order in the angle,
             // and has the same sign as that of every other pair around the shell.
             let angle = level(radii) - square / 2;
-            angle < -OCTAVE && gain + (2 - self.dimensions) * angle < self.budget
+            angle < -OCTAVE && gain + (2 - self.dimensions) * angle < self.tolerance + 0
         }
     }
 }

@@ -1,19 +1,19 @@
 //! Moments up the tree, and potentials down it.
 //!
 //! Every number here is of order 1, whatever the user's units. With `x` a body's offset from
-//! the centre in cell radii, a cell's moments are `Σ strength·xⁿ/n!` over its weight. Its local
-//! series holds the derivatives of the far bodies' potential with respect to `x`, in units that
-//! make the first derivatives the field times the cell's sensitivity.
+//! the centre in cell radii, a cell's moments are `Σ strength·xⁿ/n!` in its unit of strength. Its
+//! local series holds the derivatives of the far bodies' potential with respect to `x`, scaled so
+//! that the first derivatives are the field in the cell's unit of field.
 
 use super::cell::{Cell, ROOTS, inverse};
 use super::lanes::{LANES, Lanes, Point, sums};
-use super::level::from_level;
+use super::level::{level, two_to};
 use super::store::Store;
 use super::terms::{Powers, Series, Terms};
 use crate::error::Result;
 use glam::DVec3;
 use std::ops::Range;
-use wide::{f32x4, f64x2};
+use wide::f32x4;
 
 pub(super) struct Expansions {
     pub terms: Terms,
@@ -22,6 +22,7 @@ pub(super) struct Expansions {
     /// Scratch, shared with the far field.
     pub series: [Box<Series>; 5],
     pub powers: Box<[Powers; 2]>,
+    pub batch: super::far::Batch,
 }
 
 impl Default for Expansions {
@@ -32,6 +33,7 @@ impl Default for Expansions {
             locals: Store::default(),
             series: std::array::from_fn(|_| Series::boxed()),
             powers: Box::default(),
+            batch: Default::default(),
         }
     }
 }
@@ -49,7 +51,7 @@ struct Family {
 }
 
 impl Family {
-    fn new(cells: &[Cell], children: Range<usize>, gain: fn(&Cell, &Cell) -> f64) -> Self {
+    fn new(cells: &[Cell], children: Range<usize>, gain: fn(&Cell, &Cell) -> i32) -> Self {
         let mut family = Self::default();
         for (lane, index) in children.enumerate().take(LANES) {
             let child = &cells[index];
@@ -61,7 +63,7 @@ impl Family {
                 *family.offset[axis].lane(lane) = offset[axis] as f32;
             }
             *family.ratio.lane(lane) = (child.radius * scale) as f32;
-            *family.gain.lane(lane) = gain(child, parent) as f32;
+            *family.gain.lane(lane) = two_to(gain(child, parent)) as f32;
         }
         family
     }
@@ -70,7 +72,7 @@ impl Family {
 /// Up to sixteen `bodies` in the units of `cell`: three offsets and the strength.
 fn load(cell: &Cell, bodies: &[Point]) -> [Lanes; 4] {
     let origin = Point::new(cell.center, 0.0);
-    let scale = Point::new(DVec3::splat(inverse(cell.radius)), inverse(cell.weight));
+    let scale = Point::new(DVec3::splat(inverse(cell.radius)), two_to(-cell.strength_unit));
     let mut rows = [f32x4::ZERO; LANES];
     for (row, body) in rows.iter_mut().zip(bodies) {
         *row = body.narrow(origin, scale);
@@ -90,7 +92,7 @@ impl Expansions {
         self.moments.reset(cells.len(), self.terms.moments())?;
         self.locals.reset(cells.len(), self.terms.list.len())?;
         for (index, cell) in cells.iter().enumerate() {
-            if cell.is_leaf() && cell.weight > 0.0 {
+            if cell.is_leaf() && cell.pull > level(0.0) {
                 self.sum_moments(index, cell, bodies);
             }
         }
@@ -99,7 +101,7 @@ impl Expansions {
             // A batch must not hold the parent of one of its own members.
             let start =
                 end.saturating_sub(LANES).max(cells[end - 1].parent as usize + 1).max(ROOTS);
-            let share = |child: &Cell, parent: &Cell| child.weight * inverse(parent.weight);
+            let share = |child: &Cell, parent: &Cell| child.strength_unit - parent.strength_unit;
             self.shift_moments(&Family::new(cells, start..end, share));
             end = start;
         }
@@ -157,9 +159,7 @@ impl Expansions {
         while start < branching {
             let ready = cells[start..branching].iter().take(LANES);
             let end = start + ready.take_while(|cell| (cell.parent as usize) < start).count();
-            let gain = |child: &Cell, parent: &Cell| {
-                from_level(child.sensitivity) / from_level(parent.sensitivity)
-            };
+            let gain = |child: &Cell, parent: &Cell| parent.field_unit() - child.field_unit();
             self.shift_locals(&Family::new(cells, start..end, gain));
             start = end;
         }
@@ -186,7 +186,7 @@ impl Expansions {
     fn evaluate(&mut self, index: usize, cell: &Cell, bodies: &[Point], field: &mut [Point]) {
         let (monomials, terms) = (&mut *self.series[0], &self.terms);
         let local: &[f32] = bytemuck::cast_slice(self.locals.of(index));
-        let unit = f64x2::splat(1.0 / from_level(cell.sensitivity));
+        let unit = two_to(cell.field_unit());
         for (bodies, field) in bodies.chunks(LANES).zip(field.chunks_mut(LANES)) {
             monomials[0] = Lanes::ONE;
             terms.monomials(&load(cell, bodies), monomials);

@@ -7,19 +7,22 @@
 use super::Job;
 use super::cell::{Cell, greater};
 use super::expansions::Expansions;
-use super::lanes::{LANES, Lanes};
-use super::level::from_level;
+use super::lanes::{LANES, Lanes, columns, narrow, unzip};
+use super::level::{OCTAVE, two_to, two_to_each};
 use super::terms::{Series, Terms};
+use wide::{f32x4, f64x2, i32x4};
 
-/// Sixteen pairs of cells. Arrays of two are by side. Spare lanes have no gain.
+/// Sixteen pairs of cells, by side.
+pub(super) type Pairs<'a> = [&'a [u32; LANES]; 2];
+
+/// The pairs in units of their softened distance. Arrays of two are by side.
 #[derive(Default)]
-struct Batch {
-    cells: [[u32; LANES]; 2],
+pub(super) struct Batch {
     /// From the first centre to the second.
     offset: [Lanes; 4],
     /// The radius, with its sign turned on the first side, from which the offset points away.
     ratio: [Lanes; 2],
-    /// The other side's monopole field, in this side's unit, and with the same turn of sign.
+    /// The field of the other side's unit of strength, in this side's unit, with the same turn.
     gain: [Lanes; 2],
     /// The potential of a unit source.
     depth: Lanes,
@@ -27,45 +30,78 @@ struct Batch {
     unclamped: Lanes,
 }
 
+/// The offsets of two pairs, their four radii, and the squares of their softened distances.
+#[inline(always)]
+fn separate(job: &Job, a: [&Cell; 2], b: [&Cell; 2]) -> ([f64x2; 5], f64x2) {
+    let ([a0, a1], [b0, b1]) = ([a[0].sphere(), a[1].sphere()], [b[0].sphere(), b[1].sphere()]);
+    let [x, y] = unzip(b0[0] - a0[0], b1[0] - a1[0]);
+    let ([az, a_radius], [bz, b_radius]) = (unzip(a0[1], a1[1]), unzip(b0[1], b1[1]));
+    let z = bz - az;
+    ([x, y, z, a_radius, b_radius], (x * x + y * y) + (z * z + job.smoothing))
+}
+
 impl Batch {
-    #[inline]
-    fn fill(&mut self, job: &Job, cells: &[Cell], pairs: &[[u32; 2]]) {
-        for (lane, &[first, second]) in pairs.iter().enumerate().take(LANES) {
-            let (a, b) = (&cells[first as usize], &cells[second as usize]);
-            let offset = b.center - a.center;
-            let soft = offset.length_squared() + job.smoothing;
-            let square = 1.0 / greater(soft, job.kernel.min_distance_squared);
-            let scale = square.sqrt();
-            (self.cells[0][lane], self.cells[1][lane]) = (first, second);
+    fn fill(&mut self, job: &Job, cells: &[Cell], pairs: Pairs) {
+        let least = f64x2::splat(job.kernel.min_distance_squared);
+        for quarter in 0..4 {
+            let four = |side: usize| {
+                let cell = |at: usize| &cells[pairs[side][4 * quarter + at] as usize];
+                [cell(0), cell(1), cell(2), cell(3)]
+            };
+            let (a, b) = (four(0), four(1));
+            let (low, low_soft) = separate(job, [a[0], a[1]], [b[0], b[1]]);
+            let (high, high_soft) = separate(job, [a[2], a[3]], [b[2], b[3]]);
+            let square =
+                [f64x2::ONE / low_soft.fast_max(least), f64x2::ONE / high_soft.fast_max(least)];
+            let scale = [square[0].sqrt(), square[1].sqrt()];
+            let scaled = |at: usize| narrow([low[at] * scale[0], high[at] * scale[1]]);
             for axis in 0..3 {
-                *self.offset[axis].lane(lane) = (offset[axis] * scale) as f32;
+                self.offset[axis].0[quarter] = scaled(axis);
             }
-            *self.ratio[0].lane(lane) = -(a.radius * scale) as f32;
-            *self.ratio[1].lane(lane) = (b.radius * scale) as f32;
-            *self.gain[0].lane(lane) = -(b.weight * square * from_level(a.sensitivity)) as f32;
-            *self.gain[1].lane(lane) = (a.weight * square * from_level(b.sensitivity)) as f32;
-            if soft < job.kernel.min_distance_squared {
-                *self.depth.lane(lane) = (1.5 - 0.5 * soft * square) as f32;
-                *self.unclamped.lane(lane) = 0.0;
+            (self.ratio[0].0[quarter], self.ratio[1].0[quarter]) = (-scaled(3), scaled(4));
+            let units = |four: [&Cell; 4]| {
+                columns([four[0].units(), four[1].units(), four[2].units(), four[3].units()])
+            };
+            let ([a_strength, a_sensitivity, ..], [b_strength, b_sensitivity, ..]) =
+                (units(a), units(b));
+            let gain = |strength: i32x4, sensitivity: i32x4| {
+                let [low, high] = two_to_each(strength + (sensitivity >> OCTAVE.ilog2()));
+                // What is this faint adds nothing, and its products would be slow subnormals.
+                let faint = f64x2::splat(1e-15);
+                let [low, high] = [low * square[0], high * square[1]];
+                narrow([low & low.simd_gt(faint), high & high.simd_gt(faint)])
+            };
+            self.gain[0].0[quarter] = -gain(b_strength, a_sensitivity);
+            self.gain[1].0[quarter] = gain(a_strength, b_sensitivity);
+            (self.depth.0[quarter], self.unclamped.0[quarter]) = (f32x4::ONE, f32x4::ONE);
+            if job.kernel.min_distance_squared > 0.0 {
+                self.depth.0[quarter] =
+                    1.5 - narrow([low_soft * square[0], high_soft * square[1]]) * 0.5;
+                let outside = |soft: f64x2| soft.simd_ge(least) & f64x2::ONE;
+                self.unclamped.0[quarter] = narrow([outside(low_soft), outside(high_soft)]);
             }
         }
     }
 }
 
-/// Adds to both local series of up to sixteen `pairs`. Returns their energy if `job` asks for that.
+/// Adds to both local series of the first `len` of `pairs`. Returns their energy if `job` asks for that.
 pub(super) fn interact(
     job: &Job,
     cells: &[Cell],
-    pairs: &[[u32; 2]],
+    pairs: Pairs,
+    len: usize,
     expansions: &mut Expansions,
 ) -> f64 {
-    let mut batch = Batch { depth: Lanes::ONE, unclamped: Lanes::ONE, ..Batch::default() };
+    let batch = &mut expansions.batch;
     batch.fill(job, cells, pairs);
-    let Expansions { terms, moments, locals, series, powers } = expansions;
+    for lane in len..LANES {
+        (*batch.gain[0].lane(lane), *batch.gain[1].lane(lane)) = (0.0, 0.0);
+    }
+    let Expansions { terms, moments, locals, series, powers, batch } = expansions;
     let [derivatives, moments_a, moments_b, local_a, local_b] = series;
-    differentiate(terms, &batch, derivatives);
+    differentiate(terms, batch, derivatives);
     for (side, series) in [&mut *moments_a, &mut *moments_b].into_iter().enumerate() {
-        moments.gather(&batch.cells[side], series);
+        moments.gather(pairs[side], series);
         powers[side].fill(1, terms.order - 1, batch.ratio[side], batch.ratio[side]);
         let scaled = series.0.iter_mut().zip(&terms.list[..terms.moments()]);
         for (moment, term) in scaled.skip(job.first_moment) {
@@ -75,10 +111,11 @@ pub(super) fn interact(
     }
     if job.wants_energy {
         let mut energies = energy(job, terms, derivatives, moments_a, moments_b);
-        let each = pairs.iter().enumerate().map(|(lane, &[a, b])| {
-            let (a, b) = (&cells[a as usize], &cells[b as usize]);
+        let each = (0..len).map(|lane| {
+            let (a, b) = (&cells[pairs[0][lane] as usize], &cells[pairs[1][lane] as usize]);
             let soft = a.center.distance_squared(b.center) + job.smoothing;
-            let unit = a.weight * b.weight / greater(soft, job.kernel.min_distance_squared).sqrt();
+            let unit = two_to(a.strength_unit + b.strength_unit)
+                / greater(soft, job.kernel.min_distance_squared).sqrt();
             f64::from(*energies.lane(lane)) * unit
         });
         return each.sum();
@@ -95,8 +132,8 @@ pub(super) fn interact(
         local_a[index as u8] = on_a * powers[0].of(term);
         local_b[index as u8] = on_b * powers[1].of(term);
     }
-    locals.scatter(&batch.cells[0], local_a);
-    locals.scatter(&batch.cells[1], local_b);
+    locals.scatter(pairs[0], local_a);
+    locals.scatter(pairs[1], local_b);
     0.0
 }
 
@@ -122,7 +159,7 @@ fn differentiate(terms: &Terms, batch: &Batch, derivatives: &mut Series) {
     }
 }
 
-/// The energy of each pair, in units of the two weights over the distance.
+/// The energy of each pair, in units of the two units of strength over the distance.
 fn energy(job: &Job, terms: &Terms, derivatives: &Series, a: &Series, b: &Series) -> Lanes {
     let kept = |&term: &usize| term == 0 || term >= job.first_moment;
     let mut total = Lanes::ZERO;

@@ -4,9 +4,8 @@
 //! Sixteen lanes give each table entry enough arithmetic to hide the cost of reading it.
 
 use bytemuck::{Pod, Zeroable, cast};
-use std::array::from_fn;
-use std::ops::{Add, Mul};
-use wide::{f32x4, f64x2};
+use std::ops::{Add, Mul, Sub};
+use wide::{f32x4, f64x2, i32x4};
 
 pub(super) const LANES: usize = 16;
 
@@ -83,31 +82,106 @@ impl Point {
         self.0[1].to_array()[1]
     }
 
+    /// The square of the length of [`Self::vector`].
+    #[inline(always)]
+    pub fn length_squared(self) -> f64 {
+        let [xy, zw] = self.0;
+        let [x, y] = (xy * xy).to_array();
+        let z = zw.to_array()[0];
+        x + y + z * z
+    }
+
+    /// The sum of the sizes of the four numbers.
+    #[inline(always)]
+    pub fn size(self) -> f64 {
+        let [a, b] = (self.0[0].abs() + self.0[1].abs()).to_array();
+        a + b
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self([self.0[0].fast_min(other.0[0]), self.0[1].fast_min(other.0[1])])
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self([self.0[0].fast_max(other.0[0]), self.0[1].fast_max(other.0[1])])
+    }
+
     /// `(self - origin) * scale`, rounded to `f32` last.
     #[inline(always)]
-    pub fn narrow(self, origin: Self, scale: Self) -> f32x4 {
-        narrow(from_fn(|half| (self.0[half] - origin.0[half]) * scale.0[half]))
+    pub fn narrow(self, origin: Self, Self(scale): Self) -> f32x4 {
+        let [xy, zw] = (self - origin).0;
+        narrow([xy * scale[0], zw * scale[1]])
     }
 
     /// Adds `value * scale`.
     #[inline(always)]
-    pub fn add_scaled(&mut self, value: f32x4, scale: f64x2) {
-        let [low, high] = widen(value);
-        self.0 = [self.0[0] + low * scale, self.0[1] + high * scale];
+    pub fn add_scaled(&mut self, value: f32x4, scale: f64) {
+        *self = *self + Self(widen(value)) * scale;
     }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, Self(other): Self) -> Self {
+        Self([self.0[0] + other[0], self.0[1] + other[1]])
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, Self(other): Self) -> Self {
+        Self([self.0[0] - other[0], self.0[1] - other[1]])
+    }
+}
+
+impl Mul<f64> for Point {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64) -> Self {
+        Self([self.0[0] * factor, self.0[1] * factor])
+    }
+}
+
+/// The first lanes of two vectors, and their second lanes.
+#[inline(always)]
+pub(super) fn unzip(a: f64x2, b: f64x2) -> [f64x2; 2] {
+    f64x2::transpose([a, b])
+}
+
+/// The upper halves of four `f64`s: their exponents, or a mask as wide as an `i32`.
+#[inline(always)]
+pub(super) fn high_words(values: [f64x2; 2]) -> i32x4 {
+    let [_, a, _, b, _, c, _, d]: [i32; 8] = cast(values);
+    i32x4::from([a, b, c, d])
+}
+
+/// Turns four rows of whole numbers into columns.
+#[inline(always)]
+pub(super) fn columns(rows: [i32x4; 4]) -> [i32x4; 4] {
+    cast(f32x4::transpose(cast(rows)))
 }
 
 // `wide` has no conversions between precisions, and the compiler does not find wasm's.
 #[cfg(target_feature = "simd128")]
 mod precision {
     use bytemuck::cast;
-    use std::arch::wasm32::{f32x4_demote_f64x2_zero, f64x2_promote_low_f32x4, i64x2_shuffle};
+    use std::arch::wasm32::{
+        f32x4_demote_f64x2_zero, f64x2_promote_low_f32x4, i64x2_shuffle, v128_or,
+    };
     use wide::{f32x4, f64x2};
 
     #[inline(always)]
     pub fn narrow([low, high]: [f64x2; 2]) -> f32x4 {
         let [low, high] = [f32x4_demote_f64x2_zero(cast(low)), f32x4_demote_f64x2_zero(cast(high))];
-        cast(i64x2_shuffle::<0, 2>(low, high))
+        // A shuffle that dropped the zeros would be compiled as four scalar conversions.
+        cast(v128_or(low, i64x2_shuffle::<1, 0>(high, high)))
     }
 
     #[inline(always)]

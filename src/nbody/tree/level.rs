@@ -1,5 +1,9 @@
 //! Logarithms read off a float's bits: exact on every platform, and products cannot overflow.
 
+use super::lanes::high_words;
+use bytemuck::cast;
+use wide::{f32x4, f64x2, i32x4};
+
 /// About `OCTAVE * log2(x)`, and never more than 0.09 of an octave below it.
 pub(super) type Level = i32;
 
@@ -14,8 +18,34 @@ pub(super) fn level(value: f64) -> Level {
     (value.to_bits() as i64 >> 44) as Level - ONE
 }
 
+/// The levels of four numbers.
+#[inline(always)]
+pub(super) fn levels(values: [f64x2; 2]) -> i32x4 {
+    (high_words(values) >> 12) - i32x4::splat(ONE)
+}
+
 /// The number with this level, kept finite and above 0.
 #[inline]
 pub(super) fn from_level(level: Level) -> f64 {
     f64::from_bits(((level.clamp(-1000 * OCTAVE, 1000 * OCTAVE) + ONE) as u64) << 44)
+}
+
+/// The whole octaves in a level.
+#[inline]
+pub(super) fn octaves(level: Level) -> i32 {
+    (level >> OCTAVE.ilog2()).clamp(-1000, 1000)
+}
+
+/// `2^exponent`, kept finite and above 0. Scaling by it is exact, and needs no division to undo.
+#[inline]
+pub(super) fn two_to(exponent: i32) -> f64 {
+    from_level(exponent * OCTAVE)
+}
+
+/// [`two_to`] of four exponents.
+#[inline(always)]
+pub(super) fn two_to_each(exponents: i32x4) -> [f64x2; 2] {
+    let clamped = exponents.max(i32x4::splat(-1000)).min(i32x4::splat(1000));
+    let high: f32x4 = cast((clamped + i32x4::splat(ONE / OCTAVE)) << 20);
+    cast([f32x4::ZERO.interleave_low(high), f32x4::ZERO.interleave_high(high)])
 }

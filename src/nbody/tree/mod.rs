@@ -8,6 +8,7 @@ mod cell;
 mod criterion;
 mod expansions;
 mod far;
+mod job;
 mod lanes;
 mod level;
 mod near;
@@ -23,9 +24,8 @@ use crate::math::Vector;
 use build::Builder;
 use cell::{Cell, SOURCES, Summary, inverse};
 use expansions::Expansions;
-use glam::DVec3;
+use job::Job;
 use lanes::Point;
-use level::{Level, level};
 use std::marker::PhantomData;
 use survey::Survey;
 use terms::Terms;
@@ -53,12 +53,7 @@ impl<V: Vector> Tree<V> {
 
     /// The time that [`Self::field`] takes, in pairs of the direct sum.
     pub fn cost(count: usize, sources: usize, tolerance: f64) -> f64 {
-        let digits = libm::log10(0.005 / tolerance).max(0.0);
-        let each = if V::DIM == 2 {
-            130.0 * libm::pow(2.0, digits)
-        } else {
-            300.0 * libm::pow(2.8, digits)
-        };
+        let each = job::cost(V::DIM, tolerance);
         each * (sources as f64 + 0.5 * (count - sources) as f64)
     }
 
@@ -94,39 +89,6 @@ impl<V: Vector> Tree<V> {
     }
 }
 
-/// What one call asks for, and the settings that follow from it.
-struct Job {
-    dimensions: usize,
-    kernel: Kernel,
-    /// The square of the softening, kept above 0 so that its reciprocal is finite.
-    smoothing: f64,
-    wants_energy: bool,
-    order: usize,
-    /// The most bodies in a leaf, a multiple of 4.
-    leaf: usize,
-    /// The error that one pair of cells may make, relative to the field.
-    budget: Level,
-    /// The first moment after the monopole that can be other than 0.
-    first_moment: usize,
-}
-
-impl Job {
-    fn new(dimensions: usize, kernel: &Kernel, tolerance: f64) -> Self {
-        let order = 4 + [2e-3, 3e-4, 5e-5].iter().filter(|&&step| tolerance < step).count();
-        let leaf = if order > 4 { 32 } else { 16 };
-        Self {
-            dimensions,
-            kernel: *kernel,
-            smoothing: kernel.softening_squared + 1e-200,
-            wants_energy: false,
-            order: order,
-            leaf: leaf,
-            budget: level(tolerance.max(1e-6) * 1.5),
-            first_moment: 1,
-        }
-    }
-}
-
 #[derive(Default)]
 struct Workspace {
     /// The cloud on the way in, and the field at each sorted body on the way out.
@@ -147,7 +109,10 @@ impl Workspace {
         let branching = self.cells.len();
         self.walk(&job)?;
         self.expansions.descend(&self.cells, branching, &self.bodies, &mut self.field);
-        self.balance();
+        let share = self.imbalance();
+        for (body, field) in self.bodies.iter().zip(&mut self.field) {
+            *field = *field - share * field.size().copysign(body.strength());
+        }
         for twins in &self.builder.twins {
             let shared = self.field[twins.start];
             self.field[twins.clone()].fill(shared);
@@ -169,11 +134,10 @@ impl Workspace {
         self.field.fill(Point::default());
         let twin_products = self.merge_twins();
         cell::measure(&mut self.cells, &mut self.summaries, &self.bodies)?;
-        // Strengths of one sign have no dipole about their centre.
-        if self.summaries[SOURCES].net.abs() == self.cells[SOURCES].weight {
-            job.first_moment = 1 + job.dimensions;
+        if self.summaries[SOURCES].net.abs() != self.summaries[SOURCES].weight {
+            job.mix_signs();
         }
-        self.survey.run(job, &mut self.cells, &self.summaries, &self.bodies)?;
+        self.survey.run(job, &mut self.cells, &mut self.summaries, &self.bodies)?;
         let terms = &mut self.expansions.terms;
         if (terms.dimensions, terms.order) != (job.dimensions, job.order) {
             *terms = Terms::new(job.dimensions, job.order);
@@ -199,28 +163,21 @@ impl Workspace {
 
     fn walk(&mut self, job: &Job) -> Result<f64> {
         let Self { cells, expansions, bodies, field, walk, .. } = self;
-        if cells[SOURCES].weight == 0.0 {
+        if self.summaries[SOURCES].weight == 0.0 {
             return Ok(0.0);
         }
         walk.run(&mut Ground { job, cells, expansions, bodies, field })
     }
 
-    /// Removes the net force that rounding to `f32` leaves. Each body gives up the same tiny share
-    /// of its own field, so none loses accuracy.
-    fn balance(&mut self) {
-        let unit = inverse(self.cells[SOURCES].weight);
-        let (mut net, mut total) = (DVec3::ZERO, 0.0);
-        for (body, field) in self.bodies.iter().zip(&self.field) {
-            let force = field.vector() * (body.strength() * unit);
-            net += force;
-            total += force.abs().element_sum();
+    /// The correction that removes the net force that rounding to `f32` leaves. Each body is to
+    /// give up this tiny share of the size of its own field, so none loses accuracy.
+    fn imbalance(&self) -> Point {
+        let unit = inverse(self.summaries[SOURCES].weight);
+        let (mut net, mut total) = (Point::default(), 0.0);
+        for (body, &field) in self.bodies.iter().zip(&self.field) {
+            net = net + field * (body.strength() * unit);
+            total += field.size() * (body.strength() * unit).abs();
         }
-        let share = net * inverse(total);
-        for (body, field) in self.bodies.iter().zip(&mut self.field) {
-            if body.strength() != 0.0 {
-                let size = field.vector().abs().element_sum().copysign(body.strength());
-                *field = Point::new(field.vector() - share * size, 0.0);
-            }
-        }
+        net * inverse(total)
     }
 }

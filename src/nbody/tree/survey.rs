@@ -24,15 +24,15 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// Sets every cell's sensitivity.
+    /// Sets every cell's sensitivity and stake.
     pub fn run(
         &mut self,
         job: &Job,
         cells: &mut [Cell],
-        summaries: &[Summary],
+        summaries: &mut [Summary],
         bodies: &[Point],
     ) -> Result<()> {
-        let district = (bodies.len() / 64).min(256) as u32;
+        let district = (bodies.len() / 64).min(1024) as u32;
         self.probes.clear();
         for (index, cell) in cells.iter().enumerate() {
             let is_top = index < ROOTS || cells[cell.parent as usize].count > district;
@@ -43,7 +43,8 @@ impl Survey {
                 self.probes.push(Probe { cell: index as u32, count: cell.count, field });
             }
         }
-        self.spread(cells, district);
+        self.gather(cells, district);
+        spread(cells, summaries, district);
         Ok(())
     }
 
@@ -68,7 +69,7 @@ impl Survey {
             let offset = cell.center - at;
             let square =
                 greater(offset.length_squared() + job.smoothing, job.kernel.min_distance_squared);
-            if cell.radius * cell.radius < 0.4 * square {
+            if cell.radius * cell.radius < 0.6 * square {
                 add(offset, summaries[index as usize].net);
             } else if cell.is_leaf() {
                 for body in &bodies[cell.bodies()] {
@@ -80,7 +81,7 @@ impl Survey {
         }
         // The square of a field may overflow, so the length is taken in units of the sizes.
         let unit = greater(sizes, 1e-300);
-        greater((field / unit).length(), DEEPEST_CANCELLATION) * unit
+        greater((field / unit).length_squared().sqrt(), DEEPEST_CANCELLATION) * unit
     }
 
     /// The median of the probes over the bodies.
@@ -96,8 +97,8 @@ impl Survey {
         )
     }
 
-    /// Averages the probes up the tree, and copies them down it.
-    fn spread(&self, cells: &mut [Cell], district: u32) {
+    /// Averages the probes up the tree.
+    fn gather(&self, cells: &mut [Cell], district: u32) {
         // The tolerance counts a weak field as a tenth of the median.
         let floor = self.median() - level(10.0);
         for probe in &self.probes {
@@ -113,14 +114,36 @@ impl Survey {
                 cells[index].sensitivity = level(mean);
             }
         }
-        for index in ROOTS..cells.len() {
-            let parent = &cells[cells[index].parent as usize];
-            // A probe may land beside a neighbour, so none is trusted far beyond those around it.
-            cells[index].sensitivity = if parent.count <= district {
-                parent.sensitivity
-            } else {
-                cells[index].sensitivity.max(parent.sensitivity - 128)
-            };
-        }
     }
+}
+
+/// Smooths the sensitivities down the tree, and weighs each cell's errors.
+fn spread(cells: &mut [Cell], summaries: &mut [Summary], district: u32) {
+    for index in 0..cells.len() {
+        let (mut cell, mut thinness) = (cells[index], thinness(cells, index));
+        if index >= ROOTS {
+            let parent = &cells[cell.parent as usize];
+            // A probe may land beside a neighbour, so none is trusted far beyond those around it.
+            let own = if parent.count > district { cell.sensitivity } else { parent.sensitivity };
+            cell.sensitivity = own.max(parent.sensitivity - OCTAVE / 8);
+            let inherited = summaries[cell.parent as usize].thinness;
+            thinness = if cell.is_leaf() { inherited } else { (thinness + inherited) / 2 };
+        }
+        summaries[index].thinness = thinness;
+        cells[index].sensitivity = cell.sensitivity;
+        // One pair of large cells errs for many bodies at the cost of one, so it is worth tightening.
+        cells[index].stake = cell.sensitivity + level(f64::from(cell.count.max(8)) / 16.0) * 5 / 8;
+        cells[index].pull += 6 * thinness.max(0);
+    }
+}
+
+/// How much faster a cell shrinks when halved than a filled square does. Along a line the errors
+/// of all bodies have one sign, where in a round cell they mostly cancel.
+fn thinness(cells: &[Cell], index: usize) -> Level {
+    let Cell { radius, child, .. } = cells[index];
+    if child == 0 {
+        return 0;
+    }
+    let halves = cells[child as usize].radius + cells[child as usize + 1].radius;
+    (level(std::f64::consts::SQRT_2 * radius) - level(halves)).clamp(-OCTAVE / 4, 3 * OCTAVE / 4)
 }

@@ -11,36 +11,20 @@ use super::lanes::{LANES, Point};
 use super::near::Near;
 use super::{Job, far};
 use crate::error::{Result, reserve, resize};
+use bytemuck::cast;
 use std::ops::Range;
+use wide::{f32x4, i8x16, i32x4};
 
-/// A list that is written without branches: store always, and count only when wanted.
-#[derive(Default)]
-struct List<T> {
-    items: Vec<T>,
-    len: usize,
-}
-
-impl<T: Copy + Default> List<T> {
-    /// Room for `more` items past the end.
-    #[inline]
-    fn spare(&mut self, more: usize) -> Result<&mut [T]> {
-        if self.items.len() < self.len + more {
-            resize(&mut self.items, self.len + more, T::default())?;
-        }
-        Ok(&mut self.items[self.len..])
-    }
-
-    fn extend(&mut self, items: &[T]) -> Result<()> {
-        self.spare(items.len())?[..items.len()].copy_from_slice(items);
-        self.len += items.len();
-        Ok(())
-    }
-}
+/// Lists are written four or eight at a time, whatever is then counted, so they need this slack.
+const SLACK: usize = 2 * LANES;
 
 struct Visit {
     cell: u32,
-    /// The part of `Walk::pending` that it inherits.
+    /// Which of the two stacks holds the list that it inherits, and where.
+    stack: usize,
     inherited: Range<usize>,
+    /// The top of the other stack, where it leaves the list for its children.
+    top: usize,
     /// Whether its bodies have yet to meet each other.
     with_itself: bool,
 }
@@ -57,11 +41,12 @@ pub(super) struct Ground<'a> {
 #[derive(Default)]
 pub(super) struct Walk {
     visits: Vec<Visit>,
-    /// The lists that cells on the present path have left to their children.
-    pending: List<u32>,
-    candidates: List<u32>,
-    next: List<u32>,
-    accepted: List<[u32; 2]>,
+    /// The lists along the present path. Generations take turns, so that a cell can extend the
+    /// list that it reads while it writes another.
+    stacks: [Vec<u32>; 2],
+    /// Both sides of the pairs that wait for a full batch.
+    accepted: [Vec<u32>; 2],
+    waiting: usize,
     /// Cells that met the present one where a wide leaf faces a crowd.
     lopsided: Vec<u32>,
     /// By leaf, the first of the cells of its single bodies, or 0 if it has none.
@@ -74,103 +59,155 @@ impl Walk {
     /// Adds the near field to the bodies and the far field to the cells' local series, or returns
     /// the energy if the job asks for that.
     pub fn run(&mut self, ground: &mut Ground) -> Result<f64> {
-        (self.pending.len, self.accepted.len, self.energy) = (0, 0, 0.0);
+        let criterion = Criterion::new(ground.job);
+        (self.waiting, self.energy) = (0, 0.0);
         self.visits.clear();
         self.singles.clear();
-        self.pending.extend(&[SOURCES as u32])?;
+        self.make_room(0, ground)?;
+        self.stacks[0][0] = SOURCES as u32;
+        let root = |cell: usize, inherited| Visit {
+            cell: cell as u32,
+            stack: 0,
+            inherited,
+            top: 0,
+            with_itself: cell == SOURCES,
+        };
         if ground.cells[TRACERS].count > 0 && !ground.job.wants_energy {
-            self.visits.push(Visit { cell: TRACERS as u32, inherited: 0..1, with_itself: false });
+            self.visits.push(root(TRACERS, 0..1));
         }
-        self.visits.push(Visit { cell: SOURCES as u32, inherited: 1..1, with_itself: true });
+        self.visits.push(root(SOURCES, 1..1));
         while let Some(visit) = self.visits.pop() {
-            self.visit(visit, ground)?;
+            self.visit(&visit, &criterion, ground)?;
             self.sum_accepted(ground, LANES);
         }
         self.sum_accepted(ground, 1);
         Ok(self.energy)
     }
 
-    fn visit(
-        &mut self,
-        Visit { cell: index, inherited, with_itself }: Visit,
-        ground: &mut Ground,
-    ) -> Result<()> {
-        let cell = ground.cells[index as usize];
-        let first = inherited.end;
-        (self.pending.len, self.candidates.len) = (first, 0);
-        self.candidates.extend(&self.pending.items[inherited])?;
-        // Children come in pairs, and the one with the even index meets the other.
-        if with_itself && index != SOURCES as u32 && index.is_multiple_of(2) {
-            self.candidates.extend(&[index + 1])?;
-        }
-        self.lopsided.clear();
-        while self.candidates.len > 0 {
-            self.sift(index, ground)?;
-            while let Some(wide) = self.lopsided.pop_if(|_| !cell.is_leaf()) {
-                for single in self.open(wide, ground)? {
-                    self.candidates.extend(&[single])?;
-                }
-            }
-        }
-        let kept = first..self.pending.len;
-        if !cell.is_leaf() {
-            let children = [cell.child + 1, cell.child];
-            self.visits.extend(children.map(|cell| Visit {
-                cell,
-                inherited: kept.clone(),
-                with_itself,
-            }));
-            return Ok(());
-        }
-        if with_itself || !kept.is_empty() {
-            let group = (index, &self.pending.items[kept.clone()]);
-            let Ground { job, cells, bodies, field, .. } = ground;
-            self.energy += self.near.interact(job, cells, group, with_itself, bodies, field)?;
-        }
-        if !self.lopsided.is_empty() {
-            self.pending.extend(&self.lopsided)?;
-            let inherited = kept.end..self.pending.len;
-            for cell in self.open(index, ground)? {
-                self.visits.push(Visit { cell, inherited: inherited.clone(), with_itself: false });
+    /// No list is longer than there are cells, so with this room none is checked as it grows.
+    fn make_room(&mut self, top: usize, ground: &Ground) -> Result<()> {
+        let room = top + ground.cells.len() + SLACK;
+        if self.stacks[1].len() < room {
+            for list in self.accepted.iter_mut().chain(&mut self.stacks) {
+                resize(list, room + room / 8, 0)?;
             }
         }
         Ok(())
     }
 
-    /// Sorts the candidates into accepted, pending, and the candidates of the next round.
-    #[inline(never)]
-    fn sift(&mut self, index: u32, ground: &Ground) -> Result<()> {
-        let (cells, criterion) = (&ground.cells[..], Criterion::new(ground.job));
-        let cell = cells[index as usize];
-        let candidates = &self.candidates.items[..self.candidates.len];
-        self.next.len = 0;
-        let accepted = self.accepted.spare(candidates.len())?;
-        let pending = self.pending.spare(candidates.len())?;
-        let next = self.next.spare(2 * candidates.len())?;
-        let (mut far, mut kept, mut split) = (0, 0, 0);
-        let size = if cell.is_leaf() { -1.0 } else { cell.radius };
-        let crowd = 4 * ground.job.leaf as u32;
-        for &candidate in candidates {
-            let other = &cells[candidate as usize];
-            let accepts = criterion.accepts(&cell, other);
-            if (cell.count > crowd) | (other.count > crowd) && !accepts && is_lopsided(&cell, other)
-            {
-                self.lopsided.push(candidate);
-                continue;
+    fn visit(&mut self, visit: &Visit, criterion: &Criterion, ground: &mut Ground) -> Result<()> {
+        let &Visit { cell: index, stack, top, with_itself, .. } = visit;
+        let cell = ground.cells[index as usize];
+        let mut unread = visit.inherited.clone();
+        self.make_room(top.max(unread.end), ground)?;
+        // Children come in pairs, and the one with the even index meets the other.
+        self.stacks[stack][unread.end] = index + 1;
+        unread.end +=
+            usize::from(with_itself & (index != SOURCES as u32) & index.is_multiple_of(2));
+        self.lopsided.clear();
+        let mut kept = top..self.sift(visit, unread, top, criterion, ground);
+        let heir = |cell, inherited, with_itself| Visit {
+            cell,
+            stack: 1 - stack,
+            inherited,
+            top: visit.inherited.end,
+            with_itself,
+        };
+        if !cell.is_leaf() {
+            while let Some(wide) = self.lopsided.pop() {
+                let singles = self.open(wide, ground)?;
+                let unread = visit.inherited.end..visit.inherited.end + singles.len();
+                self.make_room(kept.end.max(unread.end), ground)?;
+                self.stacks[stack][unread.clone()]
+                    .iter_mut()
+                    .zip(singles)
+                    .for_each(|(slot, single)| *slot = single);
+                kept.end = self.sift(visit, unread, kept.end, criterion, ground);
             }
-            let splits = !other.is_leaf() & (other.radius > size);
-            accepted[far] = [index, candidate];
-            pending[kept] = candidate;
-            next[split..split + 2].copy_from_slice(&[other.child, other.child + 1]);
-            far += usize::from(accepts);
-            kept += usize::from(!accepts & !splits);
-            split += 2 * usize::from(!accepts & splits);
+            self.visits.push(heir(cell.child + 1, kept.clone(), with_itself));
+            self.visits.push(heir(cell.child, kept, with_itself));
+            return Ok(());
         }
-        self.accepted.len += far;
-        self.pending.len += kept;
-        self.next.len = split;
-        std::mem::swap(&mut self.candidates, &mut self.next);
+        if with_itself || !kept.is_empty() {
+            let group = (index, &self.stacks[1 - stack][kept]);
+            let Ground { job, cells, bodies, field, .. } = ground;
+            self.energy += self.near.interact(job, cells, group, with_itself, bodies, field)?;
+        }
+        if !self.lopsided.is_empty() {
+            let crowds = top..top + self.lopsided.len();
+            self.stacks[1 - stack][crowds.clone()].copy_from_slice(&self.lopsided);
+            for single in self.open(index, ground)? {
+                self.visits.push(heir(single, crowds.clone(), false));
+            }
+        }
         Ok(())
+    }
+
+    /// Sorts the `unread` cells, four at a time, into the accepted, those whose children join the
+    /// unread, and those kept for the heirs from `kept` on. Returns where the last list ends.
+    #[inline(never)]
+    fn sift(
+        &mut self,
+        visit: &Visit,
+        mut unread: Range<usize>,
+        mut kept: usize,
+        criterion: &Criterion,
+        ground: &Ground,
+    ) -> usize {
+        let cells = &ground.cells[..];
+        let cell = &cells[visit.cell as usize];
+        let [even, odd] = &mut self.stacks;
+        let (list, bequest) = if visit.stack == 0 {
+            (&mut even[..], &mut odd[..])
+        } else {
+            (&mut odd[..], &mut even[..])
+        };
+        let [ours, theirs] = &mut self.accepted;
+        let (ours, theirs, mut waiting) = (&mut ours[..], &mut theirs[..], self.waiting);
+        // So many bodies cost more to meet one by one than through a series.
+        let crowd = 10 * ground.expansions.terms.list.len() as i32;
+        let all_if = |condition: bool| 15 * u32::from(condition);
+        let (is_leaf, is_crowd) = (all_if(cell.is_leaf()), all_if(cell.count as i32 > crowd));
+        let can_open = is_leaf & all_if(cell.count > 1);
+        while !unread.is_empty() {
+            let len = unread.len().min(4);
+            let live = (1 << len) - 1;
+            let candidates = cast::<_, i32x4>(*four(list, unread.start))
+                & i32x4::splat(len as i32).simd_gt(i32x4::from([0, 1, 2, 3]));
+            unread.start += len;
+            let indices = candidates.to_array();
+            let other = |at: usize| &cells[indices[at] as usize];
+            let verdicts = criterion.judge(cell, [other(0), other(1), other(2), other(3)]);
+            let leaves = verdicts.children.simd_eq(i32x4::ZERO).to_bitmask();
+            let crowds = verdicts.counts.simd_gt(i32x4::splat(crowd)).to_bitmask();
+            let lopsided =
+                (is_crowd & leaves & verdicts.wider) | (can_open & crowds & !verdicts.wider);
+            let (mut accepted, mut refused) = (live & verdicts.accepted, live & !verdicts.accepted);
+            let unusual = (live & verdicts.doubtful) | (refused & lopsided);
+            if unusual != 0 {
+                (accepted, refused) = settle(
+                    criterion,
+                    cells,
+                    cell,
+                    indices,
+                    [live, accepted, verdicts.doubtful, lopsided],
+                    &mut self.lopsided,
+                );
+            }
+            let split = refused & !leaves & (verdicts.wider | is_leaf);
+            *four(ours, waiting) = [visit.cell; 4];
+            *four(theirs, waiting) = cast(compress(candidates, accepted));
+            *four(bequest, kept) = cast(compress(candidates, refused & !split));
+            let children = compress(verdicts.children, split);
+            let [first, second]: [f32x4; 2] = cast([children, children + i32x4::ONE]);
+            *four(list, unread.end) = cast(first.interleave_low(second));
+            *four(list, unread.end + 4) = cast(first.interleave_high(second));
+            waiting += accepted.count_ones() as usize;
+            kept += (refused & !split).count_ones() as usize;
+            unread.end += 2 * split.count_ones() as usize;
+        }
+        self.waiting = waiting;
+        kept
     }
 
     /// Cells for the bodies of a leaf, one each. Without them, a few stragglers that surround a
@@ -194,18 +231,65 @@ impl Walk {
 
     /// Sums the accepted pairs in batches, while at least `least` remain.
     fn sum_accepted(&mut self, ground: &mut Ground, least: usize) {
-        while self.accepted.len >= least {
-            let rest = self.accepted.len.saturating_sub(LANES);
-            let pairs = &self.accepted.items[rest..self.accepted.len];
-            self.energy += far::interact(ground.job, ground.cells, pairs, ground.expansions);
-            self.accepted.len = rest;
+        while self.waiting >= least {
+            let len = self.waiting.min(LANES);
+            self.waiting -= len;
+            let pairs = self.accepted.each_mut().map(|side| {
+                let side = &mut side[self.waiting..].as_chunks_mut::<LANES>().0[0];
+                // Spare lanes repeat a real pair, so that their numbers stay finite.
+                let first = side[0];
+                side.iter_mut().skip(len).for_each(|spare| *spare = first);
+                &*side
+            });
+            self.energy += far::interact(ground.job, ground.cells, pairs, len, ground.expansions);
         }
     }
 }
 
-/// Whether one cell is a leaf, and much wider than the other.
-#[inline]
-fn is_lopsided(a: &Cell, b: &Cell) -> bool {
-    let (leaf, other) = if a.is_leaf() { (a, b) } else { (b, a) };
-    leaf.is_leaf() && leaf.radius > other.radius
+#[inline(never)]
+fn settle(
+    criterion: &Criterion,
+    cells: &[Cell],
+    cell: &Cell,
+    indices: [i32; 4],
+    [live, mut accepted, doubtful, lopsided]: [u32; 4],
+    aside: &mut Vec<u32>,
+) -> (u32, u32) {
+    let mut refused = 0;
+    for (lane, index) in indices.into_iter().enumerate() {
+        let bit = live & 1 << lane;
+        if doubtful & bit != 0 {
+            let accepts =
+                criterion.accepts_with_care(cell, &cells[index as usize], accepted & bit != 0);
+            accepted = accepted & !bit | if accepts { bit } else { 0 };
+        }
+        if lopsided & bit & !accepted != 0 {
+            aside.push(index as u32);
+        } else {
+            refused |= bit & !accepted;
+        }
+    }
+    (accepted, refused)
+}
+
+#[inline(always)]
+fn four(list: &mut [u32], at: usize) -> &mut [u32; 4] {
+    &mut list[at..at + 4].as_chunks_mut().0[0]
+}
+
+/// Moves the lanes that `mask` names to the front.
+#[inline(always)]
+fn compress(values: i32x4, mask: u32) -> i32x4 {
+    static BYTES: [[u32; 4]; 16] = {
+        let mut table = [[0; 4]; 16];
+        let mut at = 0;
+        while at < 64 {
+            let (mask, lane) = (at / 4, at % 4);
+            let place = (mask & ((1 << lane) - 1) as usize).count_ones() as usize;
+            table[mask][place] = 0x0302_0100 + 0x0404_0404 * lane as u32;
+            at += 1;
+        }
+        table
+    };
+    cast(cast::<_, i8x16>(values).shuffle_zeroing(cast(BYTES[mask as usize & 15])))
 }
