@@ -128,7 +128,8 @@ impl Criterion {
             // The pair straddles the kink in the law. Its error is of the first order in the angle,
             // and has the same sign as that of every other pair around the shell.
             let angle = level(radii) - square / 2;
-            angle < -OCTAVE && gain + (2 - self.dimensions) * angle < self.tolerance + 0
+            angle < -OCTAVE
+                && gain + (2 - self.dimensions) * angle < self.tolerance + 3 * OCTAVE / 2
         }
     }
 }

@@ -7,9 +7,10 @@
 use super::Job;
 use super::cell::{Cell, greater};
 use super::expansions::Expansions;
-use super::lanes::{LANES, Lanes, columns, narrow, unzip};
+use super::lanes::{LANES, Lanes, columns, unzip};
 use super::level::{OCTAVE, two_to, two_to_each};
 use super::terms::{Series, Terms};
+use crate::nbody::lanes::narrow;
 use wide::{f32x4, f64x2, i32x4};
 
 /// Sixteen pairs of cells, by side.
@@ -54,7 +55,7 @@ impl Batch {
             let square =
                 [f64x2::ONE / low_soft.fast_max(least), f64x2::ONE / high_soft.fast_max(least)];
             let scale = [square[0].sqrt(), square[1].sqrt()];
-            let scaled = |at: usize| narrow([low[at] * scale[0], high[at] * scale[1]]);
+            let scaled = |at: usize| narrow(low[at] * scale[0], high[at] * scale[1]);
             for axis in 0..3 {
                 self.offset[axis].0[quarter] = scaled(axis);
             }
@@ -69,16 +70,16 @@ impl Batch {
                 // What is this faint adds nothing, and its products would be slow subnormals.
                 let faint = f64x2::splat(1e-15);
                 let [low, high] = [low * square[0], high * square[1]];
-                narrow([low & low.simd_gt(faint), high & high.simd_gt(faint)])
+                narrow(low & low.simd_gt(faint), high & high.simd_gt(faint))
             };
             self.gain[0].0[quarter] = -gain(b_strength, a_sensitivity);
             self.gain[1].0[quarter] = gain(a_strength, b_sensitivity);
             (self.depth.0[quarter], self.unclamped.0[quarter]) = (f32x4::ONE, f32x4::ONE);
             if job.kernel.min_distance_squared > 0.0 {
                 self.depth.0[quarter] =
-                    1.5 - narrow([low_soft * square[0], high_soft * square[1]]) * 0.5;
+                    1.5 - narrow(low_soft * square[0], high_soft * square[1]) * 0.5;
                 let outside = |soft: f64x2| soft.simd_ge(least) & f64x2::ONE;
-                self.unclamped.0[quarter] = narrow([outside(low_soft), outside(high_soft)]);
+                self.unclamped.0[quarter] = narrow(outside(low_soft), outside(high_soft));
             }
         }
     }

@@ -26,16 +26,16 @@ const fn tier(from: f64, order: usize, leaf: usize, allowance: f64, cost: f64) -
 /// For 2D, and for 3D. Odd orders gain little over the even order below them.
 static TIERS: [[Tier; 4]; 2] = [
     [
-        tier(3e-3, 4, 24, 21.0, 130.0),
-        tier(2e-4, 6, 32, 19.0, 230.0),
-        tier(1e-5, 8, 40, 26.0, 400.0),
-        tier(FINEST, 9, 40, 7.0, 700.0),
+        tier(3e-3, 4, 24, 31.0, 130.0),
+        tier(2e-4, 6, 32, 26.0, 230.0),
+        tier(1e-5, 8, 40, 36.0, 400.0),
+        tier(FINEST, 9, 40, 10.0, 700.0),
     ],
     [
-        tier(2e-3, 4, 20, 11.5, 500.0),
-        tier(5e-4, 5, 24, 9.0, 900.0),
-        tier(5e-5, 6, 32, 13.0, 2000.0),
-        tier(FINEST, 8, 48, 14.0, 6000.0),
+        tier(2e-3, 4, 20, 16.0, 500.0),
+        tier(5e-4, 5, 24, 12.0, 900.0),
+        tier(5e-5, 6, 32, 18.0, 2000.0),
+        tier(FINEST, 8, 48, 20.0, 6000.0),
     ],
 ];
 
@@ -92,6 +92,6 @@ impl Job {
     /// near ones, and no moment of a round cell is small.
     pub fn mix_signs(&mut self) {
         self.first_moment = 1;
-        self.budget -= level(if self.dimensions == 2 { 4.0 } else { 6.0 });
+        self.budget -= level(if self.dimensions == 2 { 3.0 } else { 4.0 });
     }
 }

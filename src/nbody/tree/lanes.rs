@@ -1,8 +1,9 @@
-//! Sixteen `f32`s at once, and the conversions between precisions.
+//! Sixteen `f32`s at once, and four `f64`s.
 //!
 //! Expansions are driven by tables, so that one small loop serves every order and dimension.
 //! Sixteen lanes give each table entry enough arithmetic to hide the cost of reading it.
 
+use crate::nbody::lanes::{narrow, widen};
 use bytemuck::{Pod, Zeroable, cast};
 use std::ops::{Add, Mul, Sub};
 use wide::{f32x4, f64x2, i32x4};
@@ -112,7 +113,7 @@ impl Point {
     #[inline(always)]
     pub fn narrow(self, origin: Self, Self(scale): Self) -> f32x4 {
         let [xy, zw] = (self - origin).0;
-        narrow([xy * scale[0], zw * scale[1]])
+        narrow(xy * scale[0], zw * scale[1])
     }
 
     /// Adds `value * scale`.
@@ -167,46 +168,3 @@ pub(super) fn high_words(values: [f64x2; 2]) -> i32x4 {
 pub(super) fn columns(rows: [i32x4; 4]) -> [i32x4; 4] {
     cast(f32x4::transpose(cast(rows)))
 }
-
-// `wide` has no conversions between precisions, and the compiler does not find wasm's.
-#[cfg(target_feature = "simd128")]
-mod precision {
-    use bytemuck::cast;
-    use std::arch::wasm32::{
-        f32x4_demote_f64x2_zero, f64x2_promote_low_f32x4, i64x2_shuffle, v128_or,
-    };
-    use wide::{f32x4, f64x2};
-
-    #[inline(always)]
-    pub fn narrow([low, high]: [f64x2; 2]) -> f32x4 {
-        let [low, high] = [f32x4_demote_f64x2_zero(cast(low)), f32x4_demote_f64x2_zero(cast(high))];
-        // A shuffle that dropped the zeros would be compiled as four scalar conversions.
-        cast(v128_or(low, i64x2_shuffle::<1, 0>(high, high)))
-    }
-
-    #[inline(always)]
-    pub fn widen(value: f32x4) -> [f64x2; 2] {
-        let high = i64x2_shuffle::<1, 3>(cast(value), cast(value));
-        [cast(f64x2_promote_low_f32x4(cast(value))), cast(f64x2_promote_low_f32x4(high))]
-    }
-}
-
-#[cfg(not(target_feature = "simd128"))]
-mod precision {
-    use bytemuck::cast;
-    use wide::{f32x4, f64x2};
-
-    #[inline(always)]
-    pub fn narrow(halves: [f64x2; 2]) -> f32x4 {
-        let [x, y, z, w]: [f64; 4] = cast(halves);
-        f32x4::from([x as f32, y as f32, z as f32, w as f32])
-    }
-
-    #[inline(always)]
-    pub fn widen(value: f32x4) -> [f64x2; 2] {
-        let [x, y, z, w] = value.to_array();
-        cast([f64::from(x), f64::from(y), f64::from(z), f64::from(w)])
-    }
-}
-
-pub(super) use precision::{narrow, widen};

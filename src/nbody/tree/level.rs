@@ -1,6 +1,7 @@
 //! Logarithms read off a float's bits: exact on every platform, and products cannot overflow.
 
 use super::lanes::high_words;
+use crate::nbody::lanes::interleave;
 use bytemuck::cast;
 use wide::{f32x4, f64x2, i32x4};
 
@@ -47,5 +48,5 @@ pub(super) fn two_to(exponent: i32) -> f64 {
 pub(super) fn two_to_each(exponents: i32x4) -> [f64x2; 2] {
     let clamped = exponents.max(i32x4::splat(-1000)).min(i32x4::splat(1000));
     let high: f32x4 = cast((clamped + i32x4::splat(ONE / OCTAVE)) << 20);
-    cast([f32x4::ZERO.interleave_low(high), f32x4::ZERO.interleave_high(high)])
+    cast(interleave(f32x4::ZERO, high))
 }

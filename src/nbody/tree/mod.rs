@@ -18,7 +18,6 @@ mod terms;
 mod walk;
 
 use super::{Cloud, Kernel};
-use crate::bytes::{Reader, Writer};
 use crate::error::{Result, reserve};
 use crate::math::Vector;
 use build::Builder;
@@ -39,18 +38,6 @@ pub(crate) struct Tree<V> {
 }
 
 impl<V: Vector> Tree<V> {
-    pub fn fork(&self) -> Self {
-        Self::default()
-    }
-
-    pub fn save(&self, _: &mut Writer) -> Result<()> {
-        Ok(())
-    }
-
-    pub fn load(_: &mut Reader) -> Result<Self> {
-        Ok(Self::default())
-    }
-
     /// The time that [`Self::field`] takes, in pairs of the direct sum.
     pub fn cost(count: usize, sources: usize, tolerance: f64) -> f64 {
         let each = job::cost(V::DIM, tolerance);

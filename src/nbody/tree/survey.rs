@@ -9,7 +9,7 @@ use crate::error::{Result, reserve};
 use glam::DVec3;
 
 /// However well the pulls on a body cancel, its field counts as this share of their sizes.
-const DEEPEST_CANCELLATION: f64 = 1e-4;
+const DEEPEST_CANCELLATION: f64 = 1e-5;
 
 struct Probe {
     cell: u32,
@@ -38,7 +38,7 @@ impl Survey {
             let is_top = index < ROOTS || cells[cell.parent as usize].count > district;
             if is_top && cell.count > 0 && (cell.count <= district || cell.is_leaf()) {
                 let at = bodies[(cell.start + cell.count / 2) as usize].vector();
-                let field = level(self.probe(job, cells, summaries, bodies, at));
+                let field = self.probe(job, cells, summaries, bodies, at);
                 reserve(&mut self.probes, 1)?;
                 self.probes.push(Probe { cell: index as u32, count: cell.count, field });
             }
@@ -56,7 +56,7 @@ impl Survey {
         summaries: &[Summary],
         bodies: &[Point],
         at: DVec3,
-    ) -> f64 {
+    ) -> Level {
         let (mut field, mut sizes) = (DVec3::ZERO, 0.0);
         let mut add = |offset: DVec3, strength: f64| {
             let pull = offset * job.kernel.inverse_cube(offset.length_squared()) * strength;
@@ -81,7 +81,9 @@ impl Survey {
         }
         // The square of a field may overflow, so the length is taken in units of the sizes.
         let unit = greater(sizes, 1e-300);
-        greater((field / unit).length_squared().sqrt(), DEEPEST_CANCELLATION) * unit
+        let share = level((field / unit).length_squared()) / 2;
+        // Where pulls cancel their errors do not, so such a field counts as weaker still.
+        level(unit) + (share + share / 4).max(level(DEEPEST_CANCELLATION))
     }
 
     /// The median of the probes over the bodies.
@@ -125,7 +127,9 @@ fn spread(cells: &mut [Cell], summaries: &mut [Summary], district: u32) {
             let parent = &cells[cell.parent as usize];
             // A probe may land beside a neighbour, so none is trusted far beyond those around it.
             let own = if parent.count > district { cell.sensitivity } else { parent.sensitivity };
-            cell.sensitivity = own.max(parent.sensitivity - OCTAVE / 8);
+            let few_probes = cell.count <= 16 * district;
+            cell.sensitivity =
+                if few_probes { own.max(parent.sensitivity - OCTAVE / 8) } else { own };
             let inherited = summaries[cell.parent as usize].thinness;
             thinness = if cell.is_leaf() { inherited } else { (thinness + inherited) / 2 };
         }

@@ -11,9 +11,10 @@ use super::lanes::{LANES, Point};
 use super::near::Near;
 use super::{Job, far};
 use crate::error::{Result, reserve, resize};
+use crate::nbody::lanes::interleave;
 use bytemuck::cast;
 use std::ops::Range;
-use wide::{f32x4, i8x16, i32x4};
+use wide::{i8x16, i32x4};
 
 /// Lists are written four or eight at a time, whatever is then counted, so they need this slack.
 const SLACK: usize = 2 * LANES;
@@ -199,9 +200,9 @@ impl Walk {
             *four(theirs, waiting) = cast(compress(candidates, accepted));
             *four(bequest, kept) = cast(compress(candidates, refused & !split));
             let children = compress(verdicts.children, split);
-            let [first, second]: [f32x4; 2] = cast([children, children + i32x4::ONE]);
-            *four(list, unread.end) = cast(first.interleave_low(second));
-            *four(list, unread.end + 4) = cast(first.interleave_high(second));
+            let [first, second] = interleave(cast(children), cast(children + i32x4::ONE));
+            *four(list, unread.end) = cast(first);
+            *four(list, unread.end + 4) = cast(second);
             waiting += accepted.count_ones() as usize;
             kept += (refused & !split).count_ones() as usize;
             unread.end += 2 * split.count_ones() as usize;
