@@ -30,7 +30,8 @@ build_web() {
   need_node_modules .
 
   say "Compiling to WebAssembly ($profile)"
-  cargo build --lib --target "$WASM_TARGET" --profile "$profile"
+  # Cargo skips link-time optimisation when it builds the rlib too.
+  cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
 
   local stamp
   stamp="$profile $(cat "$compiled" build.sh | cksum)"

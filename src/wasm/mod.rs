@@ -6,6 +6,7 @@
 mod arrays;
 mod bodies;
 mod engine;
+mod fields;
 mod files;
 mod forces;
 mod painter;

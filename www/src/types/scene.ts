@@ -35,6 +35,18 @@ export interface ScatterPopulation extends Region {
   body?: Body;
 }
 
+/** A star cluster in equilibrium, in 3D. */
+export interface PlummerPopulation {
+  type: "plummer";
+  count: number;
+  /** Of the whole cluster. Default 1. */
+  mass?: number;
+  /** Plummer's scale length. Default 1. */
+  radius?: number;
+  /** The body to copy. Its position and velocity are the cluster's. */
+  body?: Body;
+}
+
 /** A spiral galaxy, with its own halo and bulge. */
 export interface GalaxyPopulation {
   type: "galaxy";
@@ -73,7 +85,7 @@ export interface Galaxy {
 }
 
 /** Many bodies, made from the scene's seed. */
-export type Population = ScatterPopulation | GalaxyPopulation;
+export type Population = ScatterPopulation | PlummerPopulation | GalaxyPopulation;
 
 /** How a scene is shown. It has no effect on the physics. */
 export interface View {
