@@ -17,6 +17,7 @@ mod bodies;
 mod camera;
 mod canvas;
 mod cloud;
+mod field_lines;
 mod fit;
 mod places;
 mod scenery;
@@ -37,6 +38,7 @@ use crate::with_simulation;
 use bodies::BodyPainter;
 use camera::Lens;
 use canvas::Canvas;
+use field_lines::FieldLines;
 use fit::Fit;
 use glam::{DVec3, dvec2};
 use starfield::{SPARE_PIXELS, Sky, Starfield};
@@ -67,6 +69,7 @@ pub struct Renderer {
     /// What the bodies were at that census: their revision, number and address, and the galaxies.
     counted: Option<(u64, [usize; 3])>,
     trails: Trails,
+    field_lines: FieldLines,
     starfield: Starfield,
     bodies: BodyPainter,
     pixels: Vec<u32>,
@@ -100,6 +103,7 @@ impl Renderer {
     pub fn reset(&mut self) {
         (self.fit, self.camera, self.counted) = (None, None, None);
         self.trails.clear();
+        self.field_lines = FieldLines::default();
     }
 
     /// Draws a picture.
@@ -192,7 +196,7 @@ impl Renderer {
         if !self.starfield.draw(&sky, lens, style.background, canvas)? {
             canvas.pixels.fill(style::premultiplied(style.background));
         }
-        scenery::field_lines(stage, canvas)?;
+        self.field_lines.draw(stage, canvas);
         scenery::walls(stage, canvas);
         let leap = subject.corners().map_or(DVec3::INFINITY, |[min, max]| (max - min) / 2.0);
         self.trails.draw(lens, 1.4 * style.pixel, leap, canvas);

@@ -2,6 +2,7 @@
 
 use super::camera::Lens;
 use crate::error::Result;
+use crate::fields::Probe;
 use crate::forces::{FieldKind, Force};
 use crate::galaxy::Sighting;
 use crate::math::Vector;
@@ -35,13 +36,7 @@ pub(super) trait Places {
     /// The force at a place in the list, if the list is that long.
     fn force(&self, index: usize) -> Option<&Force>;
     fn sight_galaxies(&self, out: &mut Vec<Sighting>);
-    /// Hands over each line of a field within a box, as a list of points.
-    fn trace_field(
-        &self,
-        kind: FieldKind,
-        corners: [DVec3; 2],
-        line: &mut dyn FnMut(&mut dyn Iterator<Item = DVec3>),
-    ) -> Result<()>;
+    fn probe(&self, kind: FieldKind) -> Result<Probe<'_>>;
 }
 
 impl<V: Vector> Places for Simulation<V> {
@@ -91,13 +86,7 @@ impl<V: Vector> Places for Simulation<V> {
         self.galaxies.sight(&self.forces, self.time, &locate, out);
     }
 
-    fn trace_field(
-        &self,
-        kind: FieldKind,
-        corners: [DVec3; 2],
-        line: &mut dyn FnMut(&mut dyn Iterator<Item = DVec3>),
-    ) -> Result<()> {
-        let _ = (kind, corners, line);
-        Ok(())
+    fn probe(&self, kind: FieldKind) -> Result<Probe<'_>> {
+        Probe::new(kind, &self.bodies, &self.forces)
     }
 }

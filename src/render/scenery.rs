@@ -1,17 +1,13 @@
-//! Draws what is not a body: walls, springs, wires and field lines.
+//! Draws what is not a body: walls, springs and wires.
 
 use super::Stage;
 use super::canvas::{Canvas, Paint};
-use crate::error::Result;
-use crate::forces::{FieldKind, Force, Spring, Wire};
+use crate::forces::{Force, Spring, Wire};
 use crate::math::Vector;
 use glam::{DVec2, DVec3, dvec2};
 
 /// With more springs than this they are a fabric, and each is a plain thread.
 const MAX_COILS: usize = 40;
-/// CSS pixels from a field line's start to its first arrow, and on to each of the next.
-const FIRST_ARROW: f64 = 70.0;
-const ARROW_SPACING: f64 = 260.0;
 
 /// Draws the sides of the bounds: solid where bodies bounce, and faint where they wrap or leave.
 pub(super) fn walls(stage: &Stage, canvas: &mut Canvas) {
@@ -89,49 +85,8 @@ fn draw_wire(stage: &Stage, wire: &Wire, canvas: &mut Canvas) {
     }
 }
 
-fn arrow(center: DVec2, direction: DVec2, size: f64, paint: Paint, canvas: &mut Canvas) {
+pub(super) fn arrow(center: DVec2, direction: DVec2, size: f64, paint: Paint, canvas: &mut Canvas) {
     let ahead = Vector::normalize_or_zero(direction) * size;
     let (back, aside) = (center - ahead * 0.7, ahead.perp() * 0.6);
     canvas.polygon(&[center + ahead, back + aside, back - aside], paint);
-}
-
-/// The field that a scene most likely means by `fieldLines: true`.
-fn usual_field(stage: &Stage) -> FieldKind {
-    let kinds = stage.subject.forces().filter_map(|force| match force {
-        Force::Electric(_) => Some(FieldKind::Electric),
-        Force::Wire(_) | Force::Magnetic(_) => Some(FieldKind::Magnetic),
-        _ => None,
-    });
-    kinds.min_by_key(|&kind| kind != FieldKind::Electric).unwrap_or(FieldKind::Gravity)
-}
-
-pub(super) fn field_lines(stage: &Stage, canvas: &mut Canvas) -> Result<()> {
-    let Stage { subject, lens, style, view, .. } = stage;
-    let Some(kind) = view.field_lines.and_then(|toggle| toggle.setting(|| usual_field(stage)))
-    else {
-        return Ok(());
-    };
-    // Lines that leave the picture may come back, so they are followed well beyond it.
-    let reach = (Vector::length(canvas.size()) / lens.scale).clamp(1e-50, 1e50);
-    let corners = subject.corners().unwrap_or([lens.center - reach, lens.center + reach]);
-    subject.places.trace_field(kind, corners, &mut |points| {
-        let mut points = points.map(|point| lens.project(point));
-        let Some(mut last) = points.next() else { return };
-        let mut until_arrow = FIRST_ARROW * style.pixel;
-        for next in points {
-            canvas.line(last, next, style.pixel, style.field.faded(0.6));
-            let length = Vector::length(next - last);
-            if until_arrow < length {
-                arrow(
-                    last.lerp(next, until_arrow / length),
-                    next - last,
-                    5.0 * style.pixel,
-                    style.field,
-                    canvas,
-                );
-                until_arrow += ARROW_SPACING * style.pixel;
-            }
-            (last, until_arrow) = (next, (until_arrow - length).max(0.0));
-        }
-    })
 }

@@ -19,6 +19,8 @@ pub(super) struct Grid {
     /// Both are multiples of four, and count the margins.
     pub columns: usize,
     pub rows: usize,
+    /// 2¹⁶ over the cell's side, since a division for each star would be slow.
+    per_pixel: usize,
 }
 
 impl Grid {
@@ -27,7 +29,7 @@ impl Grid {
         let affordable = ((width * height) as f32 / MAX_CELLS).sqrt().ceil();
         let cell = (FINE_CELL * scale + 0.5).min(MAX_CELL).max(affordable).max(1.0) as usize;
         let cells = |pixels: usize| (pixels.div_ceil(cell) + 1 + 2 * MARGIN).next_multiple_of(4);
-        Self { cell, columns: cells(width), rows: cells(height) }
+        Self { cell, columns: cells(width), rows: cells(height), per_pixel: (1 << 16) / cell }
     }
 
     pub fn len(&self) -> usize {
@@ -37,6 +39,12 @@ impl Grid {
     /// The column and row, with their fractions, at a point of the picture.
     pub fn locate(&self, point: Vec2) -> Vec2 {
         (point - 0.5) / self.cell as f32 + MARGIN as f32
+    }
+
+    /// The column or row of cells that is nearest to one of pixels.
+    #[inline(always)]
+    pub fn nearest(&self, pixel: usize) -> usize {
+        ((pixel * self.per_pixel + (1 << 15)) >> 16) + MARGIN
     }
 
     /// The greatest column and row that have a whole cell after them.

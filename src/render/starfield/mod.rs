@@ -8,6 +8,7 @@ mod enlarge;
 mod grid;
 mod lanes;
 mod light;
+mod palette;
 mod shade;
 mod sparks;
 
@@ -23,6 +24,7 @@ use enlarge::Enlarger;
 use glam::{Vec2, vec2};
 use grid::Grid;
 use light::Exposure;
+use palette::Palette;
 use shade::Shader;
 use sparks::{BAND, Backdrop, Sparks};
 use std::ops::Range;
@@ -83,6 +85,7 @@ fn pixels_in_scale_length(galaxy: &Sighting, lens: &Lens) -> f32 {
 pub(super) struct Starfield {
     discs: Vec<Disc>,
     cells: Vec<f32x4>,
+    palette: Option<Box<Palette>>,
     shader: Shader,
     enlarger: Enlarger,
     sparks: Sparks,
@@ -129,7 +132,8 @@ impl Starfield {
 
         self.gather(sky, &grid, canvas)?;
         let scale = chief.scale / grid.cell as f32;
-        let spread = (0.045 * libm::cbrtf(1e5 / chief.count as f32)).clamp(0.025, 0.1) * scale;
+        // The fewer the stars, the more the glow is smoothed, so that it stays free of blotches.
+        let spread = (0.052 * libm::powf(1e5 / chief.count as f32, 0.26)).clamp(0.036, 0.1) * scale;
         // Enlarging spreads light by a sixth of a cell squared. With no blur at all, cells show.
         let fine =
             Bell::new((spread * spread - light::deposit_variance(&chief) - 1.0 / 6.0).max(0.2));
@@ -151,11 +155,13 @@ impl Starfield {
         resize(&mut self.cells, grid.len(), f32x4::ZERO)?;
         self.sparks.start(canvas.width, canvas.height)?;
         let screen_area = (canvas.width * canvas.height) as f32;
+        let palette = self.palette.get_or_insert_with(Palette::new);
         self.discs.iter().try_for_each(|disc| {
             Exposure {
                 grid: *grid,
                 cells: &mut self.cells,
                 sparks: &mut self.sparks,
+                palette,
                 disc,
                 screen_area,
             }

@@ -38,6 +38,7 @@ pub(super) struct Shader {
 impl Shader {
     /// Makes the glow, which is the mean of a fine blur of `cells` and a wide one.
     /// `scale` is the cells in a disc's scale length.
+    #[inline(never)]
     pub fn blur(&mut self, grid: &Grid, cells: &[f32x4], fine: &Bell, scale: f32) -> Result<()> {
         resize(&mut self.line, grid.columns + 2 * MAX_REACH, f32x4::ZERO)?;
         resize(&mut self.glow, grid.len(), f32x4::ZERO)?;
@@ -92,6 +93,7 @@ impl Shader {
     }
 
     /// Colours the cells that the picture covers. `sky` is the colour of no light, from 0 to 1.
+    #[inline(never)]
     pub fn shade(&mut self, grid: &Grid, discs: &[Disc], sky: [f32; 3]) -> Result<()> {
         resize(&mut self.shades, grid.len(), [0; 4])?;
         resize(&mut self.veils, grid.len(), 0.0)?;
@@ -113,6 +115,7 @@ impl Shader {
         Ok(())
     }
 
+    #[inline(never)]
     fn add_dust_and_bulge(&mut self, grid: &Grid, disc: &Disc, y: usize) {
         let Some(center) = disc.center else { return };
         let scale = disc.scale / grid.cell as f32;

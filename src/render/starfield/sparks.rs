@@ -3,7 +3,7 @@
 //! They are sorted into bands of rows, and each band is stamped while it is still in the cache.
 //! Light `p` on a backdrop of `veil` adds `p / (p + veil)` of white, which follows the tone curve.
 
-use super::grid::{Grid, MARGIN};
+use super::grid::Grid;
 use super::lanes::{all, decay, nearest};
 use crate::error::{Result, reserve, resize};
 use bytemuck::{Pod, Zeroable, cast};
@@ -22,11 +22,12 @@ const KNOT_COVER: f32 = 2.0;
 /// A knot that is fainter than this, against its veil, is left out.
 const FAINTEST_KNOT: f32 = 0.08;
 
-/// A star that is seen as a point.
+/// A star that is seen as a point, or the middle of a knot.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Spark {
-    light: [f32; 3],
+    /// The light on its middle pixel.
+    peak: [f32; 3],
     /// In steps, which leaves room for pictures of `MAX_PICTURE_SIDE`.
     x: u16,
     y: u16,
@@ -36,34 +37,34 @@ impl Spark {
     /// The share of a point's light that falls on its middle pixel.
     pub const PEAK: f32 = 1.0 / (std::f32::consts::TAU * POINT_SPREAD * POINT_SPREAD);
 
+    /// Packs four places that are given in pixels.
     #[inline(always)]
-    pub fn four([red, green, blue]: [f32x4; 3], x: f32x4, y: f32x4) -> [Self; 4] {
+    pub fn places(x: f32x4, y: f32x4) -> i32x4 {
         let steps = |pixels: f32x4| {
-            nearest(
-                (pixels * all(STEPS as f32) - all(0.5))
-                    .fast_max(f32x4::ZERO)
-                    .fast_min(all(65_535.0)),
-            )
+            let steps = pixels * all(STEPS as f32) - all(0.5);
+            nearest(steps.fast_max(f32x4::ZERO).fast_min(all(65_535.0)))
         };
-        let place: i32x4 = steps(x) | steps(y) << 16;
-        cast(f32x4::transpose([red, green, blue, cast(place)]))
+        steps(x) | steps(y) << 16
     }
-}
 
-/// A patch of light wider than a point.
-#[derive(Clone, Copy)]
-struct Knot {
-    /// The light at its middle.
-    peak: f32x4,
-    x: f32,
-    y: f32,
-    spread: f32,
+    #[inline(always)]
+    pub fn new(peak: f32x4, place: u32) -> Self {
+        let mut words: [u32; 4] = cast(peak);
+        words[3] = place;
+        cast(words)
+    }
+
+    #[inline(always)]
+    fn pixel(&self) -> (usize, usize) {
+        (usize::from(self.x) / STEPS, usize::from(self.y) / STEPS)
+    }
 }
 
 #[derive(Clone, Default)]
 struct Band {
     points: Vec<Spark>,
-    knots: Vec<Knot>,
+    /// Each with its standard deviation, in pixels.
+    knots: Vec<(Spark, f32)>,
 }
 
 /// The weights, out of 256, of a point's three rows of four pixels, two pixels to a vector.
@@ -90,11 +91,10 @@ pub(super) struct Backdrop<'a> {
 }
 
 impl Backdrop<'_> {
-    /// `per_pixel` is 2³² over the cell's side: a division here would cost as much as the stamp.
     #[inline(always)]
-    fn veil(&self, x: usize, y: usize, per_pixel: u64) -> f32 {
-        let cell = |pixel: usize| ((pixel as u64 * per_pixel + (1 << 31)) >> 32) as usize + MARGIN;
-        self.veils[cell(y) * self.grid.columns + cell(x)]
+    fn veil(&self, spark: &Spark) -> f32 {
+        let (x, y) = spark.pixel();
+        self.veils[self.grid.nearest(y) * self.grid.columns + self.grid.nearest(x)]
     }
 
     #[inline(always)]
@@ -134,98 +134,96 @@ impl Sparks {
         Ok(())
     }
 
+    /// Whether a point's stamp would lie within the picture.
+    #[inline(always)]
+    fn holds(&self, spark: &Spark) -> bool {
+        let (x, y) = spark.pixel();
+        x >= 1 && x + 3 <= self.width && y >= 1 && y + 2 <= self.height
+    }
+
     pub fn add_points(&mut self, sparks: &[Spark]) -> Result<()> {
-        for &spark in sparks.iter().take(self.points_left) {
-            let (x, y) = (usize::from(spark.x) / STEPS, usize::from(spark.y) / STEPS);
-            if x >= 1 && x + 3 <= self.width && y >= 1 && y + 2 <= self.height {
-                let points = &mut self.bands[y / BAND].points;
+        for spark in sparks.iter().take(self.points_left) {
+            if self.holds(spark) {
+                let points = &mut self.bands[spark.pixel().1 / BAND].points;
                 if points.len() == points.capacity() {
                     reserve(points, BAND)?;
                 }
-                points.push(spark);
+                points.push(*spark);
                 self.points_left -= 1;
             }
         }
         Ok(())
     }
 
-    pub fn add_knot(&mut self, peak: f32x4, x: f32, y: f32, spread: f32) -> Result<()> {
-        let is_inside = x >= 0.0 && x < self.width as f32 && y >= 0.0 && y < self.height as f32;
-        if is_inside && self.knot_area_left > 0.0 {
+    pub fn add_knot(&mut self, spark: Spark, spread: f32) -> Result<()> {
+        if self.holds(&spark) && self.knot_area_left > 0.0 {
             self.knot_area_left -= 20.0 * spread * spread;
-            let knots = &mut self.bands[y as usize / BAND].knots;
+            let knots = &mut self.bands[spark.pixel().1 / BAND].knots;
             reserve(knots, 1)?;
-            knots.push(Knot { peak, x, y, spread });
+            knots.push((spark, spread));
         }
         Ok(())
     }
 
     /// Stamps a band, which may reach into the bands on either side.
+    #[inline(never)]
     pub fn stamp(&self, band: usize, backdrop: &mut Backdrop) {
-        let per_pixel = (1 << 32) / backdrop.grid.cell as u64;
         for spark in &self.bands[band].points {
-            let (x, y) = (usize::from(spark.x), usize::from(spark.y));
-            let stamp = &self.stamps[y % STEPS * STEPS + x % STEPS];
-            let (x, y) = (x / STEPS, y / STEPS);
-            let veil = backdrop.veil(x, y, per_pixel);
-            let light: f32x4 = cast(cast::<_, i32x4>(*spark) & i32x4::new([-1, -1, -1, 0]));
-            let peak = Spark::PEAK * spark.light[1];
-            if peak > veil {
+            let (veil, green) = (backdrop.veil(spark), spark.peak[1]);
+            if green > veil {
                 // The tone curve flattens a bright star's middle, which widens it.
-                let [x, y] =
-                    [spark.x, spark.y].map(|steps| (f32::from(steps) + 0.5) / STEPS as f32);
-                let spread = 1.1 * POINT_SPREAD;
-                self.stamp_knot(
-                    &Knot { peak: light * all(Spark::PEAK / 1.21), x, y, spread },
-                    veil,
-                    backdrop,
-                );
+                self.stamp_knot(spark, POINT_SPREAD, backdrop);
                 continue;
             }
-            let levels =
-                nearest((light * all(255.0 * Spark::PEAK / (peak + veil))).fast_min(all(255.0)));
+            let peak: f32x4 = cast(cast::<_, i32x4>(*spark) & i32x4::new([-1, -1, -1, 0]));
+            let levels = nearest((peak * all(255.0 / (green + veil))).fast_min(all(255.0)));
             let levels: u16x8 = cast(i16x8::from_i32x8_saturate(cast::<_, i32x8>([levels; 2])));
+            let stamp =
+                &self.stamps[usize::from(spark.y) % STEPS * STEPS + usize::from(spark.x) % STEPS];
+            let (x, y) = spark.pixel();
             let start = (y - 1) * self.width + x - 1;
-            for (row, [left, right]) in stamp.iter().enumerate() {
-                let (left, right): (u16x8, u16x8) = ((levels * left) >> 8, (levels * right) >> 8);
+            let mut row = |row: usize| {
+                let (left, right): (u16x8, u16x8) =
+                    ((levels * stamp[row][0]) >> 8, (levels * stamp[row][1]) >> 8);
                 backdrop
                     .add(start + row * self.width, u8x16::narrow_i16x8(cast(left), cast(right)));
-            }
+            };
+            row(0);
+            row(1);
+            row(2);
         }
-        for knot in &self.bands[band].knots {
-            self.stamp_knot(
-                knot,
-                backdrop.veil(knot.x as usize, knot.y as usize, per_pixel),
-                backdrop,
-            );
+        for (spark, spread) in &self.bands[band].knots {
+            self.stamp_knot(spark, *spread, backdrop);
         }
     }
 
     /// A knot draws the pixels toward its own hue, since adding pink to a blue arm gives white.
-    fn stamp_knot(&self, knot: &Knot, veil: f32, backdrop: &mut Backdrop) {
-        let [red, green, blue, _] = knot.peak.to_array();
+    fn stamp_knot(&self, spark: &Spark, spread: f32, backdrop: &mut Backdrop) {
+        let [red, green, blue] = spark.peak;
         let strongest = red.max(blue);
-        let contrast = strongest / veil;
+        let contrast = strongest / backdrop.veil(spark);
         if contrast < FAINTEST_KNOT {
             return;
         }
+        let [middle_x, middle_y] =
+            [spark.x, spark.y].map(|steps| (f32::from(steps) + 0.5) / STEPS as f32);
         let hue =
             [red, green, blue].map(|light| all(255.0 * (0.22 + 0.78 * light / strongest).min(1.0)));
-        let reach = knot.spread * (1.4 + contrast.sqrt()).min(3.4);
+        let reach = spread * (1.4 + contrast.sqrt()).min(3.4);
         let span = |middle: f32, count: usize| {
             (middle - reach + 0.5) as usize..((middle + reach + 0.5) as usize).min(count)
         };
-        let narrowness = all(0.5 / (knot.spread * knot.spread));
-        for x in span(knot.x, self.width).step_by(4) {
+        let narrowness = all(0.5 / (spread * spread));
+        for x in span(middle_x, self.width).step_by(4) {
             let columns = all(x as f32) + f32x4::new([0.5, 1.5, 2.5, 3.5]);
             let (across, is_inside) =
-                (columns - all(knot.x), columns.simd_lt(all(self.width as f32)));
-            for y in span(knot.y, self.height) {
+                (columns - all(middle_x), columns.simd_lt(all(self.width as f32)));
+            for y in span(middle_y, self.height) {
                 let Some(four) = backdrop.pixels[y * self.width + x..].first_chunk_mut::<4>()
                 else {
                     return;
                 };
-                let down = all(y as f32 + 0.5 - knot.y);
+                let down = all(y as f32 + 0.5 - middle_y);
                 let light = (decay((across * across + down * down) * narrowness) & is_inside)
                     * all(contrast);
                 let (share, old) = (light / (light + all(1.0)), cast::<_, i32x4>(*four));
