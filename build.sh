@@ -75,6 +75,7 @@ lint() {
   cargo clippy --all-targets --target "$WASM_TARGET" -- -D warnings
   npx biome ci --error-on-warnings
   npx tsc -p www
+  npx tsc -p www/examples
 }
 
 # The page tests watch animations, so they run one file at a time.

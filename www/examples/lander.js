@@ -1,0 +1,134 @@
+// A lunar lander, in metres, seconds and kilograms. docs/games.md builds it step by step.
+
+startGame((canvas) => {
+  const { Simulation, Renderer, math } = Starwheel;
+  const [WIDTH, HEIGHT] = [80, 60];
+  const SHIP = { mass: 1000, radius: 2, thrust: 4500, turnRate: math.radians(90), fuel: 20 };
+  const SAFE = { speed: 3, tilt: math.radians(15) };
+  const PAD = { x: 55, y: 8, width: 10 };
+  const HILLS = [22, 17, 20, 11, 7, 10, 16, 25, 19, 12, PAD.y, PAD.y, PAD.y, 14, 11, 19, 27];
+  /** Sparks bounce off the ground, but pass through the ship and through each other. */
+  const LAYER = { ground: 1, ship: 2, spark: 4 };
+  const MOST_SPARKS = 150;
+
+  const outline = HILLS.map((y, i) => ({ x: (i * WIDTH) / (HILLS.length - 1), y }));
+  const renderer = new Renderer(canvas);
+  const pressed = watchControls();
+  let game = newGame();
+
+  function newGame() {
+    const sim = new Simulation({
+      dt: 1 / 60,
+      forces: [{ type: "uniform", acceleration: [0, -1.62] }],
+      bounds: { min: [0, 0], max: [WIDTH, 10 * HEIGHT], restitution: 0.3 },
+      collisions: { restitution: 0.3, friction: 0.8 },
+      view: { center: [WIDTH / 2, HEIGHT / 2], width: WIDTH, background: "#05060f" },
+    });
+    outline.reduce((from, to) => {
+      sim.addBody({
+        shape: { type: "segment", from: [from.x, from.y], to: [to.x, to.y] },
+        fixed: true,
+        color: "#8d95ad",
+      });
+      return to;
+    });
+    // The engine moves an unseen circle. Its tilt is the game's own, and so is its picture.
+    const { mass, radius, fuel } = SHIP;
+    const start = { position: [15, 52], velocity: [3, 0], color: "#0000" };
+    const ship = sim.addBody({ ...start, mass, radius, layer: LAYER.ship });
+    say("#message", "Land upright on the green pad, at under 3 m/s.");
+    return { sim, ship, tilt: 0, fuel, state: "flying", sparks: /** @type {number[]} */ ([]) };
+  }
+
+  /** Throws a massless spark from the ship, on the bearing `angle`. */
+  function addSpark(/** @type {number} */ speed, /** @type {number} */ angle) {
+    const { sim, ship, sparks } = game;
+    const { position, velocity } = sim.getBody(ship);
+    const [vx, vy] = math.fromPolar(speed * (0.5 + Math.random()), angle);
+    const look = { radius: 0.18, color: Math.random() < 0.5 ? "#ffc48a" : "#ff8a4d" };
+    const motion = { position, velocity: [velocity[0] + vx, velocity[1] + vy], mass: 0 };
+    sparks.push(
+      sim.addBody({ ...motion, ...look, layer: LAYER.spark, collidesWith: LAYER.ground }),
+    );
+    if (sparks.length > MOST_SPARKS) removeSpark();
+  }
+
+  function removeSpark() {
+    const oldest = game.sparks.shift();
+    if (oldest !== undefined) game.sim.removeBody(oldest);
+  }
+
+  function fly(/** @type {Set<string>} */ keys, /** @type {number} */ seconds) {
+    const turn = Number(keys.has("right")) - Number(keys.has("left"));
+    game.tilt = Math.min(Math.max(game.tilt + turn * SHIP.turnRate * seconds, -1.5), 1.5);
+    const burning = keys.has("thrust") && game.fuel > 0;
+    game.sim.setBody(game.ship, { thrust: math.fromPolar(burning ? SHIP.thrust : 0, game.tilt) });
+    if (burning) {
+      game.fuel = Math.max(game.fuel - seconds, 0);
+      for (let i = 0; i < 3; i++) addSpark(16, game.tilt + Math.PI + 0.4 * (Math.random() - 0.5));
+    } else {
+      for (let i = 0; i < 3; i++) removeSpark();
+    }
+
+    const { position, velocity } = game.sim.getBody(game.ship);
+    say("#height", (position[1] - SHIP.radius - PAD.y).toFixed(1));
+    say("#offset", (position[0] - PAD.x).toFixed(1));
+    say("#drift", velocity[0].toFixed(1));
+    say("#climb", velocity[1].toFixed(1));
+    say("#tilt", math.degrees(game.tilt).toFixed(0));
+    say("#fuel", game.fuel.toFixed(1));
+  }
+
+  /** Ends the flight. `speed` is how fast the ship met the ground, before it bounced. */
+  function touchDown(/** @type {Starwheel.PairEvent} */ { point, speed }) {
+    const fault =
+      (Math.abs(point[0] - PAD.x) > PAD.width / 2 && "you missed the pad") ||
+      (speed > SAFE.speed && `${speed.toFixed(1)} m/s is too fast`) ||
+      (Math.abs(game.tilt) > SAFE.tilt && "the ship toppled over");
+    game.state = fault ? "crashed" : "landed";
+    game.sim.setBody(game.ship, { fixed: true, velocity: [0, 0], thrust: [0, 0] });
+    if (fault) for (let i = 0; i < MOST_SPARKS; i++) addSpark(8, 2 * Math.PI * Math.random());
+    else game.tilt = 0;
+    const praise = `Landed at ${speed.toFixed(1)} m/s, with ${game.fuel.toFixed(1)} s of fuel left.`;
+    say("#message", fault ? `Crashed: ${fault}.` : praise);
+  }
+
+  function draw() {
+    renderer.draw(game.sim);
+    const pen = worldPen(canvas, renderer);
+    pen.fillStyle = "#262a3b";
+    pen.fill(new Path2D(`M0 0 ${outline.map(({ x, y }) => `L${x} ${y}`).join(" ")} V0`));
+    pen.fillStyle = "#8fdcb0";
+    pen.fillRect(PAD.x - PAD.width / 2, PAD.y - 0.7, PAD.width, 0.8);
+    if (game.state === "crashed") return;
+
+    // Nothing older than the ship is ever removed, so its id is also its row in the buffers.
+    const [x = 0, y = 0] = game.sim.interpolatedPositions().subarray(2 * game.ship);
+    pen.translate(x, y);
+    pen.rotate(-game.tilt);
+    Object.assign(pen, { fillStyle: "#dfe4f2", strokeStyle: "#dfe4f2", lineWidth: 0.2 });
+    pen.stroke(new Path2D("M-2.1 -1.9 h1 m-.5 0 l.7 1.4 M2.1 -1.9 h-1 m.5 0 l-.7 1.4"));
+    pen.fill(new Path2D("M-1.2 0 v1 l.7 .8 h1 l.7 -.8 v-1 Z M-.3 -.8 l-.2 -.6 h1 l-.2 .6 Z"));
+    pen.fillStyle = "#e0a84f";
+    pen.fillRect(-1.4, -0.9, 2.8, 0.9);
+    pen.fillStyle = "#24407a";
+    pen.fillRect(-0.4, 0.6, 0.8, 0.6);
+  }
+
+  everyFrame((seconds) => {
+    const keys = pressed();
+    if (keys.has("restart")) {
+      game.sim.dispose();
+      game = newGame();
+    }
+    if (game.state === "flying") fly(keys, seconds);
+    else if (game.state === "landed") removeSpark();
+    game.sim.advance(seconds);
+    for (const event of game.sim.events()) {
+      // In a contact `a` is the older body, which here is the ground.
+      const isTouchDown = event.type === "contactBegin" && event.b === game.ship;
+      if (isTouchDown && game.state === "flying") touchDown(event);
+    }
+    draw();
+  });
+});
