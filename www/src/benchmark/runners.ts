@@ -1,0 +1,58 @@
+// Who takes part. Each runs in a worker of its own, and only one at a time.
+import { type Scene, Simulation, WorkerSimulation } from "starwheel";
+import { ArticleWorker } from "./article.js";
+
+/** Stars that are ready to be stepped. */
+export interface Stepper {
+  step(steps: number): Promise<void>;
+  dispose(): unknown;
+}
+
+export interface Runner {
+  name: string;
+  about: string;
+  /** One of the colours of site.css. */
+  color: string;
+  /** Its time grows as this power of the number of stars. */
+  growth: number;
+  start(count: number): Promise<Stepper>;
+}
+
+function classic(count: number, solver: "direct" | "auto"): Scene {
+  const scene = Simulation.presetScene("classic", { count });
+  return { ...scene, forces: scene.forces?.map((force) => Object.assign(force, { solver })) };
+}
+
+export const RUNNERS: Runner[] = [
+  {
+    name: "The article",
+    about: "every pair, in JavaScript",
+    color: "fault",
+    growth: 2,
+    async start(count) {
+      using same = new Simulation(classic(count, "direct"));
+      return await ArticleWorker.create(same.positions());
+    },
+  },
+  {
+    name: "Starwheel, exact",
+    about: "every pair, with SIMD",
+    color: "warm",
+    growth: 2,
+    start: (count) => WorkerSimulation.create(classic(count, "direct")),
+  },
+  {
+    name: "Starwheel, auto",
+    about: "the same stars, to 0.5%",
+    color: "accent",
+    growth: 1,
+    start: (count) => WorkerSimulation.create(classic(count, "auto")),
+  },
+  {
+    name: "Starwheel, galaxy",
+    about: "softened gravity, to 0.5%",
+    color: "green",
+    growth: 1,
+    start: (count) => WorkerSimulation.preset("galaxy", { count }),
+  },
+];

@@ -1,0 +1,98 @@
+import { type ForceId, type ForcePatch, type Scene, Simulation, type View } from "starwheel";
+
+/** Past this many bodies, listing them makes a link or the editor's text unwieldy. */
+export const MOST_LISTED = 5000;
+
+/** What a session starts from: a scene, a snapshot, or both, of which the snapshot is exact. */
+export interface Origin {
+  scene?: Scene;
+  snapshot?: Uint8Array;
+}
+
+/** What a session is called. */
+export interface Label {
+  title: string;
+  about: string;
+}
+
+/** The origin that gives `sim` as it is now. It disposes of `sim`. */
+export function originFrom(sim: Simulation): Origin {
+  try {
+    return { snapshot: sim.snapshot(), scene: sim.count > MOST_LISTED ? undefined : sim.toScene() };
+  } finally {
+    sim.dispose();
+  }
+}
+
+/** One scene in play, with all that the visitor has changed in it. */
+export class Session {
+  /** The running simulation. {@link restart} replaces it. */
+  sim: Simulation;
+  /** Whether a body has been moved by hand since the start. */
+  handled = false;
+  readonly label: Label;
+  readonly origin: Origin;
+  readonly #patches = new Map<ForceId, ForcePatch>();
+  /** The ids of the scene's own forces, in its order. A galaxy adds others as it is made. */
+  readonly #ownForces: ForceId[];
+
+  /** It throws if the scene is bad. */
+  constructor(origin: Origin, label: Label) {
+    this.origin = origin;
+    this.label = label;
+    this.sim = this.#start(origin.scene);
+    const own = origin.scene?.forces ?? [];
+    const made = this.sim.forces();
+    this.#ownForces = own.map((force, index) => force.id ?? made[index]?.id ?? index);
+  }
+
+  #start(scene: Scene | undefined): Simulation {
+    const { snapshot } = this.origin;
+    return snapshot ? Simulation.restore(snapshot) : new Simulation(scene);
+  }
+
+  /** Changes a force, now and after a restart. */
+  tune(id: ForceId, patch: ForcePatch): void {
+    this.sim.setForce(id, patch);
+    this.#patches.set(id, { ...this.#patches.get(id), ...patch });
+  }
+
+  /** Goes back to the beginning, and keeps the changes to the forces and to `dt`. */
+  restart(): void {
+    const next = this.#start(this.beginning());
+    next.dt = this.sim.dt;
+    for (const [id, patch] of this.#patches) next.setForce(id, patch);
+    this.sim.dispose();
+    this.sim = next;
+    this.handled = false;
+  }
+
+  /** The scene as it began, with the sliders' changes; unless it began as a large snapshot. */
+  beginning(): Scene | undefined {
+    const { scene } = this.origin;
+    if (!scene) return undefined;
+    const forces = scene.forces?.map((force, index) => {
+      const patch = this.#patches.get(this.#ownForces[index] ?? index);
+      return Object.assign({ ...force }, patch);
+    });
+    return { ...scene, dt: this.sim.dt, ...(forces && { forces }) };
+  }
+
+  /** Whether there are changes that {@link beginning} cannot hold. */
+  get hasLiveChanges(): boolean {
+    const own = new Set(this.#ownForces);
+    return this.handled || [...this.#patches.keys()].some((id) => !own.has(id));
+  }
+
+  /** Whether the bodies are few enough to be listed one by one. */
+  get isListable(): boolean {
+    return this.sim.count <= MOST_LISTED;
+  }
+}
+
+/** `scene` with `changes` laid over its view, in the way that a renderer lays them. */
+export function withView(scene: Scene, changes: View): Scene {
+  const { orbit, ...still } = scene.view ?? {};
+  const view = { ...(changes.azimuth === undefined ? scene.view : still), ...changes };
+  return Object.keys(view).length > 0 ? { ...scene, view } : scene;
+}
