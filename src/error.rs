@@ -99,6 +99,12 @@ impl Error {
         self.at(&format!("{key}[{index}]"))
     }
 
+    /// The same error under another code.
+    pub(crate) fn with_code(mut self, code: ErrorCode) -> Self {
+        self.0.code = code;
+        self
+    }
+
     /// The kind of failure.
     pub fn code(&self) -> ErrorCode {
         self.0.code

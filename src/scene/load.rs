@@ -4,7 +4,7 @@ use super::format::check_version;
 use super::json::Node;
 use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::forces::{Force, ForceId};
 use crate::galaxy::{Galaxies, Nursery};
 use crate::math::{Random, Vector};
@@ -179,7 +179,15 @@ impl<V: Vector> Simulation<V> {
         for (id, index) in scene.force_order() {
             let mut force = scene.forces[index].clone();
             force.set_id(Some(id));
-            self.forces.add(force, &self.bodies).map_err(|error| error.at_item("forces", index))?;
+            self.forces.add(force, &self.bodies).map_err(|error| {
+                // A scene that names a body which it does not have is simply a bad scene.
+                let code = if error.code() == ErrorCode::UnknownBody {
+                    ErrorCode::InvalidInput
+                } else {
+                    error.code()
+                };
+                error.with_code(code).at_item("forces", index)
+            })?;
         }
         self.forces.skip_to(scene.next_force_id);
         Ok(())

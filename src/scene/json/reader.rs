@@ -104,8 +104,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_seq<T: Visitor<'de>>(self, visitor: T) -> Result<T::Value> {
-        let children = self.node().items().map_err(|_| mismatch(&visitor, self.node()))?;
-        visitor.visit_seq(Items { children, taken: 0 })
+        visitor.visit_seq(Items { children: self.node().items()?, taken: 0 })
     }
 
     fn deserialize_map<T: Visitor<'de>>(self, visitor: T) -> Result<T::Value> {
