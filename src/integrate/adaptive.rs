@@ -4,7 +4,9 @@
 //! settle, and the top of their polynomial sets the next sub-step. Every `dt` starts afresh, so
 //! there is no hidden state to save.
 
-use super::collocation::{AT_NODES, END, Moment, NODES, Weights, coefficient, interpolation};
+use super::collocation::{
+    AT_NODES, END, Moment, NODES, START, Weights, coefficient, interpolation,
+};
 use crate::bodies::Bodies;
 use crate::error::{Error, Result, resize};
 use crate::forces::{Forces, Stage, slow_down};
@@ -37,7 +39,7 @@ pub(super) struct Adaptive<V> {
     positions: Vec<V>,
     velocities: Vec<V>,
     accelerations: Vec<V>,
-    /// The most that each body's samples changed in the last round, squared.
+    /// The most that each body's polynomial missed a fresh evaluation by, squared.
     changes: Vec<f64>,
     evaluations: usize,
 }
@@ -59,7 +61,10 @@ impl<V: Vector> Adaptive<V> {
             if left - step == left || self.evaluations > budget {
                 break;
             }
-            let roughness = self.settle(bodies, forces, step)?;
+            let mut roughness = self.settle(bodies, forces, step)?;
+            if roughness <= 1.0 {
+                roughness = roughness.max(self.check_ends(bodies, forces, step)?);
+            }
             let growth = (0.85 * libm::pow(roughness, -1.0 / 7.0)).clamp(0.1, 2.5);
             if roughness > 1.0 {
                 self.samples.fill([V::ZERO; NODES]);
@@ -117,21 +122,53 @@ impl<V: Vector> Adaptive<V> {
     fn iterate(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<bool> {
         self.changes.fill(0.0);
         for (node, moment) in AT_NODES.iter().enumerate() {
-            self.evaluations += 1;
-            if !self.predict(bodies, moment, step) {
+            if !self.evaluate(bodies, forces, moment, step)? {
                 return Ok(false);
             }
-            let (positions, velocities) = (&self.positions, &self.velocities);
-            let stage = Stage { bodies, positions, velocities, lead: 0.0, smooth: true };
-            forces.accelerations(&stage, &mut self.accelerations)?;
-            for ((samples, change), &new) in
-                self.samples.iter_mut().zip(&mut self.changes).zip(&self.accelerations)
-            {
-                *change = change.max((new - samples[node]).length_squared());
-                samples[node] = new;
+            for (row, samples) in self.samples.iter_mut().enumerate() {
+                let old = std::mem::replace(&mut samples[node], self.accelerations[row]);
+                self.changes[row] = self.changes[row].max((samples[node] - old).length_squared());
             }
         }
-        Ok(self.predict(bodies, &END, step))
+        Ok(true)
+    }
+
+    /// The roughness at the two ends of a sub-step, where a jump in a force would lie outside
+    /// every node. It leaves the state at the end worked out.
+    fn check_ends(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<f64> {
+        const ENDS: [(Moment, Weights); 2] =
+            [(START, interpolation(START.time)), (END, interpolation(1.0))];
+        /// The polynomial magnifies noise in the samples about this much at its ends.
+        const MAGNIFICATION: f64 = 5.0;
+        self.changes.fill(0.0);
+        for (moment, weights) in &ENDS {
+            if !self.evaluate(bodies, forces, moment, step)? {
+                return Ok(f64::MAX);
+            }
+            for (row, samples) in self.samples.iter().enumerate() {
+                let miss = self.accelerations[row] - combine(samples, weights);
+                self.changes[row] = self.changes[row].max(miss.length_squared());
+            }
+        }
+        Ok(self.judge(bodies, step, forces.noise()).change / MAGNIFICATION)
+    }
+
+    /// Evaluates the forces at a moment of the sub-step. Returns whether the state is in range.
+    fn evaluate(
+        &mut self,
+        bodies: &Bodies<V>,
+        forces: &mut Forces<V>,
+        moment: &Moment,
+        step: f64,
+    ) -> Result<bool> {
+        self.evaluations += 1;
+        if !self.predict(bodies, moment, step) {
+            return Ok(false);
+        }
+        let (positions, velocities) = (&self.positions, &self.velocities);
+        let stage = Stage { bodies, positions, velocities, lead: 0.0, smooth: true };
+        forces.accelerations(&stage, &mut self.accelerations)?;
+        Ok(true)
     }
 
     /// Works out the state at a moment of the sub-step. Returns whether it is in range.

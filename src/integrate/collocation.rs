@@ -75,6 +75,9 @@ impl Moment {
     }
 }
 
+/// Just after the start of the sub-step. The very start may be a singular point of a force.
+pub(super) const START: Moment = Moment::at(1e-5);
+
 /// The end of the sub-step.
 pub(super) const END: Moment = Moment::at(1.0);
 
