@@ -29,7 +29,10 @@ fn a_bad_scene_gets_a_code_and_a_message_that_names_the_place() {
         (r#"{ "seed": 1.5 }"#, InvalidInput, "seed must be a whole number"),
         (r#"{ "version": 2, "novel": 1 }"#, Unsupported, "version 2 is newer"),
         (r#"{ "populations": [{ "type": "galaxy", "count": 1e9 }] }"#, Limit, "populations[0].count: 1000000000 bodies are too many"),
-        ("{\n  \"dt\": 1,\n}", InvalidInput, "line 3 column 1"),
+        ("{\n  \"dt\": 1,\n}", InvalidInput, "line 3 column 1; remove the comma"),
+        (r#"{ "dt": NaN }"#, InvalidInput, "line 1 column 9; JSON has no NaN"),
+        ("// a scene\n{}", InvalidInput, "JSON has no comments"),
+        (" ", InvalidInput, "it is empty"),
         ("[]", InvalidInput, "a scene must be an object, got an array"),
     ];
     for (scene, code, message) in table {

@@ -5,6 +5,24 @@ use crate::error::{Error, Number, quoted, unknown_word};
 use serde::de::{Expected, Unexpected};
 use std::fmt::Display;
 
+/// A syntax error with its line and column, and the likely slip.
+#[cold]
+pub(super) fn bad_syntax(text: &str, error: &serde_json::Error) -> Error {
+    let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let hint = match (before.trim_ascii_end().last(), after.first()) {
+        _ if text.trim_ascii().is_empty() => "; it is empty",
+        _ if error.is_eof() => "; it is cut off, or a bracket is not closed",
+        (Some(b','), Some(b']' | b'}')) => "; remove the comma before that bracket",
+        (_, Some(b'/' | b'#' | b'`')) => "; JSON has no comments or code fences",
+        (_, Some(b'N' | b'I')) => "; JSON has no NaN, Infinity or None",
+        (_, Some(b'\'' | 0xe2)) => "; strings need straight double quotes",
+        _ => "",
+    };
+    Error::invalid(format!(": the text is not valid JSON: {error}{hint}"))
+}
+
 #[cold]
 pub(super) fn mismatch(expected: &dyn Expected, found: Node) -> Error {
     match found.0.as_bytes().first() {

@@ -1,8 +1,8 @@
 //! One value within JSON text, and the way to its members.
 
-use super::messages::mismatch;
+use super::messages::{bad_syntax, mismatch};
 use super::reader::Reader;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::scene::text::check_size;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -24,10 +24,10 @@ impl<'a> Node<'a> {
     /// Checks the syntax of a whole document.
     pub fn parse(text: &'a str) -> Result<Self> {
         check_size(text.len())?;
-        match serde_json::from_str::<&RawValue>(text.trim_start_matches('\u{feff}')) {
-            Ok(raw) => Ok(Self(raw.get())),
-            Err(error) => Err(Error::invalid(format!(": the text is not valid JSON: {error}"))),
-        }
+        let text = text.trim_start_matches('\u{feff}');
+        let raw =
+            serde_json::from_str::<&RawValue>(text).map_err(|error| bad_syntax(text, &error))?;
+        Ok(Self(raw.get()))
     }
 
     pub fn read<T: DeserializeOwned>(self) -> Result<T> {
