@@ -43,7 +43,7 @@ fn cluster(options: &PresetOptions) -> Result<Scene> {
         .dt(0.02)
         .force(Gravity::new().softening(0.05))
         .population(stars)
-        .view(View::new().center([0.0; 3]).width(8.0).height(8.0)))
+        .view(View::new().center([0.0; 3]).width(8.0).height(8.0).orbit(0.1)))
 }
 
 /// Name, colour, mass and radius; then position and velocity about the barycentre at Julian date
@@ -99,8 +99,8 @@ fn solar_system(_: &PresetOptions) -> Result<Scene> {
     });
     let view = View::new()
         .center([0.0; 3])
-        .width(1.75e12)
-        .height(1.3e12)
+        .elevation(1.0).width(1.75e12)
+        .height(1.45e12)
         .trails(true)
         .min_pixel_radius(3.5);
     Ok(Scene::new()
