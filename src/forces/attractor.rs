@@ -5,8 +5,9 @@ use super::central::Central;
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
-use crate::math::{Coords, Vector, check};
-use crate::nbody::Kernel;
+use crate::math::{Coords, check};
+use crate::nbody::{Kernel, over_cube};
+use wide::f64x2;
 
 description! {
     /// A Plummer mass: a = −strength·r / (|r|² + softening²)^(3/2).
@@ -45,12 +46,9 @@ impl Central for Attractor {
         check::not_negative("softening", self.softening)
     }
 
-    fn pull<V: Vector>(&self, centre: V, positions: &[V], out: &mut [V]) {
-        let kernel = Kernel::new(self.softening, 0.0);
-        for (&position, out) in positions.iter().zip(out) {
-            let inward = centre - position;
-            *out += inward * (self.strength * kernel.inverse_cube(inward.length_squared()));
-        }
+    #[inline(always)]
+    fn stiffness(&self, distance_squared: f64x2) -> f64x2 {
+        over_cube(self.strength, distance_squared + self.softening * self.softening)
     }
 
     fn potential_at(&self, distance_squared: f64) -> f64 {

@@ -4,7 +4,10 @@ use super::law::{BLOCK, Block, FieldKind, Law, Prepared, Stage};
 use crate::bodies::{Bodies, BodyId};
 use crate::error::{Error, Result};
 use crate::math::{Coords, Vector};
+use crate::nbody::lanes::{join_firsts, join_seconds};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
+use wide::f64x2;
 
 /// A pull toward a centre that depends on the distance alone.
 pub(super) trait Central {
@@ -14,11 +17,39 @@ pub(super) trait Central {
     /// Refuses bad values of the other keys.
     fn check_profile(&self) -> Result<()>;
 
-    /// Adds the acceleration of bodies at `positions`.
-    fn pull<V: Vector>(&self, centre: V, positions: &[V], out: &mut [V]);
+    /// The acceleration for each unit of offset to the centre, at two squared distances.
+    fn stiffness(&self, distance_squared: f64x2) -> f64x2;
 
     /// The potential energy of a unit mass.
     fn potential_at(&self, distance_squared: f64) -> f64;
+}
+
+/// Adds the acceleration of bodies at `positions`.
+#[inline(never)]
+fn pull<V: Vector>(law: &impl Central, centre: V, positions: &[V], out: &mut [V]) {
+    // In 2D a position is one SIMD value, and two bodies share each division.
+    let done = if V::DIM == 2 { positions.len() / 4 * 4 } else { 0 };
+    let fours = cast_slice::<V, [f64; 8]>(&positions[..done]);
+    let middle = f64x2::new([centre[0], centre[1]]);
+    for (&four, out) in fours.iter().zip(cast_slice_mut::<V, [f64; 8]>(&mut out[..done])) {
+        let (four, sums): ([[f64x2; 2]; 2], [[f64x2; 2]; 2]) = (cast(four), cast(*out));
+        *out = cast([
+            pull_two(law, middle, four[0], sums[0]),
+            pull_two(law, middle, four[1], sums[1]),
+        ]);
+    }
+    for (&position, out) in positions[done..].iter().zip(&mut out[done..]) {
+        let inward = centre - position;
+        *out += inward * law.stiffness(inward.length_squared().into()).as_array()[0];
+    }
+}
+
+#[inline(always)]
+fn pull_two(law: &impl Central, centre: f64x2, [a, b]: [f64x2; 2], sums: [f64x2; 2]) -> [f64x2; 2] {
+    let (a, b) = (centre - a, centre - b);
+    let (x, y) = (join_firsts(a, b), join_seconds(a, b));
+    let k = law.stiffness(x * x + y * y);
+    [sums[0] + a * join_firsts(k, k), sums[1] + b * join_seconds(k, k)]
 }
 
 fn carrier<V>(law: &impl Central, bodies: &Bodies<V>) -> Option<usize> {
@@ -38,7 +69,7 @@ fn total_force<V: Vector>(law: &impl Central, stage: &Stage<V>, centre: V) -> V 
         for at in 0..masses.len() {
             (positions[at], pulls[at]) = (stage.position(block * BLOCK + at), V::ZERO);
         }
-        law.pull(centre, &positions[..masses.len()], &mut pulls[..masses.len()]);
+        pull(law, centre, &positions[..masses.len()], &mut pulls[..masses.len()]);
         masses.iter().zip(&pulls).for_each(|(&mass, &pull)| total += pull * mass);
     }
     total
@@ -76,7 +107,7 @@ impl<C: Central> Law for C {
     }
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {
-        self.pull(prepared.centre, block.positions, out);
+        pull(self, prepared.centre, block.positions, out);
         if let Some((row, recoil)) = prepared.recoil
             && block.rows().contains(&row)
         {
@@ -99,7 +130,7 @@ impl<C: Central> Law for C {
 
     fn field(&self, offset: DVec3) -> DVec3 {
         let mut field = [DVec3::ZERO];
-        self.pull(DVec3::ZERO, &[offset], &mut field);
+        pull(self, DVec3::ZERO, &[offset], &mut field);
         field[0]
     }
 }

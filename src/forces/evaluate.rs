@@ -52,6 +52,17 @@ impl<V: Vector> Forces<V> {
         }
     }
 
+    /// Whether [`Self::steer`] and `ground` surely have nothing to do.
+    pub fn are_positional(&self) -> bool {
+        use Force::{Attractor, Electric, Gravity, Halo, Planet, Uniform};
+        self.blockwise(Order::Forward).all(|Entry { force, .. }| {
+            matches!(
+                force,
+                Gravity(_) | Electric(_) | Attractor(_) | Halo(_) | Uniform(_) | Planet(_)
+            )
+        })
+    }
+
     /// Lets each force that depends on a body's own velocity act for `duration`.
     pub fn steer(&self, block: &Block<V>, velocities: &mut [V], duration: f64, order: Order) {
         for entry in self.blockwise(order) {

@@ -5,7 +5,8 @@ use super::central::Central;
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
-use crate::math::{Coords, Vector, check};
+use crate::math::{Coords, check};
+use wide::f64x2;
 
 description! {
     /// A logarithmic well: a = −speed²·r / (|r|² + coreRadius²).
@@ -43,16 +44,10 @@ impl Central for Halo {
         check::not_negative("coreRadius", self.core_radius)
     }
 
-    fn pull<V: Vector>(&self, centre: V, positions: &[V], out: &mut [V]) {
-        let (speed_squared, core_squared) =
-            (self.speed * self.speed, self.core_radius * self.core_radius);
-        for (&position, out) in positions.iter().zip(out) {
-            let inward = centre - position;
-            let s2 = inward.length_squared() + core_squared;
-            if s2 > 0.0 {
-                *out += inward * (speed_squared / s2);
-            }
-        }
+    #[inline(always)]
+    fn stiffness(&self, distance_squared: f64x2) -> f64x2 {
+        let s2 = distance_squared + self.core_radius * self.core_radius;
+        (self.speed * self.speed / s2) & s2.simd_gt(f64x2::ZERO)
     }
 
     /// Zero at the centre; with no core, where the well is bottomless, zero at distance 1.

@@ -1,6 +1,6 @@
 //! The direct solver: each pair once, applied to both bodies, two pairs at a time in `f64`.
 
-use super::{Cloud, Kernel};
+use super::{Cloud, Kernel, over_cube};
 use crate::error::{Error, Result, reserve};
 use crate::limits::MAX_DIRECT_PAIRS;
 use crate::math::Vector;
@@ -128,7 +128,7 @@ impl Direct {
                 let distance_squared = length_squared::<V>(&pack.offset_from(position));
                 let soft = distance_squared + kernel.softening_squared;
                 let s2 = soft.fast_max(f64x2::splat(kernel.min_distance_squared));
-                sum += (s2 * 1.5 - soft * 0.5) * inverse_cube(s2) * pack.strength;
+                sum += (s2 * 1.5 - soft * 0.5) * over_cube(1.0, s2) * pack.strength;
             }
             let mut depth = sum.to_array()[0] + sum.to_array()[1];
             if slot % 2 == 0 {
@@ -227,13 +227,6 @@ fn length_squared<V: Vector>(offset: &[f64x2; 3]) -> f64x2 {
     (1..V::DIM).fold(offset[0] * offset[0], |sum, axis| sum + offset[axis] * offset[axis])
 }
 
-/// `1 / s³`, and 0 at a singular point, as in [`Kernel::inverse_cube`].
-#[inline(always)]
-fn inverse_cube(s2: f64x2) -> f64x2 {
-    let s3 = s2 * s2.sqrt();
-    (f64x2::ONE / s3) & s3.simd_gt(f64x2::splat(f64::MIN_POSITIVE))
-}
-
 /// Adds one body's field to every pack, and returns their field at that body.
 #[inline(never)]
 fn row<V: Vector>(position: V, strength: f64, packs: &mut [Pack], kernel: &Kernel) -> V {
@@ -242,7 +235,7 @@ fn row<V: Vector>(position: V, strength: f64, packs: &mut [Pack], kernel: &Kerne
     for pack in packs {
         let offset = pack.offset_from(position);
         let soft = length_squared::<V>(&offset) + kernel.softening_squared;
-        let weight = inverse_cube(soft.fast_max(floor));
+        let weight = over_cube(1.0, soft.fast_max(floor));
         for axis in 0..V::DIM {
             // The offset comes first: a strength times the weight alone could overflow.
             let pull = offset[axis] * weight;

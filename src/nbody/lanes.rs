@@ -33,6 +33,18 @@ pub(crate) fn interleave(a: f32x4, b: f32x4) -> [f32x4; 2] {
     [shuffle::<0, 4, 1, 5>(a, b), shuffle::<2, 6, 3, 7>(a, b)]
 }
 
+/// The first lanes of `a` and `b`.
+#[inline(always)]
+pub(crate) fn join_firsts(a: f64x2, b: f64x2) -> f64x2 {
+    cast(pair_halves(cast(a), cast(b))[0])
+}
+
+/// The second lanes of `a` and `b`.
+#[inline(always)]
+pub(crate) fn join_seconds(a: f64x2, b: f64x2) -> f64x2 {
+    cast(pair_halves(cast(a), cast(b))[1])
+}
+
 /// Swaps the rows and columns of a 4 × 4 block.
 #[inline(always)]
 pub(crate) fn transpose([a, b, c, d]: [f32x4; 4]) -> [f32x4; 4] {

@@ -4,13 +4,13 @@ mod audit;
 mod cloud;
 mod direct;
 mod field;
-mod lanes;
+pub(crate) mod lanes;
 mod mesh;
 mod plan;
 mod settings;
 mod tree;
 
-pub(crate) use cloud::{Cloud, Kernel};
+pub(crate) use cloud::{Cloud, Kernel, over_cube};
 pub(crate) use field::Field;
 pub(crate) use settings::Settings;
 pub use settings::Solver;

@@ -41,6 +41,7 @@ struct Well {
 #[derive(Default)]
 pub(super) struct Mesh {
     layout: Layout,
+    locator: Locator,
     spectra: Option<Arc<Spectra>>,
     /// The moments of each cell, by slot; empty between evaluations.
     cells: Vec<f32x4>,
@@ -61,11 +62,12 @@ impl Mesh {
     /// Puts the bodies on the nodes of `layout`, and returns how many lie outside.
     pub fn deposit(&mut self, cloud: &Cloud<DVec2>, layout: &Layout) -> Result<usize> {
         let ([width, height], first) = (layout.shape(), first_slot(layout));
-        self.layout = *layout;
+        (self.layout, self.locator) = (*layout, Locator::new(layout));
         self.outside.indices.clear();
         resize(&mut self.density, width * height, 0.0)?;
         resize(&mut self.cells, first + width * height, f32x4::ZERO)?;
-        let listed = transfer::deposit(cloud, layout, &mut self.cells, &mut self.outside.indices);
+        let listed =
+            transfer::deposit(cloud, &self.locator, &mut self.cells, &mut self.outside.indices);
         self.cells[0] = f32x4::ZERO;
         transfer::spread(&mut self.cells[first..], width, &mut self.density);
         listed.map(|()| self.outside.indices.len())
@@ -91,7 +93,7 @@ impl Mesh {
 
     /// Adds `scale` times the field at the bodies `first..`, which lie at `positions`, to `out`.
     pub fn add_to(&self, first: usize, positions: &[DVec2], scale: f64, out: &mut [DVec2]) {
-        transfer::gather(&self.layout, &self.field, positions, scale * self.field_unit, out);
+        transfer::gather(&self.locator, &self.field, positions, scale * self.field_unit, out);
         self.outside.add_to(first, scale, out);
     }
 

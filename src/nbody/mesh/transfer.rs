@@ -1,4 +1,7 @@
 //! Cloud-in-cell transfer between bodies and nodes, four bodies at a time.
+//!
+//! Each transfer is two short loops over a batch: one finds the cells and the other visits them.
+//! In a single loop every access would wait at the end of a long chain of arithmetic.
 
 use super::Layout;
 use crate::error::{Result, reserve};
@@ -13,19 +16,27 @@ use wide::{f32x4, f64x2, i32x4, u32x4};
 const SPLITTER: f64 = 1.5 * (1 << 20) as f64;
 const SPLITTER_HIGH: i32 = (SPLITTER.to_bits() >> 32) as i32;
 
-/// Finds the cells of bodies.
-#[derive(Clone, Copy)]
+/// The groups of four bodies in a batch.
+const BATCH: usize = 16;
+
+/// Finds the cells of bodies. Hot loops take it by reference, since V8 would work the constants
+/// out again on each turn.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Locator {
     scale: f64x2,
     shift: f64x2,
-    /// The cells along each axis, offset so that a signed comparison acts as an unsigned one.
+    /// With these added, a signed comparison with `limits` finds a cell off either end of an axis.
+    offset: i32x4,
     limits: [i32x4; 2],
     width: i32x4,
     /// Where the slot of the first cell lies from the raw high words.
     bias: i32x4,
+    fraction: f32x4,
+    per_unit: f64x2,
 }
 
 /// Where four bodies lie.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Places {
     /// The slot of each one's cell, which is that of its first node; 0 for a body outside.
     pub slots: i32x4,
@@ -48,6 +59,9 @@ impl Locator {
             scale: f64x2::splat(1.0 / layout.cell),
             shift: cast(SPLITTER - layout.corner),
             limits: layout.cells().map(|cells| i32x4::splat(i32::MIN + cells as i32)),
+            offset: i32x4::splat(i32::MIN.wrapping_sub(SPLITTER_HIGH)),
+            fraction: f32x4::splat(1.0 / (1 << 24) as f32),
+            per_unit: f64x2::splat(1.0 / layout.unit),
             width: i32x4::splat(width),
             bias: i32x4::splat((first_slot(layout) as i32).wrapping_sub(origin)),
         }
@@ -55,20 +69,24 @@ impl Locator {
 
     #[inline(always)]
     pub fn find(&self, positions: [f64x2; 4]) -> Places {
-        let split = |k: usize| cast(positions[k] * self.scale + self.shift);
-        let [x_low, x_high, y_low, y_high] = transpose([split(0), split(1), split(2), split(3)]);
+        let [a, b, c, d] = positions;
+        let words = [self.split(a), self.split(b), self.split(c), self.split(d)];
+        let [x_low, x_high, y_low, y_high] = transpose(words);
         let (column, row): (i32x4, i32x4) = (cast(x_high), cast(y_high));
-        let offset = i32x4::splat(i32::MIN.wrapping_sub(SPLITTER_HIGH));
-        let inside =
-            (column + offset).simd_lt(self.limits[0]) & (row + offset).simd_lt(self.limits[1]);
-        let fraction = |low: f32x4| {
-            f32x4::from_i32x4(cast(cast::<_, u32x4>(low) >> 8_u32)) * (1.0 / (1 << 24) as f32)
-        };
-        Places {
-            slots: (row * self.width + column + self.bias) & inside,
-            x: fraction(x_low),
-            y: fraction(y_low),
-        }
+        let inside = (column + self.offset).simd_lt(self.limits[0])
+            & (row + self.offset).simd_lt(self.limits[1]);
+        let slots = (row * self.width + column + self.bias) & inside;
+        Places { slots, x: self.fraction(x_low), y: self.fraction(y_low) }
+    }
+
+    #[inline(always)]
+    fn split(&self, position: f64x2) -> f32x4 {
+        cast(position * self.scale + self.shift)
+    }
+
+    #[inline(always)]
+    fn fraction(&self, low_words: f32x4) -> f32x4 {
+        f32x4::from_i32x4(cast(cast::<_, u32x4>(low_words) >> 8_u32)) * self.fraction
     }
 }
 
@@ -79,69 +97,80 @@ fn padded<T: Copy + Default>(rest: &[T]) -> [T; 4] {
     four
 }
 
+/// Four bodies on their way to their cells.
+#[derive(Clone, Copy, Default)]
+struct Parcel {
+    slots: [u32; 4],
+    moments: [f32x4; 4],
+}
+
 /// Adds each body to its cell's moments `Σ s·[1, x, y, x·y]`, which takes one access to memory
 /// where its four nodes would take four, and lists the bodies that lie outside.
 pub(super) fn deposit(
     cloud: &Cloud<DVec2>,
-    layout: &Layout,
+    locator: &Locator,
     cells: &mut [f32x4],
     outsiders: &mut Vec<u32>,
 ) -> Result<()> {
-    let (positions, last_positions) = cloud.positions.as_chunks::<4>();
-    let (velocities, last_velocities) = cloud.velocities.as_chunks::<4>();
-    let (strengths, last_strengths) = cloud.strengths.as_chunks::<4>();
-    let mut target = Deposit { layout, lead: cloud.lead, cells, outsiders };
-    target.add(0, positions, velocities, strengths)?;
-    if !last_positions.is_empty() {
-        let (p, v, s) = (padded(last_positions), padded(last_velocities), padded(last_strengths));
-        target.add(4 * positions.len(), &[p], &[v], &[s])?;
-        outsiders.retain(|&index| (index as usize) < cloud.len());
-    }
-    Ok(())
-}
-
-struct Deposit<'a> {
-    layout: &'a Layout,
-    lead: f64,
-    cells: &'a mut [f32x4],
-    outsiders: &'a mut Vec<u32>,
-}
-
-impl Deposit<'_> {
-    #[inline(never)]
-    fn add(
-        &mut self,
-        first: usize,
-        positions: &[[DVec2; 4]],
-        velocities: &[[DVec2; 4]],
-        strengths: &[[f64; 4]],
-    ) -> Result<()> {
-        let locator = Locator::new(self.layout);
-        let (lead, scale) = (f64x2::splat(self.lead), f64x2::splat(1.0 / self.layout.unit));
-        let cells = &mut *self.cells;
-        for (group, ((&p, &v), &s)) in positions.iter().zip(velocities).zip(strengths).enumerate() {
-            let (p, v, s): ([f64x2; 4], [f64x2; 4], [f64x2; 2]) = (cast(p), cast(v), cast(s));
-            let moved = |k: usize| p[k] + v[k] * lead;
-            let Places { slots, x, y } = locator.find([moved(0), moved(1), moved(2), moved(3)]);
-            let s = narrow(s[0] * scale, s[1] * scale);
-            let moments = transpose([s, s * x, s * y, s * x * y]);
-            let slots = slots.to_array();
-            for k in 0..4 {
-                cells[slots[k] as usize] += moments[k];
-            }
-            if slots.contains(&0) {
-                list_outsiders(first + 4 * group, slots, self.outsiders)?;
-            }
+    let mut parcels = [Parcel::default(); BATCH];
+    let mut first = 0;
+    while first < cloud.len() {
+        let count = (cloud.len() - first).min(4 * BATCH);
+        let (p, v, s) = (
+            &cloud.positions[first..first + count],
+            &cloud.velocities[first..first + count],
+            &cloud.strengths[first..first + count],
+        );
+        let all_inside = if count >= 4 {
+            let (p, v, s) = (p.as_chunks().0, v.as_chunks().0, s.as_chunks().0);
+            wrap(locator, cloud.lead, p, v, s, &mut parcels)
+        } else {
+            wrap(locator, cloud.lead, &[padded(p)], &[padded(v)], &[padded(s)], &mut parcels)
+        };
+        let parcels = &parcels[..(count / 4).max(1)];
+        deliver(parcels, cells);
+        let done = count.min(4 * parcels.len());
+        if !all_inside {
+            reserve(outsiders, done)?;
+            let outside = (0..done).filter(|at| parcels[at / 4].slots[at % 4] == 0);
+            outsiders.extend(outside.map(|at| (first + at) as u32));
         }
-        Ok(())
+        first += done;
     }
+    Ok(())
 }
 
-#[cold]
-fn list_outsiders(first: usize, slots: [i32; 4], outsiders: &mut Vec<u32>) -> Result<()> {
-    reserve(outsiders, 4)?;
-    outsiders.extend((0..4).filter(|&k| slots[k] == 0).map(|k| (first + k) as u32));
-    Ok(())
+/// Makes a parcel of each four bodies, and says whether all lie inside.
+#[inline(never)]
+fn wrap(
+    locator: &Locator,
+    lead: f64,
+    positions: &[[DVec2; 4]],
+    velocities: &[[DVec2; 4]],
+    strengths: &[[f64; 4]],
+    parcels: &mut [Parcel],
+) -> bool {
+    let (locator, mut least) = (*locator, i32x4::ONE);
+    for (((&p, &v), &s), parcel) in positions.iter().zip(velocities).zip(strengths).zip(parcels) {
+        let (p, v, s): ([f64x2; 4], [f64x2; 4], [f64x2; 2]) = (cast(p), cast(v), cast(s));
+        let moved =
+            [p[0] + v[0] * lead, p[1] + v[1] * lead, p[2] + v[2] * lead, p[3] + v[3] * lead];
+        let Places { slots, x, y } = locator.find(moved);
+        let s = narrow(s[0] * locator.per_unit, s[1] * locator.per_unit);
+        *parcel = Parcel { slots: cast(slots), moments: transpose([s, s * x, s * y, s * x * y]) };
+        least = least.min(slots);
+    }
+    least == i32x4::ONE
+}
+
+#[inline(never)]
+fn deliver(parcels: &[Parcel], cells: &mut [f32x4]) {
+    for &Parcel { slots: [a, b, c, d], ref moments } in parcels {
+        cells[a as usize] += moments[0];
+        cells[b as usize] += moments[1];
+        cells[c as usize] += moments[2];
+        cells[d as usize] += moments[3];
+    }
 }
 
 /// Shares each cell's moments among its four nodes, and empties the cell.
@@ -163,7 +192,7 @@ pub(super) fn spread(cells: &mut [f32x4], width: usize, density: &mut [f32]) {
 
 /// Adds `scale` times the field of the nodes, interpolated at `positions`, to `out`.
 pub(super) fn gather(
-    layout: &Layout,
+    locator: &Locator,
     nodes: &[[f32; 2]],
     positions: &[DVec2],
     scale: f64,
@@ -171,42 +200,57 @@ pub(super) fn gather(
 ) {
     let (positions, last_positions) = positions.as_chunks::<4>();
     let (out, last_out) = out.as_chunks_mut::<4>();
-    gather_fours(layout, nodes, positions, scale, out);
+    let mut places = [Places::default(); BATCH];
+    let rows = [nodes, &nodes[locator.width.as_array()[0] as usize..]];
+    for (positions, out) in positions.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+        locate(locator, positions, &mut places);
+        interpolate(&places, rows, scale, out);
+    }
     if !last_out.is_empty() {
         let mut four = [padded(last_out)];
-        gather_fours(layout, nodes, &[padded(last_positions)], scale, &mut four);
+        locate(locator, &[padded(last_positions)], &mut places);
+        interpolate(&places, rows, scale, &mut four);
         last_out.copy_from_slice(&four[0][..last_out.len()]);
     }
 }
 
 #[inline(never)]
-fn gather_fours(
-    layout: &Layout,
-    nodes: &[[f32; 2]],
-    positions: &[[DVec2; 4]],
-    scale: f64,
-    out: &mut [[DVec2; 4]],
-) {
-    let (locator, width) = (Locator::new(layout), layout.shape()[0]);
-    // Two nodes side by side are one load.
-    let edge = |slot: usize| -> f32x4 { cast([nodes[slot], nodes[slot + 1]]) };
-    for (&positions, out) in positions.iter().zip(out) {
-        let Places { slots, x, y } = locator.find(cast(positions));
-        let slots = slots.to_array();
-        let sides = |k: usize, y: f32x4| {
-            let lower = edge(slots[k] as usize);
-            lower + (edge(slots[k] as usize + width) - lower) * y
-        };
-        let across = |a: f32x4, b: f32x4, x: f32x4| {
-            let [left, right] = pair_halves(a, b);
-            widen(left + (right - left) * x)
-        };
-        let (a, b) = (sides(0, shuffle::<0, 0, 0, 0>(y, y)), sides(1, shuffle::<1, 1, 1, 1>(y, y)));
-        let (c, d) = (sides(2, shuffle::<2, 2, 2, 2>(y, y)), sides(3, shuffle::<3, 3, 3, 3>(y, y)));
-        let [x_ab, x_cd] = interleave(x, x);
-        let fields: [f64x2; 4] = cast([across(a, b, x_ab), across(c, d, x_cd)]);
-        for (out, field) in out.iter_mut().zip(fields) {
-            *out = cast(cast::<_, f64x2>(*out) + field * scale);
-        }
+fn locate(locator: &Locator, positions: &[[DVec2; 4]], places: &mut [Places]) {
+    let locator = *locator;
+    for (&positions, places) in positions.iter().zip(places) {
+        *places = locator.find(cast(positions));
     }
+}
+
+/// `rows` holds the nodes, and the same from the second row on.
+#[inline(never)]
+fn interpolate(places: &[Places], rows: [&[[f32; 2]]; 2], scale: f64, out: &mut [[DVec2; 4]]) {
+    let (lower, upper) = (&rows[0][..rows[1].len()], rows[1]);
+    assert!(!upper.is_empty());
+    for (Places { slots, x, y }, out) in places.iter().zip(out) {
+        let (slots, y) = (slots.as_array(), y.as_array());
+        let [x_ab, x_cd] = interleave(*x, *x);
+        let (a, b) = (sides(lower, upper, slots[0], y[0]), sides(lower, upper, slots[1], y[1]));
+        let (c, d) = (sides(lower, upper, slots[2], y[2]), sides(lower, upper, slots[3], y[3]));
+        let ([a, b], [c, d]) = (between(a, b, x_ab), between(c, d, x_cd));
+        let sum: [f64x2; 4] = cast(*out);
+        *out =
+            cast([sum[0] + a * scale, sum[1] + b * scale, sum[2] + c * scale, sum[3] + d * scale]);
+    }
+}
+
+/// The field at height `y` on the left and right sides of a cell. Two nodes are one load.
+#[inline(always)]
+fn sides(lower: &[[f32; 2]], upper: &[[f32; 2]], slot: i32, y: f32) -> f32x4 {
+    let slot = slot as usize;
+    assert!(slot < upper.len() - 1);
+    let low: f32x4 = cast([lower[slot], lower[slot + 1]]);
+    low + (cast::<_, f32x4>([upper[slot], upper[slot + 1]]) - low) * y
+}
+
+/// The field at two bodies, from that at the sides of their cells.
+#[inline(always)]
+fn between(a: f32x4, b: f32x4, x: f32x4) -> [f64x2; 2] {
+    let [left, right] = pair_halves(a, b);
+    widen(left + (right - left) * x)
 }
