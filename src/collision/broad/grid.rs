@@ -1,0 +1,199 @@
+//! A grid for boxes of like size.
+//!
+//! Each box is filed under the cell of its least corner, and no box is wider than a cell. Cells
+//! are numbered row after row, modulo the number of buckets, so space has no edge, and the
+//! neighbours of any cell lie at the same few distances in memory.
+
+use super::{Aabb, Entry, PairSink, collect_overlaps};
+use crate::error::{Result, resize};
+use crate::math::Vector;
+use std::ops::Range;
+
+/// The bucket of an entry that is not for the grid.
+pub(super) const ELSEWHERE: u32 = u32::MAX;
+/// How far, in cells, a box may move before it must be filed anew.
+const LEEWAY: f64 = 0.3;
+/// Pairs gathered before they are handed on.
+const BATCH: usize = 2048;
+
+#[derive(Default)]
+pub(super) struct Grid<V> {
+    /// In the order of their buckets.
+    pub entries: Vec<Entry<V>>,
+    /// Where each bucket begins among the entries, and then where the last one ends.
+    starts: Vec<u32>,
+    /// By entry, the least corner of its box when it was filed.
+    homes: Vec<V>,
+    origin: V,
+    cells_per_unit: f64,
+    /// The step in bucket for one cell along each axis.
+    strides: [u32; 3],
+    /// One less than the number of buckets, which is a power of two.
+    mask: u32,
+    count: usize,
+}
+
+impl<V: Vector> Grid<V> {
+    /// Chooses the numbering for `count` boxes whose least corners lie in `corners`.
+    pub fn lay_out(&mut self, cell: f64, corners: &Aabb<V>, count: usize) {
+        self.count = count;
+        // A little over, so that rounding cannot put neighbours two cells apart.
+        self.cells_per_unit = 0.9999 / cell;
+        let buckets = (count + count / 2).next_power_of_two().max(128) as u32;
+        self.mask = buckets - 1;
+        let cells = V::from_fn(|axis| {
+            ((corners.max[axis] - corners.min[axis]) * self.cells_per_unit).floor().max(0.0) + 3.0
+        });
+        let fits = (0..V::DIM).map(|axis| cells[axis]).product::<f64>() <= f64::from(buckets);
+        // Offsets from a far outlier would lose the digits that tell the others apart.
+        self.origin = if cells.max_element() < 1e9 { corners.min } else { V::ZERO };
+        let side = f64::from(1u32 << (buckets.ilog2() / V::DIM as u32)) + 1.0;
+        let length = |axis: usize| if fits { cells[axis] } else { cells[axis].min(side) } as u32;
+        self.strides = [1, length(0), length(0) * length(1)];
+    }
+
+    #[inline]
+    fn cell(&self, point: V, axis: usize, shift: f64) -> i64 {
+        ((point[axis] - self.origin[axis]) * self.cells_per_unit + shift).floor() as i64
+    }
+
+    #[inline]
+    fn bucket(&self, cell: impl Fn(usize) -> i64) -> u32 {
+        let steps = (0..V::DIM).map(|axis| (cell(axis) as u32).wrapping_mul(self.strides[axis]));
+        steps.fold(0, u32::wrapping_add) & self.mask
+    }
+
+    /// Sorts the entries that are not [`ELSEWHERE`] into buckets, and notes each row's place.
+    pub fn fill(&mut self, entries: &mut [Entry<V>], places: &mut [u32]) -> Result<()> {
+        resize(&mut self.entries, self.count, Entry::default())?;
+        resize(&mut self.homes, self.count, V::ZERO)?;
+        self.starts.clear();
+        if self.count == 0 {
+            return Ok(());
+        }
+        resize(&mut self.starts, self.mask as usize + 3, 0)?;
+        for entry in entries.iter_mut().filter(|entry| entry.bucket != ELSEWHERE) {
+            entry.bucket = self.bucket(|axis| self.cell(entry.aabb.min, axis, 0.0));
+            self.starts[entry.bucket as usize + 2] += 1;
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        for entry in entries.iter().filter(|entry| entry.bucket != ELSEWHERE) {
+            let next = &mut self.starts[entry.bucket as usize + 1];
+            self.entries[*next as usize] = *entry;
+            places[entry.row as usize] = *next;
+            *next += 1;
+        }
+        for (home, entry) in self.homes.iter_mut().zip(&self.entries) {
+            *home = entry.aabb.min;
+        }
+        Ok(())
+    }
+
+    /// The entries of `count` buckets from `first`: those before the numbering starts over, and
+    /// those after.
+    #[inline]
+    fn span(&self, first: u32, count: u32) -> [Range<usize>; 2] {
+        let start = |bucket: u32| self.starts[bucket as usize] as usize;
+        let first = first & self.mask;
+        match (first + count).checked_sub(self.mask + 1) {
+            None => [start(first)..start(first + count), 0..0],
+            Some(over) => [start(first)..self.count, 0..start(over)],
+        }
+    }
+
+    /// About how many tests [`pairs`](Self::pairs) makes.
+    pub fn crowding(&self) -> f64 {
+        let sample = self.entries.iter().step_by(16);
+        sample.map(|entry| 64.0 * self.span(entry.bucket, 1)[0].len() as f64).sum()
+    }
+
+    /// Hands on each overlapping pair once, by looking only ahead of each box's own cell.
+    pub fn pairs(&self, batch: &mut Vec<[u32; 2]>, sink: &mut PairSink) -> Result<()> {
+        let [_, y, z] = self.strides;
+        let ahead = [0, y, z.wrapping_sub(y), z, z + y];
+        resize(batch, BATCH + self.count + 1, [0; 2])?;
+        let mut found = 0;
+        for (place, entry) in self.entries.iter().enumerate() {
+            let mut test = |places: Range<usize>| {
+                // Without a branch, since whether two neighbours overlap cannot be predicted.
+                for other in &self.entries[places] {
+                    batch[found] = [entry.row, other.row];
+                    found += usize::from(entry.aabb.overlaps(&other.aabb));
+                }
+            };
+            let [own, over] = self.span(entry.bucket, 2);
+            test(place + 1..own.end);
+            test(over);
+            for step in &ahead[1..3 * V::DIM - 4] {
+                let [row, over] = self.span(entry.bucket + step - 1, 3);
+                test(row);
+                test(over);
+            }
+            if found >= BATCH {
+                sink(&batch[..std::mem::take(&mut found)])?;
+            }
+        }
+        sink(&batch[..found])
+    }
+
+    /// The first cell, and the number of cells on each axis, that may hold a box over `aabb`.
+    #[inline]
+    fn block(&self, aabb: &Aabb<V>) -> ([i64; 3], [f64; 3]) {
+        let (mut first, mut counts) = ([0; 3], [1.0; 3]);
+        for axis in 0..V::DIM {
+            first[axis] = self.cell(aabb.min, axis, -1.0 - LEEWAY);
+            counts[axis] =
+                self.cell(aabb.max, axis, LEEWAY).saturating_sub(first[axis]) as f64 + 1.0;
+        }
+        (first, counts)
+    }
+
+    /// About how many tests [`query`](Self::query) makes.
+    pub fn query_cost(&self, aabb: &Aabb<V>) -> f64 {
+        let [x, y, z] = self.block(aabb).1;
+        (x * y * z).min(self.count as f64)
+    }
+
+    /// Appends the rows of the boxes that overlap `aabb`.
+    pub fn query(&self, aabb: &Aabb<V>, rows: &mut Vec<u32>) {
+        let (first, [x, y, z]) = self.block(aabb);
+        if x * y * z >= self.count as f64 {
+            return collect_overlaps(&self.entries, aabb, rows);
+        }
+        // A wide block meets some buckets twice, in different rows of cells.
+        let [_, stride_y, stride_z] = self.strides.map(f64::from);
+        let distinct = x <= stride_y
+            && (z == 1.0 || y * stride_y <= stride_z)
+            && y * stride_y + (z - 1.0) * stride_z <= f64::from(self.mask);
+        for layer in 0..z as i64 {
+            for line in 0..y as i64 {
+                let cell = [first[0], first[1].wrapping_add(line), first[2].wrapping_add(layer)];
+                let is_here = |place: usize| {
+                    (1..V::DIM).all(|axis| self.cell(self.homes[place], axis, 0.0) == cell[axis])
+                };
+                for places in self.span(self.bucket(|axis| cell[axis]), x as u32) {
+                    for (place, entry) in places.clone().zip(&self.entries[places]) {
+                        if entry.aabb.overlaps(aabb) && (distinct || is_here(place)) {
+                            rows.push(entry.row);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether queries would still find the entry at `place`, were its box `aabb`.
+    pub fn can_hold(&self, place: usize, aabb: &Aabb<V>) -> bool {
+        self.homes.get(place).is_some_and(|&home| {
+            (0..V::DIM).all(|axis| {
+                let cell = self.cell(home, axis, 0.0);
+                self.cell(aabb.min, axis, LEEWAY) >= cell
+                    && self.cell(aabb.max, axis, -1.0 - LEEWAY) <= cell
+            })
+        })
+    }
+}

@@ -1,0 +1,234 @@
+//! The broad phase: which boxes overlap.
+//!
+//! Boxes of like size go in a grid. The wider ones, or all of them where sizes differ too much
+//! for any one cell, are sorted and swept. Every overlapping pair is found exactly once.
+
+mod grid;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+use crate::error::{Result, reserve, resize};
+use crate::math::Vector;
+use grid::Grid;
+use sweep::Sweep;
+
+/// Fewer boxes than this are not worth a grid.
+const LEAST_FOR_GRID: usize = 24;
+/// A cell holds boxes up to this many times as wide as the median.
+const CELL_TO_MEDIAN: f64 = 2.5;
+
+/// A box along the axes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Aabb<V> {
+    pub min: V,
+    pub max: V,
+}
+
+impl<V: Vector> Aabb<V> {
+    /// The box that overlaps nothing.
+    pub fn empty() -> Self {
+        Self { min: V::splat(f64::INFINITY), max: V::splat(f64::NEG_INFINITY) }
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (0..V::DIM).fold(true, |all, axis| {
+            all & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
+        })
+    }
+
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        (0..V::DIM).fold(true, |all, axis| {
+            all & (self.min[axis] <= other.min[axis]) & (other.max[axis] <= self.max[axis])
+        })
+    }
+
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub fn shifted(&self, by: V) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    #[inline]
+    fn width(&self) -> f64 {
+        (self.max - self.min).max_element()
+    }
+}
+
+/// A box, and the row of its body.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry<V> {
+    pub aabb: Aabb<V>,
+    pub row: u32,
+    /// The grid's bucket for it.
+    bucket: u32,
+}
+
+impl<V> Entry<V> {
+    pub fn new(aabb: Aabb<V>, row: u32) -> Self {
+        Self { aabb, row, bucket: 0 }
+    }
+}
+
+/// Receives overlapping pairs of rows, some at a time.
+pub(super) type PairSink<'a> = dyn FnMut(&[[u32; 2]]) -> Result<()> + 'a;
+
+/// Finds overlaps among a set of boxes, which may move after it is built.
+#[derive(Default)]
+pub(super) struct Index<V> {
+    /// The boxes that [`build`](Self::build) takes.
+    pub entries: Vec<Entry<V>>,
+    grid: Grid<V>,
+    sweep: Sweep<V>,
+    /// Boxes that have moved too far for their old places. Every query tests them all.
+    strays: Vec<Entry<V>>,
+    /// Tests of strays since the last build.
+    stray_tests: u64,
+    /// By row, its place among the grid's, the sweep's and the stray entries, counted in turn.
+    places: Vec<u32>,
+    least_cell: f64,
+    rows: Vec<u32>,
+    batch: Vec<[u32; 2]>,
+}
+
+impl<V: Vector> Index<V> {
+    /// Indexes `entries`, whose rows are below `rows`, in cells no narrower than `least_cell`.
+    pub fn build(&mut self, rows: usize, least_cell: f64) -> Result<()> {
+        resize(&mut self.places, if self.entries.is_empty() { 0 } else { rows }, 0)?;
+        self.least_cell = least_cell;
+        self.strays.clear();
+        self.stray_tests = 0;
+        let widest = CELL_TO_MEDIAN * self.median_width().max(least_cell);
+        let for_grid = self.entries.len() >= LEAST_FOR_GRID && widest > 0.0;
+        self.divide(if for_grid { widest } else { -1.0 })?;
+        // A sweep makes about n^1.5 tests on boxes spread over a plane.
+        let count = self.entries.len() as f64;
+        let crowding = if least_cell > 0.0 { 0.0 } else { self.grid.crowding() };
+        let wide = self.sweep.entries.iter().map(|entry| self.grid.query_cost(&entry.aabb));
+        if for_grid && crowding + wide.sum::<f64>() > 2.0 * count * count.sqrt() {
+            self.divide(-1.0)?;
+        }
+        self.sweep.sort()?;
+        for (place, entry) in self.sweep.entries.iter().enumerate() {
+            self.places[entry.row as usize] = (self.grid.entries.len() + place) as u32;
+        }
+        Ok(())
+    }
+
+    /// The median width of a sample of `entries`.
+    pub fn median_width(&self) -> f64 {
+        const SAMPLE: usize = 31;
+        let mut widths = [0.0; SAMPLE];
+        let count = self.entries.len().min(SAMPLE);
+        for (index, width) in widths[..count].iter_mut().enumerate() {
+            *width = self.entries[index * self.entries.len() / count].aabb.width();
+        }
+        let at_most = |width: f64| widths[..count].iter().filter(|&&other| other <= width).count();
+        let upper_half = widths[..count].iter().filter(|&&width| 2 * at_most(width) >= count);
+        upper_half.copied().reduce(f64::min).unwrap_or(0.0)
+    }
+
+    /// Puts the boxes up to `widest` in the grid, and the rest in the sweep.
+    fn divide(&mut self, widest: f64) -> Result<()> {
+        self.sweep.entries.clear();
+        let (mut cell, mut corners) = (self.least_cell, Aabb::empty());
+        for entry in &mut self.entries {
+            let width = entry.aabb.width();
+            if width <= widest {
+                entry.bucket = 0;
+                cell = if width > cell { width } else { cell };
+                corners = corners.union(&Aabb { min: entry.aabb.min, max: entry.aabb.min });
+            } else {
+                entry.bucket = grid::ELSEWHERE;
+                reserve(&mut self.sweep.entries, 1)?;
+                self.sweep.entries.push(*entry);
+            }
+        }
+        self.grid.lay_out(cell, &corners, self.entries.len() - self.sweep.entries.len());
+        self.grid.fill(&mut self.entries, &mut self.places)
+    }
+
+    /// Hands every overlapping pair to `sink`. No box may have moved since the build.
+    pub fn pairs(&mut self, sink: &mut PairSink) -> Result<()> {
+        self.grid.pairs(&mut self.batch, sink)?;
+        for (place, entry) in self.sweep.entries.iter().enumerate() {
+            self.rows.clear();
+            reserve(&mut self.rows, self.entries.len())?;
+            self.sweep.later_overlaps(place, &mut self.rows);
+            self.grid.query(&entry.aabb, &mut self.rows);
+            self.batch.clear();
+            reserve(&mut self.batch, self.rows.len())?;
+            self.batch.extend(self.rows.iter().map(|&other| [entry.row, other]));
+            sink(&self.batch)?;
+        }
+        Ok(())
+    }
+
+    /// The rows of the boxes that overlap `aabb`.
+    pub fn query(&mut self, aabb: &Aabb<V>) -> Result<&[u32]> {
+        if self.stray_tests > 32 * self.entries.len() as u64 {
+            self.take_in_strays()?;
+        }
+        self.rows.clear();
+        reserve(&mut self.rows, self.entries.len())?;
+        self.grid.query(aabb, &mut self.rows);
+        self.sweep.query(aabb, &mut self.rows);
+        collect_overlaps(&self.strays, aabb, &mut self.rows);
+        self.stray_tests += self.strays.len() as u64;
+        Ok(&self.rows)
+    }
+
+    /// Builds anew, once testing the strays has cost as much as that does.
+    fn take_in_strays(&mut self) -> Result<()> {
+        self.entries.clear();
+        for entries in [&self.grid.entries, &self.sweep.entries, &self.strays] {
+            self.entries.extend(entries.iter().filter(|entry| entry.aabb.min[0] != f64::INFINITY));
+        }
+        self.build(self.places.len(), self.least_cell)
+    }
+
+    /// The box of a row, which must be in the index.
+    #[inline]
+    pub fn aabb(&mut self, row: u32) -> &mut Aabb<V> {
+        let place = self.places[row as usize] as usize;
+        let (in_grid, in_sweep) = (self.grid.entries.len(), self.sweep.entries.len());
+        match place.checked_sub(in_grid) {
+            None => &mut self.grid.entries[place].aabb,
+            Some(place) if place < in_sweep => &mut self.sweep.entries[place].aabb,
+            Some(place) => &mut self.strays[place - in_sweep].aabb,
+        }
+    }
+
+    /// Makes the box of a row cover `aabb`.
+    pub fn update(&mut self, row: u32, aabb: &Aabb<V>) -> Result<()> {
+        let place = self.places[row as usize] as usize;
+        let first_stray = self.grid.entries.len() + self.sweep.entries.len();
+        if self.aabb(row).contains(aabb) {
+            return Ok(());
+        }
+        if place >= first_stray || self.grid.can_hold(place, aabb) {
+            *self.aabb(row) = *aabb;
+            return Ok(());
+        }
+        reserve(&mut self.strays, 1)?;
+        *self.aabb(row) = Aabb::empty();
+        self.places[row as usize] = (first_stray + self.strays.len()) as u32;
+        self.strays.push(Entry::new(*aabb, row));
+        Ok(())
+    }
+}
+
+#[inline]
+fn collect_overlaps<V: Vector>(entries: &[Entry<V>], aabb: &Aabb<V>, rows: &mut Vec<u32>) {
+    for entry in entries {
+        if entry.aabb.overlaps(aabb) {
+            rows.push(entry.row);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! A body's path through one step, as contacts bend it.
+
+use super::Flight;
+use super::broad::Aabb;
+use super::geometry::Outline;
+use super::walls::Walls;
+use crate::bodies::Bodies;
+use crate::math::Vector;
+
+/// Overlaps of less than this share of the smaller body's size are let be.
+pub(super) const SLOP: f64 = 1e-3;
+/// The rounding error in a path, as a share of its length and of its coordinates.
+const NOISE: f64 = 2e-14;
+
+/// A parabola, and what contacts need to know of the body on it. Time counts from the start of
+/// the step, also on a path that began later.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mover<V> {
+    pub start: V,
+    /// The slope of the path at time 0: the body's velocity and its `drift`.
+    pub slope: V,
+    pub acceleration: V,
+    /// The radius of a ball; for another shape, its [`Outline::size`].
+    pub size: f64,
+    /// A length below which a change of distance may be mere rounding.
+    pub noise: f64,
+    /// Infinite for a fixed body.
+    pub mass: f64,
+    /// Motion that carries no energy, such as that which parts overlapping bodies.
+    pub drift: V,
+    /// Impacts in this step. A forecast made at another count is out of date.
+    pub strikes: u32,
+    pub is_ball: bool,
+    /// Whether it leans on something.
+    pub held: bool,
+    /// Whether its path is no longer the free flight.
+    pub changed: bool,
+    /// Whether it is done for this step: merged away, or stopped after too many impacts.
+    pub retired: bool,
+}
+
+impl<V: Vector> Mover<V> {
+    /// The free flight of a body.
+    #[inline(always)]
+    pub fn launch(bodies: &Bodies<V>, flight: &Flight<V>, row: usize) -> Self {
+        let (start, end, per_step) =
+            (flight.positions[row], bodies.positions[row], 1.0 / flight.dt);
+        let last = bodies.velocities[row];
+        let first = if flight.straight { last } else { flight.velocities[row] };
+        let travel = (first.abs() + last.abs()) * flight.dt;
+        let noise = NOISE * (start.abs() + travel).max_element();
+        // A flight that was not quite a parabola still ends where the integrator put it.
+        let miss = end - start - (first + last) * (0.5 * flight.dt);
+        let drift = if miss.abs().max_element() > noise { miss * per_step } else { V::ZERO };
+        let outline = outline(bodies, row);
+        Self {
+            start,
+            slope: first + drift,
+            acceleration: (last - first) * per_step,
+            size: if outline.solid.is_none() { outline.radius } else { outline.size(V::DIM) },
+            noise,
+            mass: if *bodies.fixed.get(row) { f64::INFINITY } else { bodies.masses[row] },
+            drift,
+            is_ball: outline.solid.is_none(),
+            ..Self::default()
+        }
+    }
+
+    /// Stands for every wall.
+    pub fn wall() -> Self {
+        Self { mass: f64::INFINITY, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn is_fixed(&self) -> bool {
+        self.mass == f64::INFINITY
+    }
+
+    /// Whether it has merged into another body.
+    #[inline]
+    pub fn is_gone(&self) -> bool {
+        self.strikes == u32::MAX
+    }
+
+    #[inline]
+    pub fn position(&self, time: f64) -> V {
+        self.start + (self.slope + self.acceleration * (0.5 * time)) * time
+    }
+
+    #[inline]
+    pub fn slope_at(&self, time: f64) -> V {
+        self.slope + self.acceleration * time
+    }
+
+    #[inline]
+    pub fn velocity(&self, time: f64) -> V {
+        self.slope_at(time) - self.drift
+    }
+
+    /// The box around its centre's path between two times.
+    #[inline]
+    pub fn track(&self, from: f64, to: f64) -> Aabb<V> {
+        // A parabola stays within the triangle of its Bézier points.
+        let (first, last) = (self.position(from), self.position(to));
+        let bend = first + self.slope_at(from) * (0.5 * (to - from));
+        Aabb { min: first.min(bend).min(last), max: first.max(bend).max(last) }
+    }
+
+    /// Adds `share` of `change` to the path from `time` on.
+    #[inline]
+    pub fn bend(&mut self, change: &Change<V>, share: f64, time: f64, dt: f64) {
+        let slope = (change.velocity + change.drift) * share;
+        let acceleration = change.acceleration * share;
+        self.start -= (slope - acceleration * (0.5 * time)) * time;
+        self.slope += slope - acceleration * time;
+        self.acceleration += acceleration;
+        self.drift += change.drift * share;
+        self.noise += NOISE * dt * slope.abs().max_element();
+        self.changed = true;
+    }
+
+    /// Keeps the body where it is at `time` for the rest of the step, with the velocity it has.
+    pub fn park(&mut self, time: f64) {
+        (self.start, self.drift) = (self.position(time), -self.velocity(time));
+        (self.slope, self.acceleration) = (V::ZERO, V::ZERO);
+        (self.changed, self.retired) = (true, true);
+    }
+
+    /// Writes the end of the path to the body.
+    pub fn land(&self, bodies: &mut Bodies<V>, row: usize, walls: &Walls<V>, dt: f64) {
+        let shape = extent(bodies, row);
+        bodies.positions[row] = walls.confine(self.position(dt), &shape);
+        bodies.velocities[row] = self.velocity(dt);
+    }
+}
+
+/// A sudden change to a path.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change<V> {
+    pub velocity: V,
+    pub drift: V,
+    pub acceleration: V,
+}
+
+/// Writes the ends of the paths that contacts changed.
+pub(super) fn land<V: Vector>(
+    movers: &[Mover<V>],
+    bodies: &mut Bodies<V>,
+    walls: &Walls<V>,
+    dt: f64,
+) {
+    for (row, mover) in movers[..bodies.len()].iter().enumerate() {
+        if mover.changed && !mover.is_gone() {
+            mover.land(bodies, row, walls, dt);
+        }
+    }
+}
+
+#[inline]
+pub(super) fn outline<V>(bodies: &Bodies<V>, row: usize) -> Outline<'_> {
+    Outline { radius: *bodies.radii.get(row), solid: bodies.solids.get(row).as_deref() }
+}
+
+/// The box around a body's shape, relative to its position.
+#[inline]
+pub(super) fn extent<V: Vector>(bodies: &Bodies<V>, row: usize) -> Aabb<V> {
+    let (min, max) = outline(bodies, row).extent();
+    Aabb { min: V::from_3d(min), max: V::from_3d(max) }
+}

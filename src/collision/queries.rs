@@ -1,0 +1,86 @@
+//! What lies in a region, or along a ray. Reading changes nothing, so no index is kept: each
+//! query passes once over the bodies.
+
+use super::broad::Aabb;
+use super::geometry::{Meeting, Motion, Outline};
+use super::mover::{extent, outline};
+use crate::bodies::shape::Solid;
+use crate::bodies::{Bodies, BodyId};
+use crate::error::{Result, reserve};
+use crate::math::Vector;
+use glam::DVec3;
+
+/// Where a ray first meets a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit<V> {
+    /// The body.
+    pub id: BodyId,
+    /// From the ray's origin.
+    pub distance: f64,
+    /// On the body's surface.
+    pub point: V,
+    /// The unit vector out of the surface there.
+    pub normal: V,
+}
+
+/// The ids of the bodies that touch a ball or a solid at `center`, in the order of their rows.
+pub(crate) fn overlapping<V: Vector>(
+    bodies: &Bodies<V>,
+    center: V,
+    radius: f64,
+    solid: Option<&Solid>,
+) -> Result<Vec<BodyId>> {
+    let second = Outline { radius, solid };
+    let (min, max) = second.extent();
+    let region = Aabb { min: V::from_3d(min), max: V::from_3d(max) };
+    let mut ids = Vec::new();
+    for (row, &position) in bodies.positions.iter().enumerate() {
+        let meeting =
+            Meeting { first: outline(bodies, row), second, dimensions: V::DIM, skin: 0.0 };
+        let offset = center - position;
+        if extent(bodies, row).overlaps(&region.shifted(offset))
+            && meeting.is_within(offset.to_3d(), 0.0)
+        {
+            reserve(&mut ids, 1)?;
+            ids.push(bodies.id(row));
+        }
+    }
+    Ok(ids)
+}
+
+/// The first body that a ray enters within `reach`. `direction` is a unit vector.
+pub(crate) fn raycast<V: Vector>(
+    bodies: &Bodies<V>,
+    origin: V,
+    direction: V,
+    mut reach: f64,
+) -> Option<RayHit<V>> {
+    let mut first = None;
+    for (row, &position) in bodies.positions.iter().enumerate() {
+        let (shape, offset) = (extent(bodies, row), origin - position);
+        let (bulk, along) = (shape.min.abs().max(shape.max.abs()).length(), -offset.dot(direction));
+        let aside = (offset + direction * along).length_squared();
+        if bulk == 0.0 || aside > 1.01 * bulk * bulk || along + bulk < 0.0 || along - bulk > reach {
+            continue;
+        }
+        let (first_shape, second) = (outline(bodies, row), Outline { radius: 0.0, solid: None });
+        let meeting = Meeting { first: first_shape, second, dimensions: V::DIM, skin: 0.0 };
+        let (offset, velocity) = (offset.to_3d(), direction.to_3d());
+        let motion = Motion {
+            offset,
+            velocity,
+            acceleration: DVec3::ZERO,
+            duration: reach.min(along + 2.0 * bulk),
+        };
+        if !meeting.is_within(offset, -1e-12 * bulk)
+            && let Some(hit) = meeting.sweep(&motion, 0.0, false)
+            && (first.is_none() || hit.time < reach)
+        {
+            reach = hit.time;
+            let (point, normal) = (origin + direction * reach, V::from_3d(hit.normal + 0.0));
+            first = Some(RayHit { id: bodies.id(row), distance: reach, point, normal });
+        }
+    }
+    first
+}

@@ -1,0 +1,54 @@
+//! Asking what lies at a point, in a box or along a ray.
+
+use super::Simulation;
+use crate::bodies::BodyId;
+use crate::bodies::shape::Solid;
+use crate::collision::{RayHit, overlapping, raycast};
+use crate::error::{Error, Result};
+use crate::math::{Coords, Vector, check};
+
+impl<V: Vector> Simulation<V> {
+    /// The bodies whose shapes come within `radius` of `point`, in the buffers' order.
+    pub fn query_point(&self, point: V, radius: f64) -> Result<Vec<BodyId>> {
+        Coords::from(point).check("point", V::DIM)?;
+        check::not_negative("radius", radius)?;
+        overlapping(&self.bodies, point, radius, None)
+    }
+
+    /// The bodies whose shapes touch the box between two corners, in the buffers' order.
+    pub fn query_box(&self, min: V, max: V) -> Result<Vec<BodyId>> {
+        Coords::from(min).check("min", V::DIM)?;
+        Coords::from(max).check("max", V::DIM)?;
+        if min.max(max) != max {
+            return Err(Error::invalid("must be no less than min on any axis").at("max"));
+        }
+        overlapping(&self.bodies, (min + max) * 0.5, 0.0, Some(&Solid::Box((max - min).into())))
+    }
+
+    /// The first body that a ray enters within `max_distance`, which may be infinite.
+    ///
+    /// `direction` may have any length but 0. A body that holds `origin` is passed over, so a ray
+    /// can start from the centre of a ship.
+    ///
+    /// ```
+    /// use starwheel::{Body, Simulation2, dvec2};
+    ///
+    /// let mut sim = Simulation2::default();
+    /// let ball = sim.add_body(&Body::new().position(dvec2(5.0, 0.0)).radius(1.0))?;
+    /// let hit = sim.raycast(dvec2(0.0, 0.0), dvec2(1.0, 0.0), f64::INFINITY)?.unwrap();
+    /// assert_eq!((hit.id, hit.distance), (ball, 4.0));
+    /// # Ok::<(), starwheel::Error>(())
+    /// ```
+    pub fn raycast(&self, origin: V, direction: V, max_distance: f64) -> Result<Option<RayHit<V>>> {
+        Coords::from(origin).check("origin", V::DIM)?;
+        Coords::from(direction).check("direction", V::DIM)?;
+        if max_distance != f64::INFINITY {
+            check::not_negative("maxDistance", max_distance)?;
+        }
+        let longest = direction.abs().max_element();
+        if longest == 0.0 {
+            return Err(Error::invalid("must not be zero").at("direction"));
+        }
+        Ok(raycast(&self.bodies, origin, (direction / longest).normalize_or_zero(), max_distance))
+    }
+}
