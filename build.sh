@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source tools/toolchain.sh
 
+UNPACKER=(tools/unpack.rs --edition 2024 --crate-type cdylib --target "$WASM_TARGET")
+
 usage() {
   cat <<'USAGE'
 Usage: ./build.sh [COMMAND]
@@ -34,10 +36,11 @@ build_web() {
   cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
 
   local stamp
-  stamp="$profile $(cat "$compiled" build.sh | cksum)"
+  stamp="$profile $(cat "$compiled" build.sh tools/* | cksum)"
   if [ "$stamp" != "$(cat "$bindings/stamp" 2>/dev/null)" ]; then
     rm -rf "$bindings"
     wasm-bindgen "$compiled" --target web --omit-default-module-path --out-dir "$bindings"
+    rustc "${UNPACKER[@]}" -C opt-level=s -C lto -C strip=symbols -o "$bindings/unpack.wasm"
     if [ "$profile" = release ]; then optimize "$bindings/starwheel_bg.wasm"; fi
     echo "$stamp" >"$bindings/stamp"
   fi
@@ -49,7 +52,8 @@ build_web() {
 optimize() {
   need_wasm_opt
   say "Optimising the WebAssembly"
-  wasm-opt "$1" -o "$1" -O3 --strip-debug --strip-producers \
+  node tools/strip-panics.mjs "$1"
+  wasm-opt "$1" -o "$1" -Oz --strip-debug --strip-producers \
     --enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals \
     --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue
 }
@@ -71,6 +75,8 @@ lint() {
   need_rust_linters
   say "Checking format, lints and types"
   cargo fmt --check
+  rustfmt --check --edition 2024 tools/unpack.rs
+  clippy-driver "${UNPACKER[@]}" -D warnings --emit metadata -o target/unpack.rmeta
   cargo clippy --all-targets -- -D warnings
   cargo clippy --all-targets --target "$WASM_TARGET" -- -D warnings
   npx biome ci --error-on-warnings

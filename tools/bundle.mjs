@@ -4,21 +4,19 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { deflateSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { compress } from "lzma1";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const quick = process.argv.includes("--quick");
 const common = { bundle: true, minify: true, target: "es2022", logLevel: "warning" };
 
-/** Zopfli takes seconds to beat zlib by a few per cent, so its result is kept. */
-async function deflate(bytes) {
-  if (quick) return deflateSync(bytes);
-  const kept = `target/bindings/${createHash("sha256").update(bytes).digest("hex")}.zlib`;
-  if (!existsSync(kept)) {
-    const { zlibAsync } = (await import("@gfx/zopfli")).default;
-    writeFileSync(kept, await zlibAsync(bytes, { numiterations: 15, blocksplittingmax: 0 }));
-  }
+/** The engine as a .lzma file. Packing takes seconds, so the result is kept. */
+function packEngine() {
+  const wasm = readFileSync("target/bindings/starwheel_bg.wasm");
+  const kept = `target/bindings/${createHash("sha256").update(wasm).digest("hex")}.lzma`;
+  if (!existsSync(kept)) writeFileSync(kept, compress(wasm, quick ? 1 : 9));
   return readFileSync(kept);
 }
 
@@ -34,26 +32,49 @@ function virtualModule(name, contents, loader) {
   };
 }
 
-async function bundleLibrary() {
-  const wasm = await deflate(readFileSync("target/bindings/starwheel_bg.wasm"));
-  const worker = await build({ ...common, entryPoints: ["www/src/worker/entry.ts"], write: false });
+function bundleLibrary(plugins, options) {
+  const unpacker = readFileSync("target/bindings/unpack.wasm");
+  return build({
+    ...common,
+    plugins: [virtualModule("embedded:unpacker", unpacker, "base64"), ...plugins],
+    loader: { ".css": "text" },
+    ...options,
+  });
+}
+
+/** The script is one function, whose own text is its worker's source and so is not sent twice. */
+function bundleScript(engine) {
   const plugins = [
-    virtualModule("embedded:wasm", wasm, "base64"),
+    virtualModule("embedded:engine", "export default starwheelEngine", "js"),
+    virtualModule("embedded:worker", 'export default "(" + starwheel + ")()"', "js"),
+  ];
+  return bundleLibrary(plugins, {
+    entryPoints: ["www/src/global.ts"],
+    outfile: "www/dist/starwheel.js",
+    banner: { js: `/*! Starwheel | MIT OR Apache-2.0 */\n(function starwheel(starwheelEngine) {` },
+    footer: { js: `})("${engine.toString("base64")}");` },
+  });
+}
+
+/** Users' bundlers rewrite the module's code, so its worker is a separate text. */
+async function bundleModule(engine) {
+  const stdin = {
+    contents: 'import { serve } from "./serve.ts"; serve()',
+    resolveDir: "www/src/worker",
+  };
+  const worker = await build({ ...common, stdin, write: false });
+  const plugins = [
+    virtualModule("embedded:engine", engine, "base64"),
     virtualModule("embedded:worker", worker.outputFiles[0].text, "text"),
   ];
-  const library = { ...common, plugins, loader: { ".css": "text" } };
-  await build({ ...library, entryPoints: ["www/src/global.ts"], outfile: "www/dist/starwheel.js" });
-  await build({
-    ...library,
+  await bundleLibrary(plugins, {
     entryPoints: ["www/src/index.ts"],
     outfile: "www/dist/starwheel.mjs",
     format: "esm",
     minify: false,
   });
-  writeFileSync(
-    "www/dist/element.mjs",
-    'import { defineElement } from "./starwheel.mjs";\n\ndefineElement();\n',
-  );
+  const element = 'import { defineElement } from "./starwheel.mjs";\n\ndefineElement();\n';
+  writeFileSync("www/dist/element.mjs", element);
 }
 
 /** Each www/src/NAME/main.ts is a page's script, and finds the library in the global. */
@@ -73,8 +94,8 @@ function declareTypes() {
   writeFileSync("www/dist/element.d.mts", 'import "./starwheel.mjs";\n');
 }
 
-await bundleLibrary();
-await bundlePages();
+const engine = packEngine();
+await Promise.all([bundleScript(engine), bundleModule(engine), bundlePages()]);
 if (!quick) declareTypes();
 const kilobytes = gzipSync(readFileSync("www/dist/starwheel.js")).length / 1000;
 console.error(`www/dist/starwheel.js is ${kilobytes.toFixed(1)} KB gzipped`);

@@ -1,7 +1,7 @@
 // Scenes inside addresses: the text after "#scene=" in share links and in embed.html.
 // It is "1." and then the deflated JSON in URL-safe base64, or else plain JSON, percent-encoded.
 import { type Scene, StarwheelError } from "starwheel";
-import { fromBase64, transform } from "./bytes.js";
+import { fromBase64 } from "./base64.js";
 
 const VERSION = 1;
 /** Deflate can expand a thousandfold, and a link may come from anyone. */
@@ -42,7 +42,7 @@ export async function decodeScene(text: string): Promise<string> {
 
 async function inflate(base64: string): Promise<Uint8Array | null> {
   const packed = fromBase64(base64.replaceAll("-", "+").replaceAll("_", "/"));
-  return transform(packed, new DecompressionStream("deflate"), MAX_BYTES);
+  return transform(packed, new DecompressionStream("deflate"));
 }
 
 function decodePlain(text: string): string {
@@ -55,4 +55,39 @@ function decodePlain(text: string): string {
   }
   if (!json.trimStart().startsWith("{")) throw damaged();
   return json;
+}
+
+/** Deflates or inflates `bytes`. It gives up, with null, once the result passes the limit. */
+async function transform(
+  bytes: Uint8Array<ArrayBuffer>,
+  stream: CompressionStream | DecompressionStream,
+): Promise<Uint8Array<ArrayBuffer> | null> {
+  // A stream transforms each piece whole, so small pieces bound the work done past the limit.
+  const PIECE = 16_384;
+  let offset = 0;
+  const source = new ReadableStream<BufferSource>({
+    pull(controller) {
+      if (offset >= bytes.length) return controller.close();
+      controller.enqueue(bytes.subarray(offset, offset + PIECE));
+      offset += PIECE;
+    },
+  });
+  const reader = source.pipeThrough(stream).getReader();
+  const pieces: Uint8Array[] = [];
+  let length = 0;
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    pieces.push(next.value);
+    length += next.value.length;
+    if (length > MAX_BYTES) {
+      await reader.cancel();
+      return null;
+    }
+  }
+  const whole = new Uint8Array(length);
+  let end = 0;
+  for (const piece of pieces) {
+    whole.set(piece, end);
+    end += piece.length;
+  }
+  return whole;
 }

@@ -1,8 +1,8 @@
 // Unpacks and compiles the WebAssembly that is embedded in the library.
-import packed from "embedded:wasm";
-import { fromBase64, transform } from "./bytes.js";
+
 import { StarwheelError } from "./errors.js";
 import { instantiate } from "./runtime.js";
+import { unpackEngine } from "./unpack.js";
 
 let compilation: Promise<WebAssembly.Module> | undefined;
 
@@ -15,8 +15,7 @@ export function compile(): Promise<WebAssembly.Module> {
 }
 
 async function unpackAndCompile(): Promise<WebAssembly.Module> {
-  const bytes = await transform(fromBase64(packed), new DecompressionStream("deflate"));
-  return WebAssembly.compile(bytes ?? new Uint8Array());
+  return WebAssembly.compile(await unpackEngine());
 }
 
 /** Browsers word their refusals differently, so this tells the causes apart by experiment. */
@@ -24,7 +23,7 @@ async function obstacle(): Promise<string> {
   if (typeof WebAssembly !== "object") return "WebAssembly is switched off in this browser";
   const emptyModule = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
   return WebAssembly.compile(emptyModule).then(
-    () => "this browser lacks WebAssembly SIMD; use Chrome 96, Firefox 114, Safari 16.4 or later",
+    () => "this browser lacks WebAssembly SIMD; use Chrome 96, Firefox 105, Safari 16.4 or later",
     () =>
       "this page's content security policy bars WebAssembly; add 'wasm-unsafe-eval' to its script-src",
   );

@@ -1,4 +1,5 @@
 import { Simulation } from "starwheel";
+import { find } from "../page.js";
 
 /** The notches of the two sliders for each scene, and where they start. */
 const SCENES = {
@@ -57,10 +58,6 @@ class Slider {
   }
 }
 
-function find<Found extends Element>(selector: string): Found {
-  return document.querySelector(selector) as Found;
-}
-
 /** The best time of a few steps, in milliseconds. The first ones run while the code is warming. */
 function stepTime(sim: Simulation): number {
   let best = Infinity;
@@ -106,7 +103,7 @@ export class Strip {
     addEventListener("resize", () => {
       this.#stale = true;
     });
-    find<HTMLElement>("#strip").hidden = false;
+    find("#strip").hidden = false;
   }
 
   /** Whether this tick has nothing new to show. */

@@ -1,0 +1,28 @@
+import { instantiate } from "../runtime.js";
+import { Host } from "./host.js";
+import type { Request } from "./protocol.js";
+import { nodeThreads } from "./threads.js";
+
+/** Every array in a reply is a fresh copy, so its memory can be handed over. */
+function buffersOf(value: unknown): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  return Array.isArray(value) && ArrayBuffer.isView(value[0]) ? value.flatMap(buffersOf) : [];
+}
+
+/** The program of a worker, in a browser or in Node. Its first message is the compiled engine. */
+export function serve(): void {
+  const port = nodeThreads()?.parentPort ?? (globalThis as unknown as MessagePort);
+  const host = new Host();
+  const answer = ({ data }: MessageEvent<Request>) => {
+    const reply = host.answer(data);
+    port.postMessage(reply, buffersOf(reply.value));
+  };
+  port.onmessageerror = () => port.postMessage(false);
+  port.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
+    port.onmessage = answer;
+    instantiate(data).then(
+      () => port.postMessage(true),
+      () => port.postMessage(false),
+    );
+  };
+}
