@@ -5,6 +5,7 @@
 //! (Sellwood and Carlberg 1984). `docs/galaxy.md` has the model.
 
 mod census;
+mod host;
 mod model;
 mod population;
 mod rebirth;
@@ -21,10 +22,11 @@ pub(crate) use population::Nursery;
 use crate::bodies::PackedStar;
 use crate::describe::description;
 use crate::error::{Error, Result};
-use crate::forces::{ForceId, Forces};
+use crate::forces::ForceId;
 use crate::limits::MAX_GALAXIES;
-use crate::math::{Coords, Vector, check};
+use crate::math::{Coords, check};
 use glam::DVec3;
+use host::HostForces;
 use model::Curve;
 use site::Anchor;
 use survey::Survey;
@@ -148,9 +150,9 @@ impl Galaxies {
     }
 
     /// Each galaxy as it stands at `time`. `locate` gives the position of a body by its id.
-    pub fn sight<V: Vector>(
+    pub fn sight(
         &self,
-        forces: &Forces<V>,
+        forces: &dyn HostForces,
         time: f64,
         locate: &dyn Fn(u32) -> Option<DVec3>,
         out: &mut Vec<Sighting>,

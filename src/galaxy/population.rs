@@ -1,9 +1,10 @@
 //! The population that makes a galaxy.
 
+use super::host::{HostBodies, HostForces};
 use super::model::{self, surface_density};
-use super::rebirth::pull;
+use super::rebirth::{give_birth, pull};
 use super::rota::Turn;
-use super::site::{Site, gravity};
+use super::site::Site;
 use super::start::Start;
 use super::{Galaxies, Galaxy};
 use crate::bodies::{Bodies, Body, Color, PackedStar, Star};
@@ -126,7 +127,7 @@ impl GalaxyPopulation {
         }
         let is_pinned = self.pinned.unwrap_or(nursery.alone && self.velocity.is_zero());
         let stars = self.count as usize - usize::from(!is_pinned);
-        let strength = gravity(forces).map_or(1.0, |(constant, _)| constant) * self.mass;
+        let strength = forces.gravity().map_or(1.0, |(constant, _)| constant) * self.mass;
         let speed = (strength / self.radius).sqrt();
         let mut galaxy = self
             .outline()
@@ -149,6 +150,8 @@ impl GalaxyPopulation {
         galaxies.push(galaxy)?;
 
         let rows = bodies.extend(stars)?;
+        bodies.masses[rows.clone()].fill(self.mass / stars as f64);
+        bodies.stars.create(rows.end)?;
         galaxies.kindle(rows, bodies, forces, &mut nursery)
     }
 }
@@ -160,17 +163,18 @@ fn out_of_range() -> Error {
 
 impl Galaxies {
     /// Makes `rows` the stars of the newest galaxy.
-    fn kindle<V: Vector>(
+    #[inline(never)]
+    fn kindle(
         &mut self,
         rows: Range<usize>,
-        bodies: &mut Bodies<V>,
-        forces: &Forces<V>,
+        bodies: &mut dyn HostBodies,
+        forces: &dyn HostForces,
         nursery: &mut Nursery,
     ) -> Result<()> {
         let (index, random) = (self.list.len() - 1, &mut nursery.random);
-        let galaxy = &self.list[index];
+        let (galaxy, tag) = (&self.list[index], index as u16 + 1);
         let Some(site) = Site::of(galaxy, bodies, forces) else { return Ok(()) };
-        let (constant, softening) = gravity(forces).unwrap_or_default();
+        let (constant, softening) = forces.gravity().unwrap_or_default();
         let strength = constant * galaxy.star_mass * rows.len() as f64;
         let rotation =
             site.rotation(pull(&mut self.pulls[index], softening / galaxy.radius), strength);
@@ -179,32 +183,24 @@ impl Galaxies {
         let rotations = nursery.time / galaxy.period;
         let turn = Turn::at(rotations);
 
-        bodies.masses[rows.clone()].fill(galaxy.star_mass);
         for row in rows.clone() {
-            let (position, velocity) = site.realize(start.orbit(turn.age(row), random), random);
-            (bodies.positions[row], bodies.velocities[row]) =
-                (V::from_3d(position), V::from_3d(velocity));
-        }
-        self.survey
-            .take(bodies.positions[rows.clone()].iter().map(|&position| site.locate(position)))?;
-        let stars = bodies.stars.create(bodies.positions.len())?;
-        for row in rows {
-            let star = Star::default().galaxy(index as u16).born(rotations - turn.age(row));
-            let (radius, overdensity) = if turn.age(row) < NEWBORN {
-                let place = self.survey.birthplace(random);
-                let (position, velocity) = site.realize(rotation.circle(&place), random);
-                (bodies.positions[row], bodies.velocities[row]) =
-                    (V::from_3d(position), V::from_3d(velocity));
-                (place.radius, place.overdensity)
-            } else {
-                let point = site.locate(bodies.positions[row]);
-                let radius = point.length();
-                (radius, self.survey.overdensity(point, surface_density(radius)))
-            };
-            stars[row] = PackedStar::new(&star.birth_radius(radius).overdensity(overdensity));
-            if !(bodies.positions[row].is_in_range() && bodies.velocities[row].is_in_range()) {
+            bodies.star(row).tag = tag;
+            if !bodies.launch(row, site.realize(start.orbit(turn.age(row), random), random)) {
                 return Err(out_of_range());
             }
+        }
+        bodies.survey(rows.clone(), tag, &site, &mut self.survey)?;
+        let chart = site.chart();
+        for row in rows {
+            let star = if turn.age(row) < NEWBORN {
+                give_birth(row, bodies, &rotation, &self.survey, random).ok_or_else(out_of_range)?
+            } else {
+                let point = chart(bodies.motion(row).0);
+                let overdensity = self.survey.overdensity(point, surface_density(point.length()));
+                Star::default().overdensity(overdensity).birth_radius(point.length())
+            };
+            *bodies.star(row) =
+                PackedStar::new(&star.galaxy(index as u16).born(rotations - turn.age(row)));
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Where a galaxy stands in its scene, and what holds it together there.
 
 use super::Galaxy;
+use super::host::{HostBodies, HostForces, Motion};
 use super::model::{Curve, Orbit, PERIOD};
 use super::survey::Birthplace;
-use crate::bodies::{Bodies, BodyId};
-use crate::forces::{Attractor, Force, Forces, Halo};
+use crate::bodies::BodyId;
+use crate::forces::{Attractor, Force, Halo};
 use crate::math::{Random, Vector};
 use glam::{DMat3, DVec2, DVec3, dvec2};
 
@@ -21,8 +22,8 @@ pub(super) struct Wells<'a> {
 }
 
 impl<'a> Wells<'a> {
-    pub fn of<V: Vector>(galaxy: &Galaxy, forces: &'a Forces<V>) -> Self {
-        let [halo, bulge] = [galaxy.halo, galaxy.bulge].map(|id| forces.get(id?).ok());
+    pub fn of(galaxy: &Galaxy, forces: &'a dyn HostForces) -> Self {
+        let [halo, bulge] = [galaxy.halo, galaxy.bulge].map(|id| forces.find(id?));
         Self {
             halo: if let Some(Force::Halo(halo)) = halo { Some(halo) } else { None },
             bulge: if let Some(Force::Attractor(bulge)) = bulge { Some(bulge) } else { None },
@@ -44,16 +45,6 @@ impl<'a> Wells<'a> {
     }
 }
 
-/// The constant and the softening of the scene's gravity, if it has one that attracts.
-pub(super) fn gravity<V: Vector>(forces: &Forces<V>) -> Option<(f64, f64)> {
-    forces.iter().find_map(|force| match force {
-        Force::Gravity(gravity) if gravity.constant > 0.0 => {
-            Some((gravity.constant, gravity.softening))
-        }
-        _ => None,
-    })
-}
-
 /// The map between the model's units and axes and the scene's.
 pub(super) struct Site<'a> {
     wells: Wells<'a>,
@@ -70,51 +61,30 @@ pub(super) struct Site<'a> {
 
 impl<'a> Site<'a> {
     /// `None` if the galaxy has lost its centre.
-    pub fn of<V: Vector>(
+    pub fn of(
         galaxy: &Galaxy,
-        bodies: &Bodies<V>,
-        forces: &'a Forces<V>,
+        bodies: &dyn HostBodies,
+        forces: &'a dyn HostForces,
     ) -> Option<Self> {
         let wells = Wells::of(galaxy, forces);
         let (center, velocity) = match wells.anchor()? {
             Anchor::Point(point) => (point, DVec3::ZERO),
-            Anchor::Body(id) => {
-                let row = bodies.ids.find(id)?;
-                (bodies.positions[row].to_3d(), bodies.velocities[row].to_3d())
-            }
+            Anchor::Body(id) => bodies.motion(bodies.find(id)?),
         };
-        Some(Self::new(galaxy, wells, center, velocity, V::DIM == 2))
-    }
-
-    fn new(
-        galaxy: &Galaxy,
-        wells: Wells<'a>,
-        center: DVec3,
-        velocity: DVec3,
-        is_flat: bool,
-    ) -> Self {
         let (normal, radius) = (galaxy.unit_normal(), galaxy.radius);
         let (first, second) = normal.any_orthonormal_pair();
         let second = second * galaxy.spin;
         let axes = DMat3::from_cols(first, second, normal) * radius;
         let inverse = [first / radius, second / radius];
-        Self {
-            wells,
-            center,
-            velocity,
-            axes,
-            inverse,
-            radius,
-            tick: galaxy.period / PERIOD,
-            is_flat,
-        }
+        let (tick, is_flat) = (galaxy.period / PERIOD, bodies.is_flat());
+        Some(Self { wells, center, velocity, axes, inverse, radius, tick, is_flat })
     }
 
-    /// Where a point of the scene lies over the model's disc.
+    /// The map from a point of the scene to where it lies over the model's disc.
     #[inline]
-    pub fn locate<V: Vector>(&self, position: V) -> DVec2 {
-        let offset = position - V::from_3d(self.center);
-        dvec2(offset.dot(V::from_3d(self.inverse[0])), offset.dot(V::from_3d(self.inverse[1])))
+    pub fn chart<V: Vector>(&self) -> impl Fn(V) -> DVec2 {
+        let (center, [first, second]) = (V::from_3d(self.center), self.inverse.map(V::from_3d));
+        move |position| dvec2((position - center).dot(first), (position - center).dot(second))
     }
 
     /// How far a point of the scene is from the centre, in scale lengths.
@@ -123,7 +93,7 @@ impl<'a> Site<'a> {
     }
 
     /// The position and the velocity in the scene.
-    pub fn realize(&self, orbit: Orbit, random: &mut Random) -> (DVec3, DVec3) {
+    pub fn realize(&self, orbit: Orbit, random: &mut Random) -> Motion {
         let orbit = if self.is_flat { orbit } else { orbit.lifted(random) };
         (
             self.center + self.axes * orbit.position,
@@ -140,7 +110,7 @@ impl<'a> Site<'a> {
 
 /// A galaxy's rotation curve, in the model's units.
 pub(super) struct Rotation<'a> {
-    site: &'a Site<'a>,
+    pub site: &'a Site<'a>,
     pull: &'a Curve,
     /// The disc's G·M.
     pub self_gravity: f64,

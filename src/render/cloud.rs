@@ -10,6 +10,8 @@ const SHARED_UP_TO: usize = 250_000;
 /// Weights are looked up by the leading bits of their `f32`, which are a logarithm of sorts.
 const DROPPED_BITS: u32 = 19;
 const LEVELS: usize = 33 << (23 - DROPPED_BITS);
+/// Empty pixels are skipped this many at a time.
+const RUN: usize = 16;
 
 /// The points on each pixel. Between pictures every weight is 0.
 #[derive(Default)]
@@ -68,24 +70,37 @@ impl Cloud {
         // A lone point is bright in a sparse picture and faint in a full one.
         let gain = (0.25 * self.weights.len() as f32 / self.count as f32).clamp(0.02, 9.0);
         let first = 1f32.to_bits() >> DROPPED_BITS;
-        let curve: [[u16; 2]; LEVELS] = std::array::from_fn(|level| {
-            let points = f32::from_bits((first + level as u32) << DROPPED_BITS) / POINT as f32;
-            let light = libm::powf(gain * points, 0.8);
-            let white = libm::logf(1.0 + 0.2 * light) / 4.0;
-            [256.0 * light / (1.0 + light), 256.0 * white.min(1.0)].map(|share| share as u16)
+        let curve: [Tone; LEVELS] = std::array::from_fn(|level| {
+            let weight = f32::from_bits((first + level as u32) << DROPPED_BITS) - 1.0;
+            let light = libm::powf(gain * weight / POINT as f32, 0.8);
+            let paleness = (64.0 * libm::logf(1.0 + 0.2 * light)).min(256.0) as u32;
+            let opacity = (256.0 * light / (1.0 + light)) as u32;
+            Tone { opacity, paleness, pixel: mix(paint.pixel(), core.pixel(), paleness) }
         });
-        for (start, weights) in (0..).step_by(16).zip(self.weights.chunks_mut(16)) {
+        let colors = &self.colors[..];
+        let runs = self.weights.chunks_mut(RUN).zip(canvas.pixels.chunks_mut(RUN));
+        for (start, (weights, pixels)) in (0..).step_by(RUN).zip(runs) {
             if weights.iter().fold(0, |any, weight| any | weight) == 0 {
                 continue;
             }
-            for (pixel, weight) in (start..).zip(weights) {
+            for (index, (weight, pixel)) in (start..).zip(weights.iter_mut().zip(pixels)) {
                 let level =
                     ((std::mem::take(weight) as f32 + 1.0).to_bits() >> DROPPED_BITS) - first;
-                let [opacity, white] = if level == 0 { [0; 2] } else { curve[level as usize] };
-                let color = self.colors.get(pixel).copied().unwrap_or(paint.pixel());
-                let color = mix(color, core.pixel(), white.into());
-                canvas.pixels[pixel] = mix(canvas.pixels[pixel], color, opacity.into());
+                let tone = &curve[level as usize];
+                let color = colors
+                    .get(index)
+                    .map_or(tone.pixel, |&own| mix(own, core.pixel(), tone.paleness));
+                *pixel = mix(*pixel, color, tone.opacity);
             }
         }
     }
+}
+
+/// How a pixel of some weight is painted. The shares are out of 256.
+struct Tone {
+    opacity: u32,
+    /// How far its colour has turned to that of a core.
+    paleness: u32,
+    /// That colour, for points that have none of their own.
+    pixel: u32,
 }

@@ -6,16 +6,16 @@ use crate::fields::Probe;
 use crate::forces::{FieldKind, Force};
 use crate::galaxy::Sighting;
 use crate::math::Vector;
+use crate::nbody::lanes::{narrow, shuffle};
 use crate::simulation::{Simulation, between};
-use bytemuck::cast_slice_mut;
 use glam::DVec3;
 use std::ops::Range;
-use wide::f32x4;
+use wide::{f32x4, f64x2};
 
 /// Bodies that are projected at a time.
 pub(super) const BLOCK: usize = 256;
 
-/// Bodies on the screen. Places past the last are far off it.
+/// Bodies on the screen. Places past the last are NaN.
 pub(super) struct Block {
     pub x: [f32x4; BLOCK / 4],
     pub y: [f32x4; BLOCK / 4],
@@ -24,6 +24,31 @@ pub(super) struct Block {
 impl Default for Block {
     fn default() -> Self {
         Self { x: [f32x4::ZERO; BLOCK / 4], y: [f32x4::ZERO; BLOCK / 4] }
+    }
+}
+
+impl Block {
+    fn fill<V: Vector>(&mut self, positions: &[V; BLOCK], lens: &Lens) {
+        // Each vector holds something for x and for y on the screen.
+        let columns =
+            [0, 1, 2].map(|axis| f64x2::new([lens.right[axis], lens.down[axis]]) * lens.scale);
+        let (center, diagonal) = (V::from_3d(lens.center), columns[0] + columns[1]);
+        let middle = f64x2::new(lens.middle.to_array());
+        let project = |position: V| {
+            let offset = position - center;
+            middle
+                + match V::DIM {
+                    // In 2D the screen's axes are the world's.
+                    2 => diagonal * f64x2::new([offset[0], offset[1]]),
+                    _ => columns[0] * offset[0] + columns[1] * offset[1] + columns[2] * offset[2],
+                }
+        };
+        for ((&[a, b, c, d], x), y) in
+            positions.as_chunks().0.iter().zip(&mut self.x).zip(&mut self.y)
+        {
+            let (first, second) = (narrow(project(a), project(b)), narrow(project(c), project(d)));
+            (*x, *y) = (shuffle::<0, 2, 4, 6>(first, second), shuffle::<1, 3, 5, 7>(first, second));
+        }
     }
 }
 
@@ -49,32 +74,23 @@ impl<V: Vector> Places for Simulation<V> {
     }
 
     fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Block) {
-        let (center, middle) = (V::from_3d(lens.center), lens.middle);
-        let (right, down) =
-            (V::from_3d(lens.right * lens.scale), V::from_3d(lens.down * lens.scale));
-        let put = |position: V, (x, y): (&mut f32, &mut f32)| {
-            let offset = position - center;
-            // In 2D the screen's axes are the world's.
-            let (across, along) = if V::DIM == 2 {
-                (offset[0] * right[0], offset[1] * down[1])
-            } else {
-                (offset.dot(right), offset.dot(down))
-            };
-            (*x, *y) = ((across + middle.x) as f32, (along + middle.y) as f32);
-        };
-        let (xs, ys): (&mut [f32], &mut [f32]) =
-            (cast_slice_mut(&mut block.x), cast_slice_mut(&mut block.y));
-        xs[rows.len()..].fill(f32::MIN);
-        let places = self.bodies.positions[rows.clone()].iter().zip(xs.iter_mut().zip(ys));
-        let lag = self.lag();
-        match self.bodies.previous.values().filter(|_| lag > 0.0) {
-            None => places.for_each(|(&position, out)| put(position, out)),
+        let (positions, lag) = (&self.bodies.positions[rows.clone()], self.lag());
+        let previous = self.bodies.previous.values().filter(|_| lag > 0.0);
+        if let (Ok(whole), None) = (positions.try_into(), previous) {
+            return block.fill(whole, lens);
+        }
+        let mut shown = [V::splat(f64::NAN); BLOCK];
+        match previous {
+            None => shown[..rows.len()].copy_from_slice(positions),
             Some(previous) => {
-                places.zip(&previous[rows]).for_each(|((&position, out), &previous)| {
-                    put(between(position, previous, lag), out)
-                })
+                for ((shown, &position), &previous) in
+                    shown.iter_mut().zip(positions).zip(&previous[rows])
+                {
+                    *shown = between(position, previous, lag);
+                }
             }
         }
+        block.fill(&shown, lens);
     }
 
     fn force(&self, index: usize) -> Option<&Force> {

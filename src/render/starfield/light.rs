@@ -18,8 +18,8 @@ const ENOUGH_STARS: f32 = 400_000.0;
 const SHARED_BELOW: usize = 100_000;
 /// How many of a galaxy's stars light a knot while they are young.
 const KNOT_STARS: usize = 10_000;
-/// The light of the least knot, as a share of the disc's, and its width in scale lengths.
-const KNOT_LIGHT: f32 = 1.6e-4;
+/// The light in the middle of the least knot, and its width in scale lengths.
+const KNOT_PEAK: f32 = 5.5;
 const KNOT_SPREAD: f32 = 0.0144;
 
 /// The spread, in cells squared, that adding stars to the grid gives by itself.
@@ -62,9 +62,10 @@ impl Exposure<'_> {
         // Once cells can grow no larger on screen, the glow fades and leaves the stars.
         let per_length = (disc.scale / grid.cell as f32).min(40.0);
         let dust = per_length * per_length / (count * sample);
-        let glow = dust * (1.0 - 0.7 * point_share);
+        // Seen from close by, more of the light is in points.
+        let glow = dust * (1.0 - 0.7 * point_share) * (200.0 / disc.scale).min(1.0).sqrt();
         // Seen from closer, points brighten more slowly than their share of a pixel grows.
-        let pixels_per_area = (disc.scale * disc.scale).min(90.0 * disc.scale.min(900.0));
+        let pixels_per_area = (disc.scale * disc.scale).min(200.0 * disc.scale.min(1_200.0));
         let point = Spark::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * count);
 
         let mut landings =
@@ -98,8 +99,9 @@ impl Exposure<'_> {
         let Block { x: xs, y: ys } = &mut landings.block;
         for group in 0..BLOCK / 4 {
             let (x, y) = (xs[group], ys[group]);
-            let is_on =
-                x.fast_min(y).simd_ge(all(1.0)) & x.simd_lt(all(limit.x)) & y.simd_lt(all(limit.y));
+            let within =
+                |place: f32x4, limit: f32| place.simd_ge(all(1.0)) & place.simd_lt(all(limit));
+            let is_on = within(x, limit.x) & within(y, limit.y);
             let (mut column, mut row) = (x, y.round_ties_even());
             if is_shared {
                 (column, row) = (x.floor(), y.floor());
@@ -125,8 +127,8 @@ impl Exposure<'_> {
         let fractions: [&[f32; BLOCK]; 2] =
             [cast_ref(&landings.block.x), cast_ref(&landings.block.y)];
         let (columns, mut visible) = (self.grid.columns, 0);
-        for (index, star) in (0..BLOCK).zip(stars) {
-            let cell = landings.cells[index] as usize;
+        for (index, (star, &cell)) in stars.iter().zip(&landings.cells).enumerate() {
+            let cell = cell as usize;
             if cell == 0 || star.tag != tag {
                 continue;
             }
@@ -156,10 +158,11 @@ impl Exposure<'_> {
         landings: &Landings,
         rank: usize,
     ) -> Result<()> {
-        let (disc, scale) = (self.disc, self.disc.scale.min(300.0));
-        let spread = (KNOT_SPREAD * scale).max(0.6);
-        let peak =
-            KNOT_LIGHT * EXPOSURE * scale * scale / (std::f32::consts::TAU * spread * spread);
+        let disc = self.disc;
+        // Seen from close by, a knot grows more slowly than the disc, or it would be a mere blot.
+        let width = KNOT_SPREAD * disc.scale.min((100.0 * disc.scale).sqrt()).min(400.0);
+        let spread = width.max(0.6);
+        let peak = KNOT_PEAK * (width / spread) * (width / spread);
         let life = (KNOT_LIFE / PackedStar::TICK as f32) as u32;
         for (index, star) in stars.iter().enumerate() {
             if (disc.clock.wrapping_sub(star.born) as u32) < life

@@ -7,7 +7,7 @@ use wide::f32x4;
 const AGE_BITS: u32 = 8;
 const AGES: usize = 512;
 /// A point that would add less than this share of white to its pixel is left to the glow.
-const FAINTEST_POINT: f32 = 0.03;
+const FAINTEST_POINT: f32 = 0.04;
 
 /// What follows from a star's birth radius.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl Ring {
         Self {
             old: (gold + (blue - gold) * (squared / (squared + 1.69))) * brightness,
             young: thrice(fertility * brightness),
-            nebula: fertility * fade,
+            nebula: fertility * fade / (1.0 + squared / 12.0),
             threshold: FAINTEST_POINT * (3.2 + 48.0 * libm::expf(-0.8 * radius)),
         }
     }
@@ -96,8 +96,9 @@ impl Palette {
             let arch = 4.0 / (span * span) * age * (span - age);
             if arch > 0.0 { arch * arch } else { 0.0 }
         };
-        let strength =
-            self.ring(star).nebula * self.bursts[usize::from(star.overdensity)].as_array()[0];
+        // Knots keep to the arms more closely than other young stars do.
+        let burst = self.bursts[usize::from(star.overdensity)].as_array()[0];
+        let strength = self.ring(star).nebula * burst * burst;
         f32x4::new([1.0, 0.24, 0.4, 0.0]) * (strength * swell(0.15))
             + f32x4::new([0.5, 0.72, 1.0, 0.0]) * (0.3 * strength * swell(KNOT_LIFE))
     }

@@ -4,7 +4,7 @@
 //! Light `p` on a backdrop of `veil` adds `p / (p + veil)` of white, which follows the tone curve.
 
 use super::grid::Grid;
-use super::lanes::{all, decay, nearest};
+use super::lanes::{all, nearest};
 use crate::error::{Result, reserve, resize};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
@@ -57,6 +57,13 @@ impl Spark {
     #[inline(always)]
     fn pixel(&self) -> (usize, usize) {
         (usize::from(self.x) / STEPS, usize::from(self.y) / STEPS)
+    }
+
+    /// Whether a point's stamp would lie within a picture.
+    #[inline(always)]
+    fn fits(&self, (width, height): (usize, usize)) -> bool {
+        let (x, y) = self.pixel();
+        x >= 1 && x + 3 <= width && y >= 1 && y + 2 <= height
     }
 }
 
@@ -134,29 +141,24 @@ impl Sparks {
         Ok(())
     }
 
-    /// Whether a point's stamp would lie within the picture.
-    #[inline(always)]
-    fn holds(&self, spark: &Spark) -> bool {
-        let (x, y) = spark.pixel();
-        x >= 1 && x + 3 <= self.width && y >= 1 && y + 2 <= self.height
-    }
-
     pub fn add_points(&mut self, sparks: &[Spark]) -> Result<()> {
-        for spark in sparks.iter().take(self.points_left) {
-            if self.holds(spark) {
-                let points = &mut self.bands[spark.pixel().1 / BAND].points;
+        let (size, bands, mut added) = ((self.width, self.height), &mut self.bands[..], 0);
+        for spark in &sparks[..sparks.len().min(self.points_left)] {
+            if spark.fits(size) {
+                let points = &mut bands[spark.pixel().1 / BAND].points;
                 if points.len() == points.capacity() {
                     reserve(points, BAND)?;
                 }
                 points.push(*spark);
-                self.points_left -= 1;
+                added += 1;
             }
         }
+        self.points_left -= added;
         Ok(())
     }
 
     pub fn add_knot(&mut self, spark: Spark, spread: f32) -> Result<()> {
-        if self.holds(&spark) && self.knot_area_left > 0.0 {
+        if spark.fits((self.width, self.height)) && self.knot_area_left > 0.0 {
             self.knot_area_left -= 20.0 * spread * spread;
             let knots = &mut self.bands[spark.pixel().1 / BAND].knots;
             reserve(knots, 1)?;
@@ -172,7 +174,7 @@ impl Sparks {
             let (veil, green) = (backdrop.veil(spark), spark.peak[1]);
             if green > veil {
                 // The tone curve flattens a bright star's middle, which widens it.
-                self.stamp_knot(spark, POINT_SPREAD, backdrop);
+                self.stamp_knot(spark, 0.85 * POINT_SPREAD, backdrop);
                 continue;
             }
             let peak: f32x4 = cast(cast::<_, i32x4>(*spark) & i32x4::new([-1, -1, -1, 0]));
@@ -208,28 +210,32 @@ impl Sparks {
         let [middle_x, middle_y] =
             [spark.x, spark.y].map(|steps| (f32::from(steps) + 0.5) / STEPS as f32);
         let hue =
-            [red, green, blue].map(|light| all(255.0 * (0.22 + 0.78 * light / strongest).min(1.0)));
-        let reach = spread * (1.4 + contrast.sqrt()).min(3.4);
+            [red, green, blue].map(|light| all(255.0 * (0.2 + 0.8 * light / strongest).min(1.0)));
+        let reach = spread * (1.6 + 1.2 * contrast.sqrt()).min(4.5);
         let span = |middle: f32, count: usize| {
             (middle - reach + 0.5) as usize..((middle + reach + 0.5) as usize).min(count)
         };
-        let narrowness = all(0.5 / (spread * spread));
+        // A Moffat profile, whose soft wings are brought to nothing at the reach.
+        let (narrowness, per_reach) = (all(0.3 / (spread * spread)), all(1.0 / (reach * reach)));
         for x in span(middle_x, self.width).step_by(4) {
             let columns = all(x as f32) + f32x4::new([0.5, 1.5, 2.5, 3.5]);
-            let (across, is_inside) =
-                (columns - all(middle_x), columns.simd_lt(all(self.width as f32)));
+            let across = columns - all(middle_x);
+            let contrast = all(contrast) & columns.simd_lt(all(self.width as f32));
             for y in span(middle_y, self.height) {
                 let Some(four) = backdrop.pixels[y * self.width + x..].first_chunk_mut::<4>()
                 else {
                     return;
                 };
                 let down = all(y as f32 + 0.5 - middle_y);
-                let light = (decay((across * across + down * down) * narrowness) & is_inside)
-                    * all(contrast);
-                let (share, old) = (light / (light + all(1.0)), cast::<_, i32x4>(*four));
+                let squared = across * across + down * down;
+                let light = contrast * (all(1.0) - squared * per_reach).fast_max(f32x4::ZERO);
+                let falloff = all(1.0) + squared * narrowness;
+                let share = light / (light + falloff * falloff);
+                let (white, old) = (share * share * share * all(0.55), cast::<_, i32x4>(*four));
                 let level = |channel: usize| {
                     let old = f32x4::from_i32x4((old >> (8 * channel as u32)) & i32x4::splat(255));
-                    nearest(old + (hue[channel] - old) * share) << (8 * channel as u32)
+                    let own = hue[channel] + (all(255.0) - hue[channel]) * white;
+                    nearest(old + (own - old) * share) << (8 * channel as u32)
                 };
                 *four = cast(level(0) | level(1) | level(2) | i32x4::splat(255 << 24));
             }

@@ -34,11 +34,12 @@ fn galaxies(options: &PresetOptions) -> Result<Scene> {
     // Both turn the way that they orbit, which is what draws out tails (Toomre and Toomre 1972).
     let galaxy = |count, side: f64| {
         GalaxyPopulation::new(count)
-            .position([8.0 * side, -2.0 * side])
-            .velocity([-0.2 * side, 0.3 * side])
+            .position([7.0 * side, -1.5 * side])
+            .velocity([-0.33 * side, 0.34 * side])
     };
     Ok(space()
+        .dt(0.04)
         .population(galaxy(count - count / 2, 1.0))
         .population(galaxy(count / 2, -1.0))
-        .view(View::new().center([0.0, 0.0]).width(32.0).height(22.0).time_scale(1.6)))
+        .view(View::new().center([0.0, 0.0]).width(30.0).height(26.0)))
 }

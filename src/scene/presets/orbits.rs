@@ -99,7 +99,8 @@ fn solar_system(_: &PresetOptions) -> Result<Scene> {
     });
     let view = View::new()
         .center([0.0; 3])
-        .elevation(1.0).width(1.75e12)
+        .elevation(1.0)
+        .width(1.75e12)
         .height(1.45e12)
         .trails(true)
         .min_pixel_radius(3.5);
