@@ -11,6 +11,7 @@ mod files;
 mod forces;
 mod painter;
 mod presets;
+mod queries;
 mod reports;
 
 use crate::error::Error;

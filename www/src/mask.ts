@@ -33,7 +33,10 @@ function side(name: string, value: unknown): number {
  * const shape = maskFromImageData(context.getImageData(0, 0, 16, 16), { pixelSize: 0.1 });
  * sim.addBody({ position: [4, 3], shape });
  */
-export function maskFromImageData(imageData: Sprite, options: MaskOptions = {}): MaskShape {
+export function maskFromImageData(
+  imageData: Sprite,
+  options: MaskOptions = {},
+): Required<MaskShape> {
   const { pixelSize = 1, yDown = false } = keyed("options", options, ["pixelSize", "yDown"]);
   if (!isList(imageData?.data)) throw refuse("imageData", "an ImageData", imageData);
   const { data } = imageData;

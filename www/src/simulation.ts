@@ -301,25 +301,25 @@ export class Simulation {
 
   /** The ids of the bodies that lie within `radius` of `point`. */
   queryPoint(point: T.Vector, radius = 0): T.BodyId[] {
-    return this.#read((engine) =>
-      engine.queryPoint(this.#vector("point", point), check.finite("radius", radius)),
-    );
+    return this.#use((engine) => [
+      ...engine.queryPoint(this.#vector("point", point), check.finite("radius", radius)),
+    ]);
   }
 
   /** The ids of the bodies that touch the box from `min` to `max`. */
   queryBox(min: T.Vector, max: T.Vector): T.BodyId[] {
-    return this.#read((engine) =>
-      engine.queryBox(this.#vector("min", min), this.#vector("max", max)),
-    );
+    return this.#use((engine) => [
+      ...engine.queryBox(this.#vector("min", min), this.#vector("max", max)),
+    ]);
   }
 
-  /** The first body that a ray meets, or null. `direction` may have any length but zero. */
+  /** The first body that a ray meets, or null. A body that holds `origin` is passed over. */
   raycast(origin: T.Vector, direction: T.Vector, maxDistance = Infinity): T.RayHit | null {
     return this.#read((engine) =>
       engine.raycast(
         this.#vector("origin", origin),
         this.#vector("direction", direction),
-        maxDistance === Infinity ? undefined : check.finite("maxDistance", maxDistance),
+        maxDistance === Infinity ? Infinity : check.finite("maxDistance", maxDistance),
       ),
     );
   }

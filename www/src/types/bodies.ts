@@ -22,8 +22,8 @@ export interface MaskShape {
   type: "mask";
   /** Rows of `#` (solid) and `.` (empty). The first has the least y. */
   rows: readonly string[];
-  /** The side of one pixel. */
-  pixelSize: number;
+  /** The side of one pixel. Default 1. */
+  pixelSize?: number;
 }
 
 /** A body's outline, centred on its position. Shapes do not turn. */
