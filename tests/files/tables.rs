@@ -55,6 +55,7 @@ fn the_dialect_of_a_table_does_not_change_its_bodies() {
         format!("# {}", CLEAN.replace(',', " ")),
         CLEAN.replace("\nEarth", "\nname,x,y,vx,mass\nEarth"),
         under("NAME,X (km),Y [km],V_x / km s-1,\"Mass\n(kg)\""),
+        under("name,x（km）,y,vx,mass\n,,,,kg"),
         under("Name,pos_x_m,PositionY,x velocity,Masse in kg"),
         under("name,x,y,vx,mass\n,km,(km),km/s,10^3 kg"),
         "|name|x|y|vx|mass|\n|-|--:|--:|--:|--:|\n|Sun|0|0|0|1.989e30|\n|Earth|-1234.5|1500000|.25|1250|".into(),

@@ -48,7 +48,7 @@ fn lists(list: &str, word: &str) -> bool {
 
 /// The words of `text` in lower case, up to any bracket or slash that brings in a unit.
 fn words(text: &str) -> Vec<String> {
-    let name = text.split(['(', '[', '{', '/']).next().unwrap_or_default();
+    let name = text.split(['(', '（', '[', '{', '/']).next().unwrap_or_default();
     let is_gap = |symbol: char| symbol.is_ascii_punctuation() || symbol.is_whitespace();
     name.split(is_gap).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).collect()
 }

@@ -126,10 +126,12 @@ impl<'a> Table<'a> {
             return false;
         }
         let holds_units = || {
-            let mut numbers = Field::NUMBERS.into_iter().map(|field| self.cell(row, field));
+            let numbers = Field::NUMBERS.map(|field| self.cell(row, field));
+            let spells_one = numbers.iter().any(|cell| cell.contains(char::is_alphabetic));
             // With a name, a row of dashes is a body that lacks its numbers.
-            let is_named = self.cell(row, Field::Name).contains(char::is_alphanumeric);
-            !x.is_empty() && numbers.all(is_unit) && (!is_named || x.contains(char::is_alphabetic))
+            let is_rule =
+                !x.is_empty() && !self.cell(row, Field::Name).contains(char::is_alphanumeric);
+            (spells_one || is_rule) && numbers.into_iter().all(is_unit)
         };
         (is_comment && !has_digit(x))
             || row.cells().all(str::is_empty)

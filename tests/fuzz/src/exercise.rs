@@ -1,0 +1,77 @@
+//! What must hold of any input to a reader. The tests of past findings use this file too.
+
+use starwheel::forces::Gravity;
+use starwheel::render::{Renderer, Screen};
+use starwheel::scene::Population;
+use starwheel::{AnySimulation, Scene, Simulation, Vector, with_simulation};
+
+/// Populations are cut down to this, so that each input takes milliseconds.
+const MOST_BODIES: u64 = 300;
+
+/// Opens a scene file, and runs it if it loads.
+pub fn scene(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let opened = match Scene::from_json(&text) {
+        Ok(mut scene) if !scene.populations.is_empty() => {
+            scene.populations.truncate(3);
+            for population in &mut scene.populations {
+                match population {
+                    Population::Scatter(scatter) => scatter.count %= MOST_BODIES + 1,
+                    Population::Galaxy(galaxy) => galaxy.count %= MOST_BODIES + 1,
+                    _ => {}
+                }
+            }
+            AnySimulation::new(&scene)
+        }
+        _ => AnySimulation::from_json_bytes(bytes),
+    };
+    if let Ok(mut any) = opened {
+        with_simulation!(&mut any, sim => run(sim));
+    }
+}
+
+/// Opens a table, and runs it under gravity if it loads.
+pub fn table(bytes: &[u8]) {
+    let Ok(mut any) = AnySimulation::from_csv(bytes) else { return };
+    let written = with_simulation!(&any, sim => sim.to_csv()).unwrap();
+    let twin = AnySimulation::from_csv(&written).expect("our own table reads back");
+    assert_eq!(with_simulation!(&twin, sim => sim.to_csv()).unwrap(), written);
+    with_simulation!(&mut any, sim => {
+        sim.add_force(Gravity::new()).unwrap();
+        run(sim);
+    });
+}
+
+/// Opens a snapshot whatever its checksum, and runs it if it loads.
+pub fn snapshot(bytes: &[u8]) {
+    if let Ok(mut any) = AnySimulation::restore(&reseal(bytes)) {
+        with_simulation!(&mut any, sim => run(sim));
+    }
+}
+
+/// Replaces a snapshot's checksum, as a careful forger would.
+pub fn reseal(snapshot: &[u8]) -> Vec<u8> {
+    let sealed = &snapshot[..snapshot.len().saturating_sub(8)];
+    [sealed, &xxhash_rust::xxh64::xxh64(sealed, 0).to_le_bytes()].concat()
+}
+
+/// A step may be refused, but it must leave a simulation that is finite and can be saved.
+fn run<V: Vector>(sim: &mut Simulation<V>) {
+    let mut renderer = Renderer::new();
+    let _ = renderer.track(sim);
+    let stepped = sim.step_by(2);
+    let mut twin =
+        Simulation::<V>::restore(&sim.snapshot().unwrap()).expect("our own snapshot opens");
+    if stepped.is_ok() {
+        assert_eq!(twin.step(), sim.step());
+        assert!(twin.snapshot() == sim.snapshot(), "a restored run continues bit for bit");
+    }
+    let smooth: Vec<_> = sim.interpolated_positions().collect();
+    let mut vectors = sim.positions().iter().chain(sim.velocities()).chain(&smooth);
+    assert!(vectors.all(|vector| vector.to_3d().is_finite()), "every body is finite");
+    let _ = sim.diagnostics();
+    let _ = renderer.draw(sim, Screen::new(24, 16));
+    let scene = sim.to_json().unwrap();
+    let reloaded = Simulation::<V>::from_json(&scene).expect("our own scene loads");
+    assert_eq!(reloaded.to_json().unwrap(), scene);
+}
