@@ -5,7 +5,7 @@ pub const MAX_BODIES: usize = 10_000_000;
 /// Bytes in the text of a scene or a table.
 pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// Cells in one row of a table.
-pub const MAX_COLUMNS: usize = 65_536;
+pub const MAX_COLUMNS: usize = 16_384;
 /// Bytes in a snapshot.
 pub const MAX_SNAPSHOT_BYTES: usize = 1 << 30;
 /// The size of any number, given or computed. The product of five such numbers is still finite.

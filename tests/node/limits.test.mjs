@@ -39,7 +39,7 @@ test("more than 10 million bodies are refused before any is made", () => {
   refusesCheaply(() => new Simulation({ bodies: [{}], populations: halves }), tooMany);
   refusesCheaply(() => Simulation.preset("galaxy", { count: 1e7 + 1 }), tooMany);
   refusesCheaply(() => Simulation.preset("classic", { count: 1e9 }), tooMany);
-  refusesCheaply(() => witness.addBodies({ positions: new Float32Array(2e7) }), tooMany);
+  refusesCheaply(() => witness.addBodies({ positions: new Float32Array(2e7 + 2) }), tooMany);
 });
 
 test("text past 256 MiB and a snapshot past 1 GiB are refused before they are copied", () => {
@@ -55,12 +55,12 @@ test("a table with too many rows is refused before any body is made", () => {
   assert.equal(witness.count, 1);
 });
 
-test("a row of a table may have 65,536 cells", () => {
+test("a row of a table may have 16,384 cells", () => {
   const table = (cells) => `x,y${",".repeat(cells - 2)}\n1,2${",".repeat(cells - 2)}\n`;
   using({}, (sim) => {
-    assert.deepEqual(sim.addBodiesFromCsv(table(65_536)), [0]);
+    assert.deepEqual(sim.addBodiesFromCsv(table(16_384)), [0]);
     assert.throws(
-      () => sim.addBodiesFromCsv(`x,y\n1,2${",".repeat(65_535)}`),
+      () => sim.addBodiesFromCsv(`x,y\n1,2${",".repeat(16_383)}`),
       coded("limit", "row 2"),
     );
   });

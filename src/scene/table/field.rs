@@ -99,10 +99,12 @@ impl Field {
     pub fn suggested_by(heading: &str, has: &dyn Fn(Self) -> bool) -> Option<Self> {
         let stem = (heading.len() <= LONGEST_HEADING).then(|| stem(heading))?;
         let words = words(heading);
-        let slips = |name: &str| strsim::osa_distance(&stem, name);
+        let one_slip_from = |name: &str| {
+            stem.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(&stem, name) == 1
+        };
         let leads = |field: Self| words.first().is_some_and(|word| word == field.name());
         let resembles = |&field: &Self| {
-            let is_misspelt = field.spellings().any(|name| name.len() >= 4 && slips(name) == 1);
+            let is_misspelt = field.spellings().any(|name| name.len() >= 4 && one_slip_from(name));
             let hints = match field {
                 Vz if !has(Z) => return false,
                 // One letter is all that parts `vx` from `ax` or `vr`, which are other things.
@@ -111,9 +113,9 @@ impl Field {
                     let has_sibling = has(Vx) || has(Vy);
                     let jumbled = stem.len() > 1 && stem.chars().all(|c| letters.contains(c));
                     let mistyped = has_sibling && stem.starts_with('v') && stem.len() > 1;
-                    leads(field) || (slips(letters) == 1 && (jumbled || mistyped))
+                    leads(field) || (one_slip_from(letters) && (jumbled || mistyped))
                 }
-                Z => has(Vz) && (leads(Z) || slips("z") == 1 && stem.contains('z')),
+                Z => has(Vz) && (leads(Z) || one_slip_from("z") && stem.contains('z')),
                 Mass => {
                     lists("m gm weight gewicht", &stem)
                         || words.iter().any(|word| word.starts_with("mass"))

@@ -38,34 +38,30 @@ impl<'a> Table<'a> {
 
     /// Counts the rows, learns the decimal mark, and drops optional columns that are empty.
     fn survey(&mut self) -> Result<()> {
-        let (mut count, mut mark, mut filled) = (0, None, [false; Field::NUMBERS.len()]);
+        let columns = || {
+            Field::NUMBERS.into_iter().filter_map(|field| Some((field, self.header.column(field)?)))
+        };
+        let mut empty: Vec<_> =
+            columns().filter(|(field, _)| !matches!(field, Field::X | Field::Y)).collect();
+        let (mut count, mut mark) = (0, None);
         self.for_each_row(&mut |row| {
             count += 1;
-            for (field, filled) in Field::NUMBERS.into_iter().zip(&mut filled) {
-                if let Some(column) =
-                    self.header.column(field).filter(|_| mark.is_none() || !*filled)
-                {
-                    let cell = row.cell(column);
-                    *filled |= !cell.is_empty();
-                    if mark.is_none() {
-                        mark = Mark::shown_by(cell).map(|mark| (mark, quoted(cell)));
-                    }
-                }
+            empty.retain(|&(_, column)| row.cell(column).is_empty());
+            if mark.is_none() && row.has_point_or_comma() {
+                let mut cells = columns().map(|(_, column)| row.cell(column));
+                mark = cells.find_map(|cell| Some((Mark::shown_by(cell)?, quoted(cell))));
             }
             if self.header.has(Field::Time) { Ok(()) } else { check_count(count as u64) }
         })?;
         (self.count, self.mark) = (count, mark);
-        for field in Field::NUMBERS {
-            if !filled[field as usize] && !matches!(field, Field::X | Field::Y) {
-                self.header.ignore(field);
-            }
-        }
+        empty.into_iter().for_each(|(field, _)| self.header.ignore(field));
         Ok(())
     }
 
     fn find_last_time(&mut self) -> Result<()> {
         let (mut last, mut count) = (f64::NEG_INFINITY, 0);
         self.for_each_row(&mut |row| {
+            self.check_shape(row)?;
             let time = self.number(row, Field::Time)?;
             if time > last {
                 (last, count) = (time, 0);
@@ -87,6 +83,7 @@ impl<'a> Table<'a> {
             if self.time.is_some() && self.time != Some(self.number(row, Field::Time)?) {
                 return Ok(());
             }
+            self.check_shape(row)?;
             let body = self.body(row, dimensions)?;
             body.check(dimensions).map_err(|error| row.refuse(&format!(": {error}")))?;
             visit(body)
@@ -103,7 +100,6 @@ impl<'a> Table<'a> {
                 continue;
             }
             under_headings = false;
-            self.check_shape(&row)?;
             visit(&row)?;
         }
         Ok(())
@@ -116,14 +112,16 @@ impl<'a> Table<'a> {
     /// Whether a row is blank, a comment, a code fence, the headings again, or their units.
     fn is_filler(&self, row: &Records, under_headings: bool) -> bool {
         let x = self.cell(row, Field::X);
-        let has_digit = |cell: &str| cell.bytes().any(|byte| byte.is_ascii_digit());
         let first = row.cell(0);
         let is_comment = first == "#" || first.starts_with("# ") || first.starts_with("```");
-        if is_comment && self.header.column(Field::Name) != Some(0) {
+        if x.bytes().any(|byte| byte.is_ascii_digit()) {
+            // In the column of names, such a start may be a name.
+            let is_comment = is_comment && self.header.column(Field::Name) != Some(0);
+            if is_comment || !under_headings {
+                return is_comment;
+            }
+        } else if is_comment {
             return true;
-        }
-        if has_digit(x) && !under_headings {
-            return false;
         }
         let holds_units = || {
             let numbers = Field::NUMBERS.map(|field| self.cell(row, field));
@@ -133,8 +131,7 @@ impl<'a> Table<'a> {
                 !x.is_empty() && !self.cell(row, Field::Name).contains(char::is_alphanumeric);
             (spells_one || is_rule) && numbers.into_iter().all(is_unit)
         };
-        (is_comment && !has_digit(x))
-            || row.cells().all(str::is_empty)
+        row.cells().all(str::is_empty)
             || row.cells().eq(&self.header.headings)
             || (under_headings && holds_units())
     }

@@ -1,6 +1,6 @@
 //! Splits a table's text into rows of cells.
 
-use crate::error::{Error, Result, resize};
+use crate::error::{Error, Result, out_of_memory, resize};
 use crate::limits::MAX_COLUMNS;
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
@@ -12,8 +12,10 @@ pub(super) struct Records<'a> {
     /// The present row is `text[start..end]`.
     start: usize,
     end: usize,
+    /// What the parser writes to.
+    scratch: Vec<u8>,
     /// The present row's cells without their quotes, and where each ends.
-    cells: Vec<u8>,
+    cells: String,
     ends: Vec<usize>,
     len: usize,
 }
@@ -21,8 +23,18 @@ pub(super) struct Records<'a> {
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, delimiter: u8) -> Self {
         let parser = ReaderBuilder::new().delimiter(delimiter).build();
-        let (cells, ends) = (vec![0; 256], vec![0; 16]);
-        Self { parser, delimiter, text, start: 0, end: 0, cells, ends, len: 0 }
+        let (scratch, ends) = (vec![0; 256], vec![0; 16]);
+        Self {
+            parser,
+            delimiter,
+            text,
+            start: 0,
+            end: 0,
+            scratch,
+            cells: String::new(),
+            ends,
+            len: 0,
+        }
     }
 
     /// Makes the row that starts at byte `offset` the next one.
@@ -46,14 +58,14 @@ impl<'a> Records<'a> {
             // A line end in place of the end of input shows whether one is open.
             let at_end = self.end == bytes.len();
             let input = if at_end { b"\n" } else { &bytes[self.end..] };
-            let (cells, ends) = (&mut self.cells[written..], &mut self.ends[self.len..]);
+            let (cells, ends) = (&mut self.scratch[written..], &mut self.ends[self.len..]);
             let (result, read, wrote, ended) = self.parser.read_record(input, cells, ends);
             self.end = bytes.len().min(self.end + read);
             written += wrote;
             self.len += ended;
             match result {
                 ReadRecordResult::Record | ReadRecordResult::End => break,
-                ReadRecordResult::OutputFull => resize(&mut self.cells, 2 * written, 0)?,
+                ReadRecordResult::OutputFull => resize(&mut self.scratch, 2 * written, 0)?,
                 ReadRecordResult::OutputEndsFull if self.len < MAX_COLUMNS => {
                     resize(&mut self.ends, 2 * self.len, 0)?;
                 }
@@ -67,6 +79,10 @@ impl<'a> Records<'a> {
                 ReadRecordResult::InputEmpty => {}
             }
         }
+        self.cells.clear();
+        self.cells.try_reserve(written).map_err(|_| out_of_memory())?;
+        // The parser takes out only ASCII, which leaves UTF-8 whole.
+        self.cells.push_str(str::from_utf8(&self.scratch[..written]).unwrap_or_default());
         if self.is_aligned() {
             self.drop_empty_cells();
         }
@@ -105,12 +121,21 @@ impl<'a> Records<'a> {
             return "";
         }
         let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
-        // The parser takes out only ASCII, which leaves UTF-8 whole.
-        str::from_utf8(&self.cells[start..self.ends[column]]).unwrap_or_default()
+        self.cells.get(start..self.ends[column]).unwrap_or_default()
     }
 
     pub fn cell(&self, column: usize) -> &str {
-        self.untrimmed(column).trim()
+        let cell = self.untrimmed(column);
+        let is_tight = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+        if is_tight(cell.as_bytes().first()) && is_tight(cell.as_bytes().last()) {
+            cell
+        } else {
+            cell.trim()
+        }
+    }
+
+    pub fn has_point_or_comma(&self) -> bool {
+        self.cells.bytes().any(|byte| matches!(byte, b'.' | b','))
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
