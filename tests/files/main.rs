@@ -1,5 +1,8 @@
 //! Tables, snapshots and saved scenes, natively and in WebAssembly.
 
+#[path = "../fuzz/src/exercise.rs"]
+mod exercise;
+mod findings;
 mod snapshots;
 mod tables;
 

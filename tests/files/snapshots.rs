@@ -1,12 +1,13 @@
 //! A saved run continues as if it had never stopped, and a damaged one is refused.
 
+use crate::exercise::reseal;
 use crate::{assert_refused, test};
 use starwheel::{
     AnySimulation, ErrorCode, PresetOptions, Simulation2, Simulation3, presets, with_simulation,
 };
 
 /// A scene that uses every column of a body.
-pub const EVERYTHING: &str = include_str!("../samples/scene-v1.json");
+const EVERYTHING: &str = include_str!("../samples/scene-v1.json");
 
 fn step(any: &mut AnySimulation, steps: u32) {
     with_simulation!(any, sim => sim.step_by(steps)).unwrap();
@@ -26,13 +27,6 @@ fn assert_continues(name: &str, start: impl Fn() -> AnySimulation) {
     }
     assert!(scene(&broken) == scene(&unbroken), "{name}: the bodies differ");
     assert!(broken.snapshot() == unbroken.snapshot(), "{name}: the hidden state differs");
-}
-
-/// Replaces the checksum, as a careful forger would.
-pub fn reseal(mut snapshot: Vec<u8>) -> Vec<u8> {
-    snapshot.truncate(snapshot.len() - 8);
-    snapshot.extend(xxhash_rust::xxh64::xxh64(&snapshot, 0).to_le_bytes());
-    snapshot
 }
 
 /// A run of [`EVERYTHING`] with unread events and a part of a step left over.
@@ -135,7 +129,7 @@ fn a_forgery_is_refused_or_runs_with_finite_bodies() {
     for at in 0..whole.len() - 12 {
         let mut forged = whole.clone();
         forged[at..at + 2].copy_from_slice(if at % 3 == 0 { &[0xf0, 0x7f] } else { &[0xff, 0xff] });
-        if let Ok(mut sim) = Simulation2::restore(&reseal(forged)) {
+        if let Ok(mut sim) = Simulation2::restore(&reseal(&forged)) {
             opened += 1;
             let _ = sim.step();
             assert!(
@@ -151,7 +145,7 @@ fn a_forgery_is_refused_or_runs_with_finite_bodies() {
 fn a_section_from_a_later_release_is_skipped() {
     let sim = under_way();
     let whole = sim.snapshot().unwrap();
-    let grown = reseal([&whole[..16], b"new!\x03\0\0\0abc", &whole[16..]].concat());
+    let grown = reseal(&[&whole[..16], b"new!\x03\0\0\0abc", &whole[16..]].concat());
     assert_eq!(Simulation2::restore(&grown).unwrap().snapshot(), Ok(whole));
 }
 
@@ -163,7 +157,7 @@ fn a_snapshot_opens_without_hidden_state_in_another_layout() {
         let at = bytes.windows(3).rposition(|window| window == name).unwrap();
         bytes[at + 3] = b'0';
     }
-    let mut twin = Simulation2::restore(&reseal(bytes)).unwrap();
+    let mut twin = Simulation2::restore(&reseal(&bytes)).unwrap();
     assert_eq!(twin.to_scene(), sim.to_scene());
     assert_eq!(twin.step(), Ok(()));
 }

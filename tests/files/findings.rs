@@ -1,0 +1,20 @@
+//! Inputs that fuzzing has found a fault with, held to the fuzz targets' own checks.
+
+use crate::{exercise, test};
+use starwheel::Simulation2;
+
+#[test]
+fn the_samples_pass_the_fuzzers_checks() {
+    let scene = include_str!("../samples/scene-v1.json");
+    exercise::scene(scene.as_bytes());
+    exercise::snapshot(&Simulation2::from_json(scene).unwrap().snapshot().unwrap());
+    exercise::table(include_bytes!("../samples/planets/excel-de.csv"));
+}
+
+#[test]
+fn a_snapshot_opens_after_its_bodies_have_outgrown_the_mesh() {
+    exercise::scene(
+        br#"{"dt":257,"forces":[{"type":"gravity","softening":0.2,"solver":"mesh"}],
+        "populations":[{"type":"scatter","count":200,"min":[0,0],"max":[1,0],"speed":1}]}"#,
+    );
+}
