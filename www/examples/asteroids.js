@@ -1,5 +1,5 @@
 // Asteroids, with pixel-exact hits: each sprite is also its body's shape, so what you see is what
-// collides. A shot can pass through the hole in a rock.
+// collides.
 
 startGame((canvas) => {
   const { Simulation, Renderer, maskFromImageData, math } = Starwheel;

@@ -12,6 +12,7 @@ import { sceneSession } from "./opening.js";
 import { sceneText } from "./saving.js";
 import { MOST_LISTED, type Session } from "./session.js";
 import type { Stage } from "./stage.js";
+import { showTab } from "./tabs.js";
 
 const COLORS = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
@@ -59,7 +60,7 @@ export class Editor {
 
   /** Shows `text` with what is wrong in it, such as a file that would not open. */
   showFaulty(text: string, error: unknown): void {
-    find('#tabs [value="edit"]').click();
+    showTab("edit");
     this.#replace(text);
     this.#isDraft = true;
     this.#mark(error);

@@ -10,6 +10,7 @@ import { Pointer } from "./pointer.js";
 import { Sharing } from "./sharing.js";
 import { connectSliders } from "./sliders.js";
 import { Stage } from "./stage.js";
+import { showTab } from "./tabs.js";
 import { connectTransport } from "./transport.js";
 import "./layout.css";
 import "./panels.css";
@@ -28,6 +29,8 @@ startPage(async () => {
   connectArrivals(stage, new Editor(stage));
   for (const Part of [Pointer, Keyboard, Plots, Sharing]) new Part(stage);
 
+  // Whoever follows a shared link has a scene already, and has no need of the gallery yet.
+  if (location.hash.startsWith("#scene=") && session === linked) showTab("tune");
   stage.open(session);
   if (linked && "error" in linked) complain(linked.error, "This link cannot be opened");
   else notify("Drag to move the view or to throw a body. Scroll or pinch to zoom.");

@@ -8,18 +8,46 @@ const INTERVAL = 200;
 /** The samples that a plot holds. */
 const LENGTH = 150;
 
+/** The ends of a y axis that shows `values`. */
+type Range = (values: number[]) => [number, number];
+
+const wholeRange: Range = (values) => {
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const margin = 0.08 * (most - least) || 1;
+  return [least - margin, most + margin];
+};
+
+/** One slow step, such as the first, would otherwise flatten the rest. */
+const usualRange: Range = (values) => {
+  const usual = values.toSorted((a, b) => a - b)[Math.floor(0.8 * (values.length - 1))];
+  return [0, 2 * (usual ?? 0) || 1];
+};
+
+/** A power of ten near the largest of `values`. */
+function unitOf(values: number[]): number {
+  return 10 ** Math.floor(Math.log10(Math.max(0, ...values.map(Math.abs)) || 1));
+}
+
 /** A chart of the last few samples against simulated time. */
 class Trace {
   readonly #chart: uPlot;
   readonly #holder: HTMLElement;
   #samples: number[][] = [];
+  /** uPlot finds no ticks for the energies of planets or of atoms, so it gets numbers near 1. */
+  #units = { x: 1, y: 1 };
 
-  constructor(holder: HTMLElement, colors: string[], y: uPlot.Scale) {
+  constructor(holder: HTMLElement, colors: string[], range: Range) {
     this.#holder = holder;
     this.#chart = chartIn(holder, {
       padding: [8, 14, 0, 0],
-      scales: { x: { time: false }, y },
-      axes: [axis(brief, { size: 22, space: 80 }), axis(brief, { size: 56, space: 24 })],
+      scales: {
+        x: { time: false },
+        y: { range: ({ data }) => range(data.slice(1).flat() as number[]) },
+      },
+      axes: [
+        axis((x) => brief(x * this.#units.x, 5), { size: 22, space: 80 }),
+        axis((y) => brief(y * this.#units.y), { size: 56, space: 18 }),
+      ],
       series: [
         {},
         ...colors.map((name) => ({ stroke: siteColor(name), width: 1.5, points: { show: false } })),
@@ -40,18 +68,20 @@ class Trace {
 
   #draw(): void {
     if (this.#holder.clientWidth === 0) return;
-    const column = (index: number) => this.#samples.map((sample) => sample[index] ?? 0);
-    this.#chart.setData([column(0), ...this.#chart.series.slice(1).map((_, i) => column(i + 1))]);
+    const [times = [], ...lines] = this.#chart.series.map((_, index) =>
+      this.#samples.map((sample) => sample[index] ?? 0),
+    );
+    this.#units = { x: unitOf(times), y: unitOf(lines.flat()) };
+    const { x, y } = this.#units;
+    this.#chart.setData([times.map((t) => t / x), ...lines.map((line) => line.map((v) => v / y))]);
   }
 }
 
 /** The live plots of energy and of the time that a step takes. */
 export class Plots {
   readonly #stage: Stage;
-  readonly #energy = new Trace(find("#energy-plot"), ["warm", "green", "accent"], {});
-  readonly #timing = new Trace(find("#timing-plot"), ["accent"], {
-    range: (_, __, most) => [0, 1.2 * most || 1],
-  });
+  readonly #energy = new Trace(find("#energy-plot"), ["warm", "green", "accent"], wholeRange);
+  readonly #timing = new Trace(find("#timing-plot"), ["accent"], usualRange);
   #tally = { steps: 0, milliseconds: 0, since: 0 };
 
   constructor(stage: Stage) {

@@ -16,6 +16,7 @@ const FIELDS: Record<string, FieldKind | undefined> = {
 export function connectSliders(stage: Stage): void {
   let panel: GUI | undefined;
   let shown: Session | undefined;
+  const help = find("#tune details");
   stage.on("start", () => {
     // A restart keeps the forces, and so their sliders; but a galaxy is fitted to its gravity anew.
     const hasGalaxy = shown?.origin.scene?.populations?.some(({ type }) => type === "galaxy");
@@ -26,6 +27,7 @@ export function connectSliders(stage: Stage): void {
     addForces(panel, stage);
     addStep(panel.addFolder("time"), stage);
     addLook(panel.addFolder("look"), stage);
+    panel.$children.append(help);
   });
 }
 
