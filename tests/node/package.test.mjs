@@ -1,0 +1,17 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { makeProject, PROGRAMS, packInto, STEPPED, TSC } from "../support/consumer.mjs";
+
+test("the tarball installs alone, steps in Node, and satisfies strict TypeScript", (t) => {
+  const project = makeProject(t, PROGRAMS);
+  project.run("npm", "install", "--offline", packInto(project));
+  const installed = readdirSync(join(project.folder, "node_modules"));
+  assert.deepEqual(
+    installed.filter((name) => !name.startsWith(".")),
+    ["starwheel"],
+  );
+  assert.equal(project.run(process.execPath, "step.js"), STEPPED);
+  assert.equal(project.run(TSC), "");
+});
