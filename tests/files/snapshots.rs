@@ -3,7 +3,8 @@
 use crate::exercise::reseal;
 use crate::{assert_refused, test};
 use starwheel::{
-    AnySimulation, ErrorCode, PresetOptions, Simulation2, Simulation3, presets, with_simulation,
+    AnySimulation, Body, ErrorCode, PresetOptions, Simulation2, Simulation3, presets,
+    with_simulation,
 };
 
 /// A scene that uses every column of a body.
@@ -69,14 +70,13 @@ fn every_preset_keeps_its_bodies_ids_and_forces_after_removals() {
         });
         let restored = AnySimulation::restore(&any.snapshot().unwrap()).unwrap();
         let reloaded = AnySimulation::from_json(&scene(&any)).unwrap();
+        let saved = scene(&any);
+        let next_id =
+            |any: &mut AnySimulation| with_simulation!(any, sim => sim.add_body(&Body::new()));
+        let id = next_id(&mut any);
         for mut twin in [restored, reloaded] {
-            assert!(scene(&twin) == scene(&any), "{}", preset.name);
-            let id = with_simulation!(&mut twin, sim => sim.add_body(&Default::default())).unwrap();
-            assert!(
-                id as usize > with_simulation!(&any, sim => sim.count()),
-                "{}: an id is reused",
-                preset.name
-            );
+            assert!(scene(&twin) == saved, "{}", preset.name);
+            assert_eq!(next_id(&mut twin), id, "{}", preset.name);
         }
     }
 }

@@ -104,7 +104,7 @@ fn other_numbers_in_the_table_settle_the_decimal_mark() {
     assert_eq!(first_x("x;y\n1.234;0\n0;0,5"), 1234.0);
     assert_eq!(first_x("x;y\n1.234;0\n0;0.5"), 1.234);
     assert_eq!(first_x("x,y\n\"1,234\",0.5"), 1234.0);
-    assert_eq!(first_x("x,y\n1.234,0"), 1.234);
+    assert_eq!(first_x("x,y,z,mass,time\n1.234,0,,,"), 1.234);
     assert_eq!(first_x("x;y\n0,123;0"), 0.123);
     assert_eq!(first_x("x;y\n1,2340;0"), 1.234);
 }

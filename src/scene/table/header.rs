@@ -42,11 +42,6 @@ impl Header {
         self.column(field).is_some()
     }
 
-    /// Leaves a field's column unread.
-    pub fn ignore(&mut self, field: Field) {
-        self.columns[field as usize] = None;
-    }
-
     /// Names a cell of the present row.
     pub fn place(&self, row: &Records, column: usize) -> String {
         format!("{}, column {} ({})", row.place(), column + 1, quoted(&self.headings[column]))

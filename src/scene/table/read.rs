@@ -16,6 +16,8 @@ pub(super) struct Table<'a> {
     header: Header,
     /// The decimal mark, and the first cell that could have no other.
     mark: Option<(Mark, String)>,
+    /// The optional columns that have no values at all, and so count as absent.
+    blank: [bool; Field::COUNT],
     /// The latest value in the `time` column. Only its rows are read.
     pub time: Option<f64>,
     /// The number of bodies.
@@ -28,15 +30,16 @@ impl<'a> Table<'a> {
     pub fn new(text: &'a str) -> Result<Self> {
         let header = Header::find(text)?;
         let dimensions = if header.has(Field::Z) || header.has(Field::Vz) { 3 } else { 2 };
-        let mut table = Self { text, header, mark: None, time: None, count: 0, dimensions };
+        let mut table =
+            Self { text, header, mark: None, blank: [false; _], time: None, count: 0, dimensions };
         table.survey()?;
-        if table.header.has(Field::Time) {
+        if table.header.has(Field::Time) && !table.blank[Field::Time as usize] {
             table.find_last_time()?;
         }
         Ok(table)
     }
 
-    /// Counts the rows, learns the decimal mark, and drops optional columns that are empty.
+    /// Counts the rows, learns the decimal mark, and finds the blank columns.
     fn survey(&mut self) -> Result<()> {
         let columns = || {
             Field::NUMBERS.into_iter().filter_map(|field| Some((field, self.header.column(field)?)))
@@ -54,7 +57,7 @@ impl<'a> Table<'a> {
             if self.header.has(Field::Time) { Ok(()) } else { check_count(count as u64) }
         })?;
         (self.count, self.mark) = (count, mark);
-        empty.into_iter().for_each(|(field, _)| self.header.ignore(field));
+        empty.into_iter().for_each(|(field, _)| self.blank[field as usize] = true);
         Ok(())
     }
 
@@ -190,7 +193,7 @@ impl<'a> Table<'a> {
 
     /// A field's number, or its default if the table has no such column.
     fn number(&self, row: &Records, field: Field) -> Result<f64> {
-        let Some(column) = self.header.column(field) else {
+        let Some(column) = self.header.column(field).filter(|_| !self.blank[field as usize]) else {
             return Ok(if field == Field::Mass { 1.0 } else { 0.0 });
         };
         let value = match (row.cell(column), field) {
