@@ -70,7 +70,7 @@ export function gravityError({ positions, masses, accelerations, softening, samp
   });
   const sizes = findings.map(({ size }) => size);
   const floor = 0.1 * quantile(sizes, 0.5);
-  const errors = findings.map(({ miss, size }) => miss / Math.max(size, floor));
+  const errors = findings.map(({ miss, size }) => miss && miss / Math.max(size, floor));
   return { median: quantile(errors, 0.5), p99: quantile(errors, 0.99) };
 }
 

@@ -1,12 +1,12 @@
 //! The pull of one softened mass that is not a body.
 
 use super::ForceId;
-use super::central::Central;
+use super::central::{Central, LEAST_CORE_SQUARED, Ratio};
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
 use crate::math::{Coords, check};
-use crate::nbody::{Kernel, over_cube};
+use crate::nbody::Kernel;
 use wide::f64x2;
 
 description! {
@@ -47,8 +47,9 @@ impl Central for Attractor {
     }
 
     #[inline(always)]
-    fn stiffness(&self, distance_squared: f64x2) -> f64x2 {
-        over_cube(self.strength, distance_squared + self.softening * self.softening)
+    fn stiffness(&self, distance_squared: f64x2) -> Ratio {
+        let s2 = distance_squared + (self.softening * self.softening).max(LEAST_CORE_SQUARED);
+        (f64x2::splat(self.strength), s2 * s2.sqrt())
     }
 
     fn potential_at(&self, distance_squared: f64) -> f64 {

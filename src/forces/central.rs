@@ -9,6 +9,13 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
 use wide::f64x2;
 
+/// The least square of a core's radius. It keeps a stiffness finite at the centre, where the offset
+/// is 0, more cheaply than a test would, and touches no distance above 1e-52.
+pub(super) const LEAST_CORE_SQUARED: f64 = 1e-120;
+
+/// A numerator and a denominator, kept apart so that two forces can share one division.
+pub(super) type Ratio = (f64x2, f64x2);
+
 /// A pull toward a centre that depends on the distance alone.
 pub(super) trait Central {
     /// The keys `position` and `body`.
@@ -18,15 +25,54 @@ pub(super) trait Central {
     fn check_profile(&self) -> Result<()>;
 
     /// The acceleration for each unit of offset to the centre, at two squared distances.
-    fn stiffness(&self, distance_squared: f64x2) -> f64x2;
+    fn stiffness(&self, distance_squared: f64x2) -> Ratio;
 
     /// The potential energy of a unit mass.
     fn potential_at(&self, distance_squared: f64) -> f64;
 }
 
+/// One central force, or two about the same centre.
+trait Stiffness: Copy {
+    fn at(self, distance_squared: f64x2) -> f64x2;
+}
+
+impl<C: Central> Stiffness for &C {
+    #[inline(always)]
+    fn at(self, distance_squared: f64x2) -> f64x2 {
+        let (above, below) = self.stiffness(distance_squared);
+        above / below
+    }
+}
+
+impl<A: Central, B: Central> Stiffness for (&A, &B) {
+    #[inline(always)]
+    fn at(self, distance_squared: f64x2) -> f64x2 {
+        let ((a, b), (c, d)) =
+            (self.0.stiffness(distance_squared), self.1.stiffness(distance_squared));
+        (a * d + c * b) / (b * d)
+    }
+}
+
+/// Adds the accelerations of two forces in one pass, if they share a centre and no body takes
+/// their reaction. Returns whether it did.
+pub(super) fn pull_together<V: Vector>(
+    laws: (&impl Central, &impl Central),
+    [first, second]: [&Prepared<V>; 2],
+    block: &Block<V>,
+    out: &mut [V],
+) -> bool {
+    let concentric = first.centre == second.centre && first.recoil.or(second.recoil).is_none();
+    // Only the plane has a fast pass to share.
+    let together = V::DIM == 2 && concentric;
+    if together {
+        pull(laws, first.centre, block.positions, out);
+    }
+    together
+}
+
 /// Adds the acceleration of bodies at `positions`.
 #[inline(never)]
-fn pull<V: Vector>(law: &impl Central, centre: V, positions: &[V], out: &mut [V]) {
+fn pull<V: Vector>(law: impl Stiffness, centre: V, positions: &[V], out: &mut [V]) {
     // In 2D a position is one SIMD value, and two bodies share each division.
     let done = if V::DIM == 2 { positions.len() / 4 * 4 } else { 0 };
     let fours = cast_slice::<V, [f64; 8]>(&positions[..done]);
@@ -40,15 +86,20 @@ fn pull<V: Vector>(law: &impl Central, centre: V, positions: &[V], out: &mut [V]
     }
     for (&position, out) in positions[done..].iter().zip(&mut out[done..]) {
         let inward = centre - position;
-        *out += inward * law.stiffness(inward.length_squared().into()).as_array()[0];
+        *out += inward * law.at(inward.length_squared().into()).as_array()[0];
     }
 }
 
 #[inline(always)]
-fn pull_two(law: &impl Central, centre: f64x2, [a, b]: [f64x2; 2], sums: [f64x2; 2]) -> [f64x2; 2] {
+fn pull_two(
+    law: impl Stiffness,
+    centre: f64x2,
+    [a, b]: [f64x2; 2],
+    sums: [f64x2; 2],
+) -> [f64x2; 2] {
     let (a, b) = (centre - a, centre - b);
     let (x, y) = (join_firsts(a, b), join_seconds(a, b));
-    let k = law.stiffness(x * x + y * y);
+    let k = law.at(x * x + y * y);
     [sums[0] + a * join_firsts(k, k), sums[1] + b * join_seconds(k, k)]
 }
 

@@ -1,5 +1,6 @@
 //! The sum of a simulation's forces, in the parts that integrators need.
 
+use super::central::pull_together;
 use super::law::{BLOCK, Block, Law, Order, Stage};
 use super::set::Entry;
 use super::{Force, Forces, with_law};
@@ -42,7 +43,16 @@ impl<V: Vector> Forces<V> {
             Some(pulls) => out.copy_from_slice(pulls),
             None => out.fill(V::ZERO),
         }
-        for Entry { force, prepared } in self.blockwise(Order::Forward) {
+        let mut entries = self.blockwise.iter().map(|&index| &self.entries[index]);
+        while let Some(Entry { force, prepared }) = entries.next() {
+            if let Some(next) = entries.clone().next()
+                && let (Force::Halo(halo), Force::Attractor(core))
+                | (Force::Attractor(core), Force::Halo(halo)) = (force, &next.force)
+                && pull_together((halo, core), [prepared, &next.prepared], block, out)
+            {
+                entries.next();
+                continue;
+            }
             with_law!(force, law => law.accelerate(block, prepared, out));
         }
         if let Some(thrusts) = block.bodies.thrusts.values() {

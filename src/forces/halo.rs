@@ -1,7 +1,7 @@
 //! The pull of a dark halo, which makes a rotation curve flat.
 
 use super::ForceId;
-use super::central::Central;
+use super::central::{Central, LEAST_CORE_SQUARED, Ratio};
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
@@ -45,9 +45,9 @@ impl Central for Halo {
     }
 
     #[inline(always)]
-    fn stiffness(&self, distance_squared: f64x2) -> f64x2 {
-        let s2 = distance_squared + self.core_radius * self.core_radius;
-        (self.speed * self.speed / s2) & s2.simd_gt(f64x2::ZERO)
+    fn stiffness(&self, distance_squared: f64x2) -> Ratio {
+        let core_squared = (self.core_radius * self.core_radius).max(LEAST_CORE_SQUARED);
+        (f64x2::splat(self.speed * self.speed), distance_squared + core_squared)
     }
 
     /// Zero at the centre; with no core, where the well is bottomless, zero at distance 1.

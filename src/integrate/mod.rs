@@ -39,8 +39,10 @@ pub(crate) struct Workspace<V> {
 impl Integrator {
     /// Whether a step that fails may leave some bodies half moved, or out of range. The caller
     /// then needs a copy of the state to go back to.
-    pub(crate) fn needs_backup<V: Vector>(self, forces: &Forces<V>) -> bool {
-        self == Self::Adaptive || forces.has_damped_springs()
+    pub(crate) fn needs_backup<V: Vector>(self, forces: &Forces<V>, count: usize) -> bool {
+        // The sweep leaves no body out of range, but in a small scene a copy costs so little that
+        // a failed step may as well be undone whole.
+        count <= 256 || self == Self::Adaptive || forces.has_damped_springs()
     }
 
     /// Moves every body by `dt` as if it touched nothing.

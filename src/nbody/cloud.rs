@@ -2,7 +2,6 @@
 
 use crate::math::Vector;
 use glam::DVec2;
-use wide::f64x2;
 
 /// The bodies as a solver sees them: points, each with a strength.
 ///
@@ -87,11 +86,4 @@ impl Kernel {
         let s2 = soft.max(self.min_distance_squared);
         (1.5 * s2 - 0.5 * soft) * self.inverse_cube(distance_squared)
     }
-}
-
-/// `strength / s³` for two values of `s²`, and 0 at a singular point, as in [`Kernel`].
-#[inline(always)]
-pub(crate) fn over_cube(strength: f64, s2: f64x2) -> f64x2 {
-    let s3 = s2 * s2.sqrt();
-    (strength / s3) & s3.simd_gt(f64x2::splat(f64::MIN_POSITIVE))
 }

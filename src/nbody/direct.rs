@@ -1,14 +1,21 @@
 //! The direct solver: each pair once, applied to both bodies, two pairs at a time in `f64`.
 
-use super::{Cloud, Kernel, over_cube};
+use super::{Cloud, Kernel};
 use crate::error::{Error, Result, reserve};
 use crate::limits::MAX_DIRECT_PAIRS;
 use crate::math::Vector;
+use glam::DVec3;
 use std::ops::Range;
 use wide::f64x2;
 
 /// Bodies that are packed at once where only a few others act on them; they stay in cache.
 const BLOCK: usize = 256;
+
+/// The least `s²` in the field. It keeps a weight finite at a singular point, where the offset is
+/// 0, more cheaply than a test would, and touches no distance above 1e-80.
+const LEAST_SQUARE: f64 = 1e-160;
+/// So far away that `s³` overflows, and every weight is 0.
+const NOWHERE: DVec3 = DVec3::new(1e150, 0.0, 0.0);
 
 /// Two bodies, one to a lane. In 2D the third axis lies unused.
 #[derive(Clone, Copy, Default)]
@@ -52,7 +59,9 @@ impl Direct {
         out: &mut [V],
     ) -> Result<()> {
         let sources = self.pack_sources(cloud)?;
-        self.interact::<V>(sources, kernel);
+        let strength = |&index: &u32| cloud.strengths[index as usize];
+        let are_equal = self.members.windows(2).all(|two| strength(&two[0]) == strength(&two[1]));
+        self.interact::<V>(sources, are_equal, kernel);
         for (slot, &index) in self.members.iter().enumerate() {
             out[index as usize] = lane(&self.packs[slot / 2].field, slot % 2);
         }
@@ -70,7 +79,12 @@ impl Direct {
             pack(&mut self.packs, cloud, tracers.len(), |slot| tracers[slot] as usize)?;
             for &source in pulling {
                 let source = source as usize;
-                row(cloud.position(source), cloud.strengths[source], &mut self.packs, kernel);
+                row::<V, false>(
+                    cloud.position(source),
+                    cloud.strengths[source],
+                    &mut self.packs,
+                    kernel,
+                );
             }
             for (slot, &index) in tracers.iter().enumerate() {
                 out[index as usize] = lane(&self.packs[slot / 2].field, slot % 2);
@@ -88,7 +102,7 @@ impl Direct {
         out: &mut [V],
     ) -> Result<()> {
         pack(&mut self.packs, cloud, cloud.len(), |slot| slot)?;
-        self.interact::<V>(leaders, kernel);
+        self.interact::<V>(leaders, false, kernel);
         for (slot, value) in out.iter_mut().enumerate() {
             *value = lane(&self.packs[slot / 2].field, slot % 2);
         }
@@ -106,7 +120,7 @@ impl Direct {
         for block in blocks(cloud.len()) {
             pack(&mut self.packs, cloud, block.len(), |slot| block.start + slot)?;
             for (&point, value) in points.iter().zip(&mut *out) {
-                *value += row(point, 0.0, &mut self.packs, kernel);
+                *value += row::<V, false>(point, 0.0, &mut self.packs, kernel);
             }
         }
         Ok(())
@@ -128,7 +142,9 @@ impl Direct {
                 let distance_squared = length_squared::<V>(&pack.offset_from(position));
                 let soft = distance_squared + kernel.softening_squared;
                 let s2 = soft.fast_max(f64x2::splat(kernel.min_distance_squared));
-                sum += (s2 * 1.5 - soft * 0.5) * over_cube(1.0, s2) * pack.strength;
+                let s3 = s2 * s2.sqrt();
+                let weight = (1.0 / s3) & s3.simd_gt(f64x2::splat(f64::MIN_POSITIVE));
+                sum += (s2 * 1.5 - soft * 0.5) * weight * pack.strength;
             }
             let mut depth = sum.to_array()[0] + sum.to_array()[1];
             if slot % 2 == 0 {
@@ -153,11 +169,12 @@ impl Direct {
     }
 
     /// Lets each of the first `leaders` packed bodies meet all that follow it.
-    fn interact<V: Vector>(&mut self, leaders: usize, kernel: &Kernel) {
+    fn interact<V: Vector>(&mut self, leaders: usize, are_equal: bool, kernel: &Kernel) {
         for slot in 0..leaders {
             let (before, after) = self.packs.split_at_mut(slot / 2 + 1);
             let own = &mut before[slot / 2];
             let (position, strength) = own.body::<V>(slot % 2);
+            let row = if are_equal { row::<V, true> } else { row::<V, false> };
             let field = row(position, strength, after, kernel);
             let gains = if slot % 2 == 0 {
                 let (mate, mate_strength) = own.body::<V>(1);
@@ -199,7 +216,7 @@ fn lane<V: Vector>(axes: &[f64x2; 3], side: usize) -> V {
     V::from_fn(|axis| axes[axis].as_array()[side])
 }
 
-/// Packs `count` bodies. An odd one out is paired with a copy of itself that has no strength.
+/// Packs `count` bodies. An odd one out is paired with a body that lies [`NOWHERE`].
 #[inline]
 fn pack<V: Vector>(
     packs: &mut Vec<Pack>,
@@ -210,12 +227,12 @@ fn pack<V: Vector>(
     packs.clear();
     reserve(packs, count.div_ceil(2))?;
     for slot in (0..count).step_by(2) {
-        let (first, second) = (index_of(slot), index_of((slot + 1).min(count - 1)));
-        let (a, b) = (cloud.position(first).to_3d(), cloud.position(second).to_3d());
-        let second_strength = if first == second { 0.0 } else { cloud.strengths[second] };
+        let body = |index: usize| (cloud.position(index).to_3d(), cloud.strengths[index]);
+        let (a, first) = body(index_of(slot));
+        let (b, second) = if slot + 1 < count { body(index_of(slot + 1)) } else { (NOWHERE, 0.0) };
         packs.push(Pack {
             position: [f64x2::new([a.x, b.x]), f64x2::new([a.y, b.y]), f64x2::new([a.z, b.z])],
-            strength: f64x2::new([cloud.strengths[first], second_strength]),
+            strength: f64x2::new([first, second]),
             field: [f64x2::ZERO; 3],
         });
     }
@@ -227,20 +244,25 @@ fn length_squared<V: Vector>(offset: &[f64x2; 3]) -> f64x2 {
     (1..V::DIM).fold(offset[0] * offset[0], |sum, axis| sum + offset[axis] * offset[axis])
 }
 
-/// Adds one body's field to every pack, and returns their field at that body.
+/// Adds one body's field to every pack, and returns their field at that body. If all strengths
+/// are `EQUAL`, a fifth of the arithmetic falls away.
 #[inline(never)]
-fn row<V: Vector>(position: V, strength: f64, packs: &mut [Pack], kernel: &Kernel) -> V {
-    let floor = f64x2::splat(kernel.min_distance_squared);
+fn row<V: Vector, const EQUAL: bool>(
+    position: V,
+    strength: f64,
+    packs: &mut [Pack],
+    kernel: &Kernel,
+) -> V {
+    let floor = f64x2::splat(kernel.min_distance_squared.max(LEAST_SQUARE));
     let mut sum = [f64x2::ZERO; 3];
     for pack in packs {
         let offset = pack.offset_from(position);
-        let soft = length_squared::<V>(&offset) + kernel.softening_squared;
-        let weight = over_cube(1.0, soft.fast_max(floor));
+        let s2 = (length_squared::<V>(&offset) + kernel.softening_squared).fast_max(floor);
+        let weight = if EQUAL { strength } else { 1.0 } / (s2 * s2.sqrt());
         for axis in 0..V::DIM {
-            // The offset comes first: a strength times the weight alone could overflow.
             let pull = offset[axis] * weight;
-            sum[axis] += pull * pack.strength;
-            pack.field[axis] -= pull * strength;
+            sum[axis] += if EQUAL { pull } else { pull * pack.strength };
+            pack.field[axis] -= if EQUAL { pull } else { pull * strength };
         }
     }
     lane::<V>(&sum, 0) + lane::<V>(&sum, 1)

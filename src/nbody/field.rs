@@ -151,7 +151,7 @@ impl<V: Vector> Field<V> {
         }
     }
 
-    /// `Σ strength·strength·depth` over all pairs. The field must be solved again after it.
+    /// `Σ strength·strength·depth` over all pairs.
     pub fn potential(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<f64> {
         let kernel = &settings.kernel;
         if is_exact(cloud, settings) {

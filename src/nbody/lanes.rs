@@ -53,6 +53,18 @@ pub(crate) fn transpose([a, b, c, d]: [f32x4; 4]) -> [f32x4; 4] {
     [first, second, third, fourth]
 }
 
+/// `values + rates · duration`, written out so that no optimisation level leaves a loop.
+#[inline(always)]
+pub(crate) fn advanced(values: [f64x2; 4], rates: [f64x2; 4], duration: f64x2) -> [f64x2; 4] {
+    let [a, b, c, d] = values;
+    [
+        a + rates[0] * duration,
+        b + rates[1] * duration,
+        c + rates[2] * duration,
+        d + rates[3] * duration,
+    ]
+}
+
 /// Rounds four numbers to `f32`.
 #[inline(always)]
 pub(crate) fn narrow(low: f64x2, high: f64x2) -> f32x4 {

@@ -10,7 +10,7 @@ mod plan;
 mod settings;
 mod tree;
 
-pub(crate) use cloud::{Cloud, Kernel, over_cube};
+pub(crate) use cloud::{Cloud, Kernel};
 pub(crate) use field::Field;
 pub(crate) use settings::Settings;
 pub use settings::Solver;

@@ -47,7 +47,7 @@ impl<V: Vector> Simulation<V> {
         self.check_clock()?;
         self.galaxies.rebirth(&mut self.bodies, &self.forces, self.seed, self.time, self.dt)?;
         self.scratch.seekers.aim(&mut self.bodies, self.dt)?;
-        if self.has_contacts() || self.integrator.needs_backup(&self.forces) {
+        if self.has_contacts() || self.integrator.needs_backup(&self.forces, self.bodies.len()) {
             self.remember_start()?;
             self.fly_and_collide().inspect_err(|_| self.return_to_start())?;
         } else {

@@ -17,7 +17,7 @@ use convolution::{Convolution, Scratch};
 use glam::DVec2;
 use outside::Outside;
 use std::sync::{Arc, OnceLock};
-use transfer::{Locator, first_slot};
+use transfer::{FIRST_SLOT, Locator};
 use wide::f32x4;
 
 /// The spectra for one shape, cell and kernel. They are costly and never change, so copies of a
@@ -43,11 +43,12 @@ pub(super) struct Mesh {
     layout: Layout,
     locator: Locator,
     spectra: Option<Arc<Spectra>>,
-    /// The moments of each cell, by slot; empty between evaluations.
+    /// By slot: first the moments of each cell, and then the table of the field. They take turns
+    /// so that only one of them has to stay in cache.
     cells: Vec<f32x4>,
     /// The strength on each node.
     density: Vec<f32>,
-    /// The field on each node, by slot, in multiples of `field_unit`.
+    /// The field on each node, in multiples of `field_unit`.
     field: Vec<[f32; 2]>,
     field_unit: f64,
     scratch: Scratch,
@@ -61,26 +62,24 @@ impl Mesh {
 
     /// Puts the bodies on the nodes of `layout`, and returns how many lie outside.
     pub fn deposit(&mut self, cloud: &Cloud<DVec2>, layout: &Layout) -> Result<usize> {
-        let ([width, height], first) = (layout.shape(), first_slot(layout));
+        let [width, height] = layout.shape();
         (self.layout, self.locator) = (*layout, Locator::new(layout));
         self.outside.indices.clear();
         resize(&mut self.density, width * height, 0.0)?;
-        resize(&mut self.cells, first + width * height, f32x4::ZERO)?;
-        let listed =
-            transfer::deposit(cloud, &self.locator, &mut self.cells, &mut self.outside.indices);
-        self.cells[0] = f32x4::ZERO;
-        transfer::spread(&mut self.cells[first..], width, &mut self.density);
-        listed.map(|()| self.outside.indices.len())
+        self.cells.clear();
+        resize(&mut self.cells, FIRST_SLOT + width * height, f32x4::ZERO)?;
+        transfer::deposit(cloud, &self.locator, &mut self.cells, &mut self.outside.indices)?;
+        transfer::spread(&self.cells[FIRST_SLOT..], width, &mut self.density);
+        Ok(self.outside.indices.len())
     }
 
     /// Finds the field of what was deposited. It returns false if the strengths have so outgrown
     /// the layout's unit that the field does not fit an `f32`.
     pub fn solve(&mut self, cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Result<bool> {
         let (spectra, layout) = (self.spectra(kernel)?, self.layout);
-        let (first, smoothing) = (first_slot(&layout), kernel.smoothing());
-        resize(&mut self.field, self.cells.len(), [0.0; 2])?;
-        self.field[..first].fill([0.0; 2]);
-        let nodes = &mut self.field[first..];
+        let smoothing = kernel.smoothing();
+        resize(&mut self.field, self.density.len(), [0.0; 2])?;
+        let nodes = &mut self.field;
         spectra.force.apply(&self.density, &mut self.scratch, nodes)?;
         self.field_unit = layout.unit * (layout.cell / smoothing) / (smoothing * smoothing);
         if !self.outside.indices.is_empty() {
@@ -88,16 +87,17 @@ impl Mesh {
             self.outside.solve(kernel, aim)?;
             self.outside.add_to_nodes(&layout, self.field_unit, nodes);
         }
-        Ok(nodes.as_flattened().iter().fold(true, |fits, value| fits & (value.abs() < 1e37)))
+        self.cells[0] = f32x4::ZERO;
+        Ok(transfer::tabulate(nodes, layout.shape()[0], &mut self.cells[FIRST_SLOT..]))
     }
 
     /// Adds `scale` times the field at the bodies `first..`, which lie at `positions`, to `out`.
     pub fn add_to(&self, first: usize, positions: &[DVec2], scale: f64, out: &mut [DVec2]) {
-        transfer::gather(&self.locator, &self.field, positions, scale * self.field_unit, out);
+        transfer::gather(&self.locator, &self.cells, positions, scale * self.field_unit, out);
         self.outside.add_to(first, scale, out);
     }
 
-    /// Σ strength · strength · depth over all pairs of what was deposited. It spoils the field.
+    /// Σ strength · strength · depth over all pairs of what was deposited.
     pub fn potential(&mut self, cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Result<f64> {
         let (spectra, layout) = (self.spectra(kernel)?, self.layout);
         resize(&mut self.field, self.density.len(), [0.0; 2])?;

@@ -6,7 +6,7 @@
 use super::Layout;
 use crate::error::{Result, reserve};
 use crate::nbody::Cloud;
-use crate::nbody::lanes::{interleave, narrow, pair_halves, shuffle, transpose, widen};
+use crate::nbody::lanes::{advanced, interleave, narrow, pair_halves, shuffle, transpose, widen};
 use bytemuck::cast;
 use glam::DVec2;
 use wide::{f32x4, f64x2, i32x4, u32x4};
@@ -45,11 +45,9 @@ pub(super) struct Places {
     pub y: f32x4,
 }
 
-/// The slots before the first node. They are the four corners of a cell of no field, to which
-/// bodies outside the mesh are sent without a branch.
-pub(super) fn first_slot(layout: &Layout) -> usize {
-    layout.shape()[0] + 2
-}
+/// The slots before this make a cell of no field, to which bodies outside the mesh are sent
+/// without a branch.
+pub(super) const FIRST_SLOT: usize = 2;
 
 impl Locator {
     pub fn new(layout: &Layout) -> Self {
@@ -63,7 +61,7 @@ impl Locator {
             fraction: f32x4::splat(1.0 / (1 << 24) as f32),
             per_unit: f64x2::splat(1.0 / layout.unit),
             width: i32x4::splat(width),
-            bias: i32x4::splat((first_slot(layout) as i32).wrapping_sub(origin)),
+            bias: i32x4::splat((FIRST_SLOT as i32).wrapping_sub(origin)),
         }
     }
 
@@ -152,10 +150,8 @@ fn wrap(
 ) -> bool {
     let (locator, mut least) = (*locator, i32x4::ONE);
     for (((&p, &v), &s), parcel) in positions.iter().zip(velocities).zip(strengths).zip(parcels) {
-        let (p, v, s): ([f64x2; 4], [f64x2; 4], [f64x2; 2]) = (cast(p), cast(v), cast(s));
-        let moved =
-            [p[0] + v[0] * lead, p[1] + v[1] * lead, p[2] + v[2] * lead, p[3] + v[3] * lead];
-        let Places { slots, x, y } = locator.find(moved);
+        let Places { slots, x, y } = locator.find(advanced(cast(p), cast(v), lead.into()));
+        let s: [f64x2; 2] = cast(s);
         let s = narrow(s[0] * locator.per_unit, s[1] * locator.per_unit);
         *parcel = Parcel { slots: cast(slots), moments: transpose([s, s * x, s * y, s * x * y]) };
         least = least.min(slots);
@@ -173,14 +169,14 @@ fn deliver(parcels: &[Parcel], cells: &mut [f32x4]) {
     }
 }
 
-/// Shares each cell's moments among its four nodes, and empties the cell.
-pub(super) fn spread(cells: &mut [f32x4], width: usize, density: &mut [f32]) {
-    let (cells, density) = (cells.as_chunks_mut::<4>().0, density.as_chunks_mut::<4>().0);
+/// Shares each cell's moments among its four nodes.
+pub(super) fn spread(cells: &[f32x4], width: usize, density: &mut [f32]) {
+    let (cells, density) = (cells.as_chunks::<4>().0, density.as_chunks_mut::<4>().0);
     density[..width / 4].fill([0.0; 4]);
     // The last cells of each row, and the last rows, are spare, so nothing spills past an edge.
     let (mut lower_before, mut upper_before) = (f32x4::ZERO, f32x4::ZERO);
     for group in 0..cells.len() - width / 4 {
-        let [all, right, upper, upper_right] = transpose(std::mem::take(&mut cells[group]));
+        let [all, right, upper, upper_right] = transpose(cells[group]);
         let lower_right = right - upper_right;
         let lower = all - upper - lower_right + shuffle::<3, 4, 5, 6>(lower_before, lower_right);
         let upper = upper - upper_right + shuffle::<3, 4, 5, 6>(upper_before, upper_right);
@@ -190,26 +186,39 @@ pub(super) fn spread(cells: &mut [f32x4], width: usize, density: &mut [f32]) {
     }
 }
 
-/// Adds `scale` times the field of the nodes, interpolated at `positions`, to `out`.
+/// Lays the field of the nodes out for [`gather`]: each slot gets its node's field, and how that
+/// changes toward the node above. Returns whether all of it is well within the range of an `f32`.
+pub(super) fn tabulate(nodes: &[[f32; 2]], width: usize, table: &mut [f32x4]) -> bool {
+    let pairs = nodes.as_chunks::<2>().0;
+    let mut sizes = f32x4::ZERO;
+    for ((&low, &high), slots) in pairs.iter().zip(&pairs[width / 2..]).zip(table.as_chunks_mut().0)
+    {
+        let (low, high): (f32x4, f32x4) = (cast(low), cast(high));
+        *slots = pair_halves(low, high - low);
+        sizes += low.abs();
+    }
+    sizes.simd_lt(f32x4::splat(1e37)).all()
+}
+
+/// Adds `scale` times the field in `table`, interpolated at `positions`, to `out`.
 pub(super) fn gather(
     locator: &Locator,
-    nodes: &[[f32; 2]],
+    table: &[f32x4],
     positions: &[DVec2],
     scale: f64,
     out: &mut [DVec2],
 ) {
     let (positions, last_positions) = positions.as_chunks::<4>();
     let (out, last_out) = out.as_chunks_mut::<4>();
-    let mut places = [Places::default(); BATCH];
-    let rows = [nodes, &nodes[locator.width.as_array()[0] as usize..]];
+    let (mut places, scale) = ([Places::default(); BATCH], f64x2::splat(scale));
     for (positions, out) in positions.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
         locate(locator, positions, &mut places);
-        interpolate(&places, rows, scale, out);
+        interpolate(&places[..positions.len()], table, &scale, out);
     }
     if !last_out.is_empty() {
         let mut four = [padded(last_out)];
         locate(locator, &[padded(last_positions)], &mut places);
-        interpolate(&places, rows, scale, &mut four);
+        interpolate(&places[..1], table, &scale, &mut four);
         last_out.copy_from_slice(&four[0][..last_out.len()]);
     }
 }
@@ -222,35 +231,32 @@ fn locate(locator: &Locator, positions: &[[DVec2; 4]], places: &mut [Places]) {
     }
 }
 
-/// `rows` holds the nodes, and the same from the second row on.
 #[inline(never)]
-fn interpolate(places: &[Places], rows: [&[[f32; 2]]; 2], scale: f64, out: &mut [[DVec2; 4]]) {
-    let (lower, upper) = (&rows[0][..rows[1].len()], rows[1]);
-    assert!(!upper.is_empty());
+fn interpolate(places: &[Places], table: &[f32x4], scale: &f64x2, out: &mut [[DVec2; 4]]) {
+    let scale = *scale;
+    assert!(!table.is_empty());
     for (Places { slots, x, y }, out) in places.iter().zip(out) {
-        let (slots, y) = (slots.as_array(), y.as_array());
-        let [x_ab, x_cd] = interleave(*x, *x);
-        let (a, b) = (sides(lower, upper, slots[0], y[0]), sides(lower, upper, slots[1], y[1]));
-        let (c, d) = (sides(lower, upper, slots[2], y[2]), sides(lower, upper, slots[3], y[3]));
-        let ([a, b], [c, d]) = (between(a, b, x_ab), between(c, d, x_cd));
-        let sum: [f64x2; 4] = cast(*out);
-        *out =
-            cast([sum[0] + a * scale, sum[1] + b * scale, sum[2] + c * scale, sum[3] + d * scale]);
+        let (slots, x, [y_ab, y_cd]) = (slots.as_array(), *x, interleave(*y, *y));
+        let a = across(table, slots[0], shuffle::<0, 0, 0, 0>(x, x));
+        let b = across(table, slots[1], shuffle::<1, 1, 1, 1>(x, x));
+        let c = across(table, slots[2], shuffle::<2, 2, 2, 2>(x, x));
+        let d = across(table, slots[3], shuffle::<3, 3, 3, 3>(x, x));
+        let ([a, b], [c, d]) = (upward(a, b, y_ab), upward(c, d, y_cd));
+        *out = cast(advanced(cast(*out), [a, b, c, d], scale));
     }
 }
 
-/// The field at height `y` on the left and right sides of a cell. Two nodes are one load.
+/// The field and its upward change, `x` of the way along the bottom of a cell.
 #[inline(always)]
-fn sides(lower: &[[f32; 2]], upper: &[[f32; 2]], slot: i32, y: f32) -> f32x4 {
+fn across(table: &[f32x4], slot: i32, x: f32x4) -> f32x4 {
     let slot = slot as usize;
-    assert!(slot < upper.len() - 1);
-    let low: f32x4 = cast([lower[slot], lower[slot + 1]]);
-    low + (cast::<_, f32x4>([upper[slot], upper[slot + 1]]) - low) * y
+    assert!(slot < table.len() - 1);
+    table[slot] + (table[slot + 1] - table[slot]) * x
 }
 
-/// The field at two bodies, from that at the sides of their cells.
+/// The field at two bodies, from what [`across`] found below each.
 #[inline(always)]
-fn between(a: f32x4, b: f32x4, x: f32x4) -> [f64x2; 2] {
-    let [left, right] = pair_halves(a, b);
-    widen(left + (right - left) * x)
+fn upward(a: f32x4, b: f32x4, y: f32x4) -> [f64x2; 2] {
+    let [bottom, change] = pair_halves(a, b);
+    widen(bottom + change * y)
 }

@@ -76,7 +76,7 @@ fn the_rolling_audit_catches_an_error_that_creeps_up() {
 
 #[test]
 fn a_saved_or_forked_field_goes_on_bit_for_bit() {
-    let (mut case, mut field) = (disc(5000, 0.3, 1), Field::default());
+    let (mut case, mut field) = (disc(5000, 0.3, 1).on(Solver::Mesh), Field::default());
     for step in 0..300 {
         case.positions.iter_mut().for_each(|position| *position = *position * 1.002 + 0.01);
         if step % 37 != 0 {

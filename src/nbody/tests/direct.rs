@@ -3,11 +3,12 @@ use crate::ErrorCode;
 use glam::DVec3;
 
 fn matches_the_plain_sum<V: Vector>() {
-    for (seed, count) in [0, 1, 2, 3, 4, 7, 64, 257, 600].into_iter().enumerate() {
+    for (seed, count) in [0, 1, 2, 3, 4, 7, 64, 257, 600, 301].into_iter().enumerate() {
         let mut case = scatter::<V>(count, 0.0, seed as u64).on(Solver::Direct);
         case.settings.kernel = Kernel::new([0.0, 0.05][seed % 2], [0.0, 0.0, 0.3][seed % 3]);
         let mut random = Random::new(seed as u64, 1);
-        case.strengths.fill_with(|| [0.0, 1.0, 2.5, -3.0][random.index(4)]);
+        // Every other scene has sources of one strength, which take a loop of their own.
+        case.strengths.fill_with(|| [0.0, 2.5, 1.0, -3.0][random.index(2 + 2 * (seed / 2 % 2))]);
         if count > 3 {
             case.positions[3] = case.positions[0];
         }
