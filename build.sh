@@ -32,8 +32,11 @@ build_web() {
   need_node_modules .
 
   say "Compiling to WebAssembly ($profile)"
+  local wrapper=
+  if [ "$profile" = release ]; then wrapper=$PWD/tools/rustc-small.mjs; fi
   # Cargo skips link-time optimisation when it builds the rlib too.
-  cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
+  RUSTC_WORKSPACE_WRAPPER=$wrapper \
+    cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
 
   local stamp
   stamp="$profile $(cat "$compiled" build.sh tools/* | cksum)"

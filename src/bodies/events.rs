@@ -2,7 +2,7 @@
 
 use super::BodyId;
 use crate::limits::MAX_EVENTS;
-use crate::math::Vector;
+use crate::math::{Vector, ordered_bits};
 use std::collections::VecDeque;
 
 /// The kinds of [`Event`].
@@ -99,12 +99,14 @@ impl<V: Vector> EventQueue<V> {
 
     /// Returns and clears the events, oldest first.
     pub fn take(&mut self) -> Vec<Event<V>> {
-        let mut events: Vec<_> =
-            self.overflow.take().into_iter().chain(self.unread.drain(..)).collect();
         // Sorted here and not in the step, so that events which nobody reads cost little.
-        let start =
-            usize::from(events.first().is_some_and(|first| first.kind == EventKind::Overflow));
-        events[start..].sort_by(|a, b| a.time.total_cmp(&b.time));
+        let mut order: Vec<(u64, u32)> =
+            self.unread.iter().map(|event| ordered_bits(event.time)).zip(0..).collect();
+        order.sort_unstable();
+        let mut events = Vec::with_capacity(order.len() + 1);
+        events.extend(self.overflow.take());
+        order.iter().for_each(|&(_, index)| events.push(self.unread[index as usize]));
+        self.unread.clear();
         events
     }
 }

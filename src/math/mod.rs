@@ -3,6 +3,7 @@
 mod angles;
 pub(crate) mod check;
 mod coords;
+mod order;
 mod random;
 mod vector;
 
@@ -11,5 +12,6 @@ pub use angles::{
     to_spherical, velocity_toward,
 };
 pub use coords::Coords;
+pub(crate) use order::{ordered_bits, sort_floats};
 pub(crate) use random::Random;
 pub use vector::Vector;

@@ -115,7 +115,7 @@ fn finding<V: Vector>(field: V, exact: V) -> Finding {
 fn excess(findings: &[Finding], sorted: &mut [f64], tolerance: f64) -> f64 {
     let mut sort = |measure: &dyn Fn(Finding) -> f64| {
         sorted.iter_mut().zip(findings).for_each(|(value, &finding)| *value = measure(finding));
-        sorted.sort_unstable_by(f64::total_cmp);
+        crate::math::sort_floats(sorted);
         // A sample this small has no 99th percentile to trust, so it answers for the 99.5th.
         (sorted[sorted.len() / 2], sorted[sorted.len() - 1 - sorted.len() / 200])
     };

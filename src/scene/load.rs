@@ -67,16 +67,16 @@ impl Scene {
     }
 
     /// The id of each force, with its place in the scene, in order of id.
-    fn force_order(&self) -> Vec<(ForceId, usize)> {
+    fn force_order(&self) -> impl Iterator<Item = (ForceId, usize)> {
         let mut next = 0;
         let mut order = Vec::new();
         for (index, force) in self.forces.iter().enumerate() {
             let id = force.id().unwrap_or(next);
             next = next.max(id.saturating_add(1));
-            order.push((id, index));
+            order.push(u64::from(id) << 32 | index as u64);
         }
         order.sort_unstable();
-        order
+        order.into_iter().map(|both| ((both >> 32) as ForceId, both as u32 as usize))
     }
 
     /// G, which sets the speeds in a population that is in balance.

@@ -70,6 +70,13 @@ fn a_patch_changes_only_its_keys_and_replaces_their_rivals() {
 }
 
 #[test]
+fn a_name_survives_every_escape() {
+    let sim = plane(r#"{ "bodies": [{ "n\u0061me": "\"\\\/\b\f\n\r\t\u00e9\ud83c\udf0c é" }] }"#);
+    assert_eq!(sim.body(0).unwrap().name.unwrap(), "\"\\/\u{8}\u{c}\n\r\té🌌 é");
+    assert_eq!(plane(&sim.to_json().unwrap()).body(0), sim.body(0));
+}
+
+#[test]
 fn thrusts_and_impulses_are_divided_by_the_mass() {
     let mut sim = Simulation2::default();
     sim.add_bodies(NewBodies::default().positions(&[dvec2(0.0, 0.0); 2]).masses(&[2.0, 4.0]))

@@ -2,7 +2,7 @@
 
 use super::{Aabb, Entry, collect_overlaps};
 use crate::error::{Result, reserve, resize};
-use crate::math::Vector;
+use crate::math::{Vector, ordered_bits};
 use std::ops::Range;
 
 /// A query tests this many neighbouring entries without dividing them further.
@@ -97,10 +97,4 @@ impl<V: Vector> Sweep<V> {
             self.descend(middle..places.end, aabb, rows);
         }
     }
-}
-
-/// Bits that sort as the number does.
-fn ordered_bits(number: f64) -> u64 {
-    let bits = number.to_bits();
-    if number.is_sign_negative() { !bits } else { bits | 1 << 63 }
 }

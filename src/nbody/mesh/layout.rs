@@ -112,7 +112,7 @@ fn bulk(cloud: &Cloud<DVec2>, cell: f64) -> Option<(DVec2, DVec2)> {
     let points: Vec<DVec2> = (0..drawn).map(index).map(|index| cloud.position(index)).collect();
     let [xs, ys] = [0, 1].map(|axis| {
         let mut values: Vec<f64> = points.iter().map(|point| point[axis]).collect();
-        values.sort_unstable_by(f64::total_cmp);
+        crate::math::sort_floats(&mut values);
         values
     });
     let mut best = (f64::INFINITY, None);

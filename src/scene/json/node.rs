@@ -4,9 +4,7 @@ use super::messages::{bad_syntax, mismatch};
 use super::reader::Reader;
 use crate::error::Result;
 use crate::scene::text::check_size;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use std::borrow::Cow;
 
 /// More keys than any description has. An object with more has an unknown or repeated key among
@@ -25,9 +23,8 @@ impl<'a> Node<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         check_size(text.len())?;
         let text = text.trim_start_matches('\u{feff}');
-        let raw =
-            serde_json::from_str::<&RawValue>(text).map_err(|error| bad_syntax(text, &error))?;
-        Ok(Self(raw.get()))
+        serde_json::from_str::<IgnoredAny>(text).map_err(|error| bad_syntax(text, &error))?;
+        Ok(Self(text.trim_ascii()))
     }
 
     pub fn read<T: DeserializeOwned>(self) -> Result<T> {
@@ -55,9 +52,9 @@ impl<'a> Node<'a> {
     pub(super) fn text(self) -> Result<Cow<'a, str>> {
         match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(plain) if !plain.contains('\\') => Ok(plain.into()),
-            Some(_) => serde_json::from_str(self.0)
-                .map(Cow::Owned)
-                .map_err(|_| mismatch(&"valid Unicode", self)),
+            Some(escaped) => {
+                unescape(escaped).map(Cow::Owned).ok_or_else(|| mismatch(&"valid Unicode", self))
+            }
             None => Err(mismatch(&"a string", self)),
         }
     }
@@ -66,6 +63,28 @@ impl<'a> Node<'a> {
     pub(super) fn number(self) -> Option<f64> {
         self.0.parse().ok()
     }
+}
+
+/// Undoes a string's escapes. serde_json can, but would link a second parser and a second printer
+/// of floats for its messages.
+fn unescape(escaped: &str) -> Option<String> {
+    let (mut units, mut letters) = (Vec::new(), escaped.encode_utf16());
+    while let Some(unit) = letters.next() {
+        let escape = if unit == u16::from(b'\\') { Some(letters.next()? as u8) } else { None };
+        units.push(match escape {
+            None => unit,
+            Some(b'b') => 8,
+            Some(b't') => 9,
+            Some(b'n') => 10,
+            Some(b'f') => 12,
+            Some(b'r') => 13,
+            Some(b'u') => (0..4).try_fold(0, |code, _| {
+                Some(code * 16 + char::from(letters.next()? as u8).to_digit(16)? as u16)
+            })?,
+            Some(itself) => itself.into(),
+        });
+    }
+    String::from_utf16(&units).ok()
 }
 
 /// The values in an array, or the keys and values in an object, in turn.
@@ -81,9 +100,10 @@ impl<'a> Iterator for Children<'a> {
         if rest.starts_with([']', '}']) {
             return None;
         }
-        let value =
-            <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(rest)).ok()?.get();
-        self.0 = &rest[value.len()..];
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        let value;
+        (value, self.0) = rest.split_at_checked(values.byte_offset())?;
         Some(Node(value))
     }
 }
