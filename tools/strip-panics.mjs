@@ -6,6 +6,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 /** The functions of Rust's standard library that only panic, and never return. */
 const PANICS =
   /^(core|alloc)[\w[\]:]*::(panic_\w+|panic|assert_failed\w*|\w+_fail|(unwrap|expect)_failed|capacity_overflow|handle_(alloc_)?error)\b/;
+/** Only the messages of panics print floats and characters this way. */
+const WORDING = /^<(f32|f64|char) as core\S*::fmt::Debug>::fmt/;
 const SECTION = { code: 10, data: 11 };
 const [UNREACHABLE, END] = [0x00, 0x0b];
 
@@ -52,7 +54,8 @@ function trapPanics(module, code) {
   for (const [index, name] of functionNames.vector((entry) => [entry.number(), entry.part()])) {
     const body = bodies[index - imported.length];
     // Its first byte, being zero too, declares no locals.
-    if (body && PANICS.test(name)) body.fill(UNREACHABLE).fill(END, body.length - 1);
+    if (body && (PANICS.test(name) || WORDING.test(name)))
+      body.fill(UNREACHABLE).fill(END, body.length - 1);
   }
 }
 
