@@ -60,7 +60,8 @@ optimize() {
   # The lowest kilobyte is the far end of the stack. Knowing that, offsets fold into loads.
   wasm-opt "$1" -o "$1" -Oz --low-memory-unused --strip-debug --strip-producers \
     --enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals \
-    --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue
+    --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue \
+    --reorder-functions-by-name # Like functions then lie together, and compress better.
 }
 
 open_page() {
