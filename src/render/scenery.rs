@@ -2,6 +2,7 @@
 
 use super::Stage;
 use super::canvas::{Canvas, Paint};
+use crate::collision::Edge;
 use crate::forces::{Force, Spring, Wire};
 use crate::math::Vector;
 use glam::{DVec2, DVec3, dvec2};
@@ -12,17 +13,24 @@ const MAX_COILS: usize = 40;
 /// Draws the sides of the bounds: solid where bodies bounce, and faint where they wrap or leave.
 pub(super) fn walls(stage: &Stage, canvas: &mut Canvas) {
     let Stage { subject, lens, style, .. } = stage;
-    let Some(corners) = subject.corners() else { return };
+    let Some((bounds, corners)) = subject.bounds.zip(subject.corners()) else { return };
     let dimensions = subject.dimensions;
     let corner = |bits: usize| lens.project(DVec3::from_fn(|axis| corners[bits >> axis & 1][axis]));
     for start in 0..1 << dimensions {
         for along in (0..dimensions).filter(|along| start >> along & 1 == 0) {
+            // An edge of the box is as strong as the strongest side that it borders.
+            let sides = (0..dimensions).filter(|&axis| axis != along);
+            let strength = sides.map(|axis| match bounds.edge.side(axis, start >> axis & 1) {
+                Edge::Bounce => 1.0,
+                Edge::Open => 0.0,
+                _ => 0.25,
+            });
             let (from, to) = (corner(start), corner(start | 1 << along));
             let width = if dimensions == 2 { 2.0 } else { 1.0 } * style.pixel;
             // In 2D a wall stands outside the bounds, so that bodies rest against it.
             let outward = Vector::normalize_or_zero(from + to - corner(0) - corner(3));
             let shift = if dimensions == 2 { outward * (width / 2.0) } else { DVec2::ZERO };
-            canvas.line(from + shift, to + shift, width, style.stone);
+            canvas.line(from + shift, to + shift, width, style.stone.faded(strength.fold(0.0, f64::max)));
         }
     }
 }
