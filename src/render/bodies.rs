@@ -8,7 +8,7 @@ use crate::bodies::Color;
 use crate::bodies::shape::{Bitmap, Solid};
 use crate::error::{Result, reserve};
 use crate::math::Vector;
-use bytemuck::cast_slice;
+use bytemuck::cast_slice_mut;
 use glam::{DVec2, DVec3, dvec2};
 use std::ops::Range;
 
@@ -59,7 +59,7 @@ impl BodyPainter {
         for row in self.queue.iter().map(|&entry| entry as u32 as usize) {
             let mut paint = style.body(subject, row);
             if subject.dimensions == 3 {
-                let haze = 0.2 - 0.25 * nearness(row);
+                let haze = 0.1 - 0.25 * nearness(row);
                 paint = paint.toward(Paint::new(style.background), haze.clamp(0.0, 0.5));
             }
             draw_body(stage, row, least * style.pixel, paint, canvas);
@@ -87,15 +87,15 @@ impl BodyPainter {
             run.clone().step_by(BLOCK).map(|start| start..run.end.min(start + BLOCK))
         }) {
             subject.places.project(rows.clone(), lens, &mut block);
-            for ((row, &x), &y) in rows.zip(cast_slice(&block.x)).zip(cast_slice(&block.y)) {
-                if have_size
-                    && (*subject.radii.get(row) > largest || subject.solids.get(row).is_some())
-                {
+            let places: &mut [f32] = cast_slice_mut(&mut block.x);
+            for (row, x) in rows.clone().zip(places).take_while(|_| have_size) {
+                if *subject.radii.get(row) > largest || subject.solids.get(row).is_some() {
                     self.queue.push(row as u64);
-                } else {
-                    self.cloud.add(x, y, differ.then(|| style.body(subject, row)));
+                    *x = f32::NAN;
                 }
             }
+            let paint = |index| style.body(subject, rows.start + index);
+            self.cloud.add(&block, differ.then_some(&paint));
         }
         if self.queue.len() < count {
             self.cloud.finish(style.ink, style.dense, canvas);

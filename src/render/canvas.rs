@@ -211,7 +211,7 @@ impl<'a> Canvas<'a> {
         let is_off = from.y.max(to.y) < -width || from.y.min(to.y) > breadth as f64 + width;
         if along.is_empty()
             || is_off
-            || !self.afford(along.len() * (width as usize + 2).min(breadth))
+            || !self.afford(along.len() * ((width + 2.0) as usize).min(breadth))
         {
             return;
         }

@@ -1,7 +1,11 @@
 //! Draws many points as their density, so that a crowd glows and never clips.
 
 use super::canvas::{Canvas, Paint, mix};
+use super::lanes::{all, nearest};
+use super::places::{BLOCK, Block};
 use crate::error::{Result, resize};
+use bytemuck::{cast, cast_ref};
+use wide::{f32x4, i32x4};
 
 /// The weight of one point.
 const POINT: u32 = 256;
@@ -32,24 +36,41 @@ impl Cloud {
         resize(&mut self.colors, if differ { self.weights.len() } else { 0 }, 0)
     }
 
-    /// Adds a point. Its `paint` counts only if they differ.
-    #[inline]
-    pub fn add(&mut self, x: f32, y: f32, paint: Option<Paint>) {
-        if !(x >= 0.5 && y >= 0.5 && x < self.width as f32 - 0.5 && y < self.height as f32 - 0.5) {
-            return;
+    /// Adds the points of a block. If they differ, `paint` gives each one's by its index.
+    pub fn add(&mut self, block: &Block, paint: Option<&dyn Fn(usize) -> Paint>) {
+        let (width, is_shared) = (self.width, self.count <= SHARED_UP_TO);
+        // Each point's first pixel, or -1, and the sixteenths of it that go right and down.
+        let mut spots = [[i32x4::ZERO; BLOCK / 4]; 3];
+        for (group, (&x, &y)) in block.x.iter().zip(&block.y).enumerate() {
+            let within = |place: f32x4, size: usize| {
+                place.simd_ge(all(0.5)) & place.simd_lt(all(size as f32 - 0.5))
+            };
+            let is_off = !cast::<_, i32x4>(within(x, width) & within(y, self.height));
+            let shift = all(if is_shared { 8.0 } else { 0.0 });
+            let (x, y) = (nearest(x * all(16.0) - shift), nearest(y * all(16.0) - shift));
+            spots[0][group] = ((y >> 4) * i32x4::splat(width as i32) + (x >> 4)) | is_off;
+            (spots[1][group], spots[2][group]) = (x & i32x4::splat(15), y & i32x4::splat(15));
         }
-        // Adding 2²³ leaves the nearest whole number in the low bits, which beats a cast in wasm.
-        let sixteenths = |place: f32| (place * 16.0 + 8_388_608.0).to_bits() & 0x007f_ffff;
-        let (x, y) = (sixteenths(x), sixteenths(y));
-        let width = self.width;
-        let pixel = |x: u32, y: u32| (y / 16) as usize * width + (x / 16) as usize;
-        if self.count > SHARED_UP_TO {
-            return self.deposit(pixel(x, y), POINT, paint);
+        let [pixels, rights, belows]: &[[u32; BLOCK]; 3] = cast_ref(&spots);
+        if !is_shared && paint.is_none() {
+            let weights = &mut self.weights[..];
+            // A loop this short has many pixels on their way from memory at once.
+            return pixels.iter().for_each(|&pixel| {
+                if let Some(weight) = weights.get_mut(pixel as usize) {
+                    *weight += POINT;
+                }
+            });
         }
-        let (first, right, below) = (pixel(x - 8, y - 8), (x - 8) % 16, (y - 8) % 16);
-        for (start, share) in [(first, 16 - below), (first + width, below)] {
-            self.deposit(start, share * (16 - right), paint);
-            self.deposit(start + 1, share * right, paint);
+        for index in (0..BLOCK).filter(|&index| pixels[index] != u32::MAX) {
+            let (first, paint) = (pixels[index] as usize, paint.map(|paint| paint(index)));
+            if !is_shared {
+                self.deposit(first, POINT, paint);
+                continue;
+            }
+            for (start, share) in [(first, 16 - belows[index]), (first + width, belows[index])] {
+                self.deposit(start, share * (16 - rights[index]), paint);
+                self.deposit(start + 1, share * rights[index], paint);
+            }
         }
     }
 
@@ -68,12 +89,12 @@ impl Cloud {
     /// Paints the points in `paint`, unless they differ, turning to `core` where they crowd.
     pub fn finish(&mut self, paint: Paint, core: Paint, canvas: &mut Canvas) {
         // A lone point is bright in a sparse picture and faint in a full one.
-        let gain = (0.25 * self.weights.len() as f32 / self.count as f32).clamp(0.02, 9.0);
+        let gain = (0.16 * self.weights.len() as f32 / self.count as f32).clamp(0.02, 9.0);
         let first = 1f32.to_bits() >> DROPPED_BITS;
         let curve: [Tone; LEVELS] = std::array::from_fn(|level| {
             let weight = f32::from_bits((first + level as u32) << DROPPED_BITS) - 1.0;
-            let light = libm::powf(gain * weight / POINT as f32, 0.8);
-            let paleness = (64.0 * libm::logf(1.0 + 0.2 * light)).min(256.0) as u32;
+            let light = libm::powf(gain * weight / POINT as f32, 0.9);
+            let paleness = (256.0 * light / (6.0 + light)) as u32;
             let opacity = (256.0 * light / (1.0 + light)) as u32;
             Tone { opacity, paleness, pixel: mix(paint.pixel(), core.pixel(), paleness) }
         });

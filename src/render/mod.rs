@@ -19,6 +19,7 @@ mod canvas;
 mod cloud;
 mod field_lines;
 mod fit;
+mod lanes;
 mod places;
 mod scenery;
 mod screen;

@@ -30,7 +30,12 @@ pub(super) fn walls(stage: &Stage, canvas: &mut Canvas) {
             // In 2D a wall stands outside the bounds, so that bodies rest against it.
             let outward = Vector::normalize_or_zero(from + to - corner(0) - corner(3));
             let shift = if dimensions == 2 { outward * (width / 2.0) } else { DVec2::ZERO };
-            canvas.line(from + shift, to + shift, width, style.stone.faded(strength.fold(0.0, f64::max)));
+            canvas.line(
+                from + shift,
+                to + shift,
+                width,
+                style.stone.faded(strength.fold(0.0, f64::max)),
+            );
         }
     }
 }

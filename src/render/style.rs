@@ -26,7 +26,7 @@ impl Style {
         let background = view.background.unwrap_or(NIGHT);
         let colors = match is_light(background) {
             true => [0x24406e, 0x05070d, 0x7b8494, 0xd92f2f, 0x1f62d6, 0x5d6b80],
-            false => [0xc4d8ff, 0xfff3dc, 0x76829a, 0xff5d55, 0x4f9dff, 0x9db2cc],
+            false => [0xc4d8ff, 0xfffaf0, 0x76829a, 0xff5d55, 0x4f9dff, 0x9db2cc],
         };
         let [ink, dense, stone, positive, negative, field] =
             colors.map(|rgb| Paint::new(Color::hex(rgb)));

@@ -69,6 +69,7 @@ fn assert_arms_last(mut sim: Simulation2, rotations: usize) {
 fn the_first_frame_has_trailing_arms() {
     for count in [10_000, 100_000] {
         let [trailing, leading] = spiral_strengths(galaxy(count).positions());
+        println!("{count} stars: {trailing:.3} in the first frame");
         assert!(trailing >= 0.2 && leading < trailing / 3.0, "{trailing} against {leading}");
     }
 }
@@ -114,6 +115,7 @@ fn arms_vanish_when_the_discs_gravity_is_averaged_around_each_ring() {
             sim.step().unwrap();
         }
         let [trailing, _] = spiral_strengths(sim.positions());
+        println!("{trailing:.3} after {half_rotations} half rotations of averaged gravity");
         assert!(
             half_rotations < 4 || trailing < 0.06,
             "{trailing} after {half_rotations} half rotations"

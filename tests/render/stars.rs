@@ -40,14 +40,16 @@ fn the_bulge_is_drawn_where_the_camera_says() {
     let mut renderer = Renderer::new();
     renderer.set_view(View::new().center([0.7, -0.4]).width(3.0)).unwrap();
     let image = Image::drawn(&mut renderer, &galaxy(2_000), Screen::new(401, 303));
-    let white: Vec<usize> =
-        (0..image.pixels.len()).filter(|&index| image.pixels[index][2] > 215).collect();
+    // Single stars are as white as the core, but not as wide.
+    let is_core =
+        |index: usize| [index - 3, index, index + 3].iter().all(|&at| image.pixels[at][2] > 215);
+    let white: Vec<usize> = (3..image.pixels.len() - 3).filter(|&index| is_core(index)).collect();
     let mean = |part: fn(usize) -> usize| {
         white.iter().map(|&index| part(index) as f64 + 0.5).sum::<f64>() / white.len() as f64
     };
     let expected = renderer.camera().unwrap().to_screen([0.0, 0.0]);
     assert!(
-        expected.abs_diff_eq([mean(|index| index % 401), mean(|index| index / 401)].into(), 3.0)
+        expected.abs_diff_eq([mean(|index| index % 401), mean(|index| index / 401)].into(), 1.0)
     );
 }
 

@@ -1,12 +1,12 @@
 //! Where each star's light goes: into the glow, and perhaps into a point or a knot of its own.
 
 use super::grid::{Grid, MARGIN};
-use super::lanes::{all, nearest};
 use super::palette::{KNOT_LIFE, Palette};
 use super::sparks::{Spark, Sparks};
 use super::{Disc, EXPOSURE};
 use crate::bodies::PackedStar;
 use crate::error::Result;
+use crate::render::lanes::{all, nearest};
 use crate::render::places::{BLOCK, Block, Places};
 use bytemuck::{cast, cast_mut, cast_ref};
 use wide::{f32x4, i32x4};
@@ -19,7 +19,7 @@ const SHARED_BELOW: usize = 100_000;
 /// How many of a galaxy's stars light a knot while they are young.
 const KNOT_STARS: usize = 10_000;
 /// The light in the middle of the least knot, and its width in scale lengths.
-const KNOT_PEAK: f32 = 5.5;
+const KNOT_PEAK: f32 = 9.0;
 const KNOT_SPREAD: f32 = 0.0144;
 
 /// The spread, in cells squared, that adding stars to the grid gives by itself.
@@ -57,16 +57,18 @@ impl Exposure<'_> {
         let stars =
             &stars[disc.rows.start..][..(disc.rows.len() as f64 * f64::from(sample)) as usize];
 
-        let resolved = libm::powf(count / 1e5, 0.6);
+        let resolved = libm::powf(count.max(2_000.0) / 1e5, 0.6);
         let point_share = 0.22 * resolved.min(1.0);
         // Once cells can grow no larger on screen, the glow fades and leaves the stars.
         let per_length = (disc.scale / grid.cell as f32).min(40.0);
         let dust = per_length * per_length / (count * sample);
-        // Seen from close by, more of the light is in points.
-        let glow = dust * (1.0 - 0.7 * point_share) * (200.0 / disc.scale).min(1.0).sqrt();
-        // Seen from closer, points brighten more slowly than their share of a pixel grows.
-        let pixels_per_area = (disc.scale * disc.scale).min(200.0 * disc.scale.min(1_200.0));
-        let point = Spark::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * count);
+        // With few stars, or seen from close by, more of the light is in points.
+        let unresolved = (200.0 / disc.scale).min((count / 5_000.0).sqrt()).min(1.0).sqrt();
+        let glow = dust * (1.0 - 0.7 * point_share) * unresolved;
+        // Very near and very far, a point's brightness changes less than its share of a pixel.
+        let pixels_per_area = disc.scale.min(1_200.0) * disc.scale.clamp(50.0, 200.0);
+        let point =
+            Spark::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * count.max(2_000.0));
 
         let mut landings =
             Landings { cells: [0; BLOCK], places: [0; BLOCK], block: Block::default() };

@@ -6,7 +6,6 @@
 mod blur;
 mod enlarge;
 mod grid;
-mod lanes;
 mod light;
 mod palette;
 mod shade;
@@ -133,11 +132,14 @@ impl Starfield {
         self.gather(sky, &grid, canvas)?;
         let scale = chief.scale / grid.cell as f32;
         // The fewer the stars, the more the glow is smoothed, so that it stays free of blotches.
-        let spread = (0.052 * libm::powf(1e5 / chief.count as f32, 0.26)).clamp(0.036, 0.1) * scale;
+        let spread =
+            (0.052 * libm::powf(1e5 / chief.count as f32, 0.26)).clamp(0.036, 0.15) * scale;
         // Enlarging spreads light by a sixth of a cell squared. With no blur at all, cells show.
         let fine =
             Bell::new((spread * spread - light::deposit_variance(&chief) - 1.0 / 6.0).max(0.2));
-        self.shader.blur(&grid, &self.cells, &fine, scale)?;
+        // Cells too large to show a lane, or stars too few, would only be blotched by dust.
+        let dustiness = (scale / 4.0).min(chief.count as f32 / 15_000.0).min(1.0);
+        self.shader.blur(&grid, &self.cells, &fine, scale, dustiness)?;
 
         let is_night = background.0[3] == 255 && !is_light(background);
         let night = [0, 1, 2]

@@ -3,9 +3,9 @@
 use super::blur::{Bell, MAX_REACH};
 use super::enlarge::{FRACTION_BITS, Shade};
 use super::grid::{Grid, MARGIN};
-use super::lanes::{all, decay, log2, nearest};
 use super::{Disc, EXPOSURE};
 use crate::error::{Result, resize};
+use crate::render::lanes::{all, decay, log2, nearest};
 use bytemuck::{cast, cast_slice_mut};
 use glam::{Vec2, vec2};
 use wide::{f32x4, i16x8, i32x8};
@@ -18,6 +18,12 @@ const WIDE_SPREAD: f32 = 0.25;
 const DUST_SHRINK: f32 = 0.96;
 /// Beyond this many scale lengths, neither a bulge nor dust shows.
 const REACH: f32 = 7.0;
+/// Less light than this would not raise a pixel by one level.
+const DARK: f32 = 4e-5;
+/// The veil where there is no light.
+const DARK_VEIL: f32 = 3.2;
+/// A channel of a shade, at its brightest.
+const FULL: f32 = (255 << FRACTION_BITS) as f32;
 
 /// The buffers of the smooth layers.
 #[derive(Default)]
@@ -37,15 +43,20 @@ pub(super) struct Shader {
 
 impl Shader {
     /// Makes the glow, which is the mean of a fine blur of `cells` and a wide one.
-    /// `scale` is the cells in a disc's scale length.
+    /// `scale` is the cells in a disc's scale length, and `dustiness` is from 0 to 1.
     #[inline(never)]
-    pub fn blur(&mut self, grid: &Grid, cells: &[f32x4], fine: &Bell, scale: f32) -> Result<()> {
+    pub fn blur(
+        &mut self,
+        grid: &Grid,
+        cells: &[f32x4],
+        fine: &Bell,
+        scale: f32,
+        dustiness: f32,
+    ) -> Result<()> {
         resize(&mut self.line, grid.columns + 2 * MAX_REACH, f32x4::ZERO)?;
         resize(&mut self.glow, grid.len(), f32x4::ZERO)?;
         self.blur_wide(grid, cells, WIDE_SPREAD * scale / COARSE as f32)?;
         let (columns, last) = (grid.columns / COARSE, grid.rows / COARSE - 1);
-        // Cells too large to show a lane would only be blotched by it.
-        let lanes = (scale / 4.0).min(1.0);
         for (y, glow) in self.glow.chunks_exact_mut(grid.columns).enumerate().skip(COARSE / 2) {
             fine.blur_row(cells, y, &mut self.line, glow);
             let (top, within) = ((y - COARSE / 2) / COARSE, (y - COARSE / 2) % COARSE);
@@ -62,9 +73,9 @@ impl Shader {
                     let wide = left + (right - left) * all(across);
                     let ridge = ((*cell - wide) / (wide + all(0.002)))
                         .fast_max(f32x4::ZERO)
-                        .fast_min(all(lanes));
+                        .fast_min(all(1.0));
                     *cell = (*cell + wide) * f32x4::new([0.5, 0.5, 0.5, 0.0])
-                        + ridge * f32x4::new([0.0, 0.0, 0.0, 1.0]);
+                        + ridge * f32x4::new([0.0, 0.0, 0.0, dustiness]);
                 }
                 left = right;
             }
@@ -99,6 +110,10 @@ impl Shader {
         resize(&mut self.veils, grid.len(), 0.0)?;
         resize(&mut self.depths, grid.columns / 4, f32x4::ZERO)?;
         resize(&mut self.bulges, grid.columns / 4, f32x4::ZERO)?;
+        let empty = (
+            [[sky[0], sky[1], sky[2], 1.0].map(|level| (level * FULL + 0.5) as i16); 4],
+            [DARK_VEIL; 4],
+        );
         for y in MARGIN..grid.rows - MARGIN {
             self.depths.fill(f32x4::ZERO);
             self.bulges.fill(f32x4::ZERO);
@@ -108,8 +123,13 @@ impl Shader {
             let shades = cast_slice_mut::<_, [Shade; 4]>(&mut self.shades[row.clone()]);
             let veils = self.veils[row].as_chunks_mut::<4>().0;
             for group in MARGIN / 4..(grid.columns - MARGIN) / 4 {
+                let ([a, b, c, d], bulge) = (glow[group], self.bulges[group]);
+                // A wide screen is mostly empty sky.
                 (shades[group], veils[group]) =
-                    tone(glow[group], self.depths[group], self.bulges[group], sky);
+                    match ((a + b) + (c + d) + bulge).simd_gt(all(DARK)).any() {
+                        true => tone(glow[group], self.depths[group], bulge, sky),
+                        false => empty,
+                    };
             }
         }
         Ok(())
@@ -181,21 +201,20 @@ fn tone(glow: [f32x4; 4], depth: f32x4, bulge: f32x4, sky: [f32; 3]) -> ([Shade;
     let value = (log2(light + hypotenuse) * all(1.0 / 6.3925)).fast_min(all(1.0));
     let white = all(0.6) * value * value * value;
     let (tint, grey) = (value * (all(1.0) - white) / mean, value * white);
-    let full = f32::from(255i16 << FRACTION_BITS);
     let level = |channel: f32x4, sky: f32| {
         let linear = channel * tint + grey;
         // Close to the power 0.85.
         let shown = all(0.45) * linear + all(0.55) * (linear * linear.sqrt()).sqrt();
-        (all(sky * full) + shown.fast_min(all(1.0)) * all((1.0 - sky) * full)).fast_min(all(full))
+        (all(sky * FULL) + shown.fast_min(all(1.0)) * all((1.0 - sky) * FULL)).fast_min(all(FULL))
     };
     let cells = f32x4::transpose([
         level(red, sky[0]),
         level(green, sky[1]),
         level(blue, sky[2]),
-        all(full),
+        all(FULL),
     ]);
     let pack =
         |a: f32x4, b: f32x4| i16x8::from_i32x8_saturate(cast::<_, i32x8>([nearest(a), nearest(b)]));
-    let veil = (hypotenuse * all(4.9) - all(1.7)) / clear.fast_max(all(0.05));
+    let veil = (hypotenuse * all(4.9) + all(DARK_VEIL - 4.9)) / clear.fast_max(all(0.05));
     (cast([pack(cells[0], cells[1]), pack(cells[2], cells[3])]), veil.to_array())
 }

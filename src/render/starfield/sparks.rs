@@ -4,8 +4,8 @@
 //! Light `p` on a backdrop of `veil` adds `p / (p + veil)` of white, which follows the tone curve.
 
 use super::grid::Grid;
-use super::lanes::{all, nearest};
 use crate::error::{Result, reserve, resize};
+use crate::render::lanes::{all, nearest};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
 
