@@ -46,7 +46,7 @@ export class Board {
         y: { distr: 3, range: () => [1e-3, 2000] },
       },
       axes: [
-        decades(2, 6, "stars", compact),
+        { ...decades(2, 6, "stars", compact), size: 26 },
         decades(-3, 3, "milliseconds a step (dashed: the tick)", brief),
       ],
       series: [

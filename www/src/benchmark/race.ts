@@ -7,6 +7,8 @@ export const TICK = 25;
 /** A block of steps lasts at least this long, so that messages and a coarse clock do not count. */
 const BLOCK = 50;
 const BLOCKS = 3;
+/** Each worker is new, and a browser compiles its best code only for what has run a while. */
+const WARM_UP = 200;
 /** A runner drops out before a step that would take longer. */
 const LONGEST_STEP = 1000;
 
@@ -23,10 +25,11 @@ async function timeOf(stars: Stepper, steps: number, signal: AbortSignal): Promi
 async function stepTime(runner: Runner, count: number, signal: AbortSignal): Promise<number> {
   const stars = await runner.start(count);
   try {
-    // The first step sets things up. Finding the length of a block then warms the code.
-    await stars.step(1);
     let steps = 1;
-    while ((await timeOf(stars, steps, signal)) < BLOCK) steps *= 2;
+    for (let spent = 0, time = 0; spent < WARM_UP || time < BLOCK; spent += time) {
+      time = await timeOf(stars, steps, signal);
+      if (time < BLOCK) steps *= 2;
+    }
     let best = Infinity;
     for (let i = 0; i < BLOCKS; i++) best = Math.min(best, await timeOf(stars, steps, signal));
     return best / steps;
