@@ -29,9 +29,11 @@ export const RUNNERS: Runner[] = [
     about: "every pair, in JavaScript",
     color: "fault",
     growth: 2,
-    async start(count) {
-      using same = new Simulation(classic(count, "direct"));
-      return await ArticleWorker.create(same.positions());
+    start(count) {
+      const same = new Simulation(classic(count, "direct"));
+      const positions = same.positions();
+      same.dispose();
+      return ArticleWorker.create(positions);
     },
   },
   {

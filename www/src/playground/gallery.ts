@@ -69,10 +69,10 @@ function smallSimulation(name: string): Simulation {
 
 /** Plays a preset for a moment, in slices between which the page stays live. */
 async function preview(name: string, canvas: HTMLCanvasElement): Promise<void> {
-  using sim = smallSimulation(name);
+  const sim = smallSimulation(name);
   // Drawn large and shown small, so that lines and dots shrink with the picture.
   const large = new OffscreenCanvas(264, 198);
-  using renderer = new Renderer(large);
+  const renderer = new Renderer(large);
   const stepsAFrame = (PREVIEW.seconds * timeScaleOf(sim)) / sim.dt / PREVIEW.frames;
   for (let frame = 0, slice = 0; frame < PREVIEW.frames && slice < PREVIEW.slices; slice++) {
     await new Promise((resume) => setTimeout(resume));
@@ -84,4 +84,6 @@ async function preview(name: string, canvas: HTMLCanvasElement): Promise<void> {
   }
   Object.assign(canvas, { width: large.width, height: large.height });
   canvas.getContext("2d")?.drawImage(large, 0, 0);
+  renderer.dispose();
+  sim.dispose();
 }

@@ -6,6 +6,8 @@ import { type Session, withView } from "./session.js";
 const LONGEST_GAP = 0.1;
 /** Milliseconds of steps in one frame, which leaves room for the picture and the controls. */
 const BUDGET = 10;
+/** Milliseconds. Steps that take longer would leave the page dead, so it pauses after one. */
+const LONGEST_STEP = 3000;
 
 /** What a stage announces, and what it passes with each. */
 interface Signals {
@@ -76,8 +78,7 @@ export class Stage {
   }
 
   restart(): void {
-    this.attempt(() => this.session.restart());
-    this.#begin();
+    if (this.attempt(() => this.session.restart())) this.#begin();
   }
 
   #begin(): void {
@@ -163,7 +164,15 @@ export class Stage {
   #timed(takeSteps: () => number): void {
     const start = performance.now();
     const steps = takeSteps();
-    if (steps > 0) this.#emit("stepped", steps, performance.now() - start);
+    const spent = performance.now() - start;
+    if (steps === 0) return;
+    this.#emit("stepped", steps, spent);
+    if (spent / steps > LONGEST_STEP && !this.#paused) {
+      const seconds = Math.round(spent / steps / 1000);
+      throw new Error(
+        `Paused, since a step takes ${seconds} s. Use fewer bodies, or the solver "auto".`,
+      );
+    }
   }
 
   #onRefresh(time: number): void {
