@@ -47,7 +47,7 @@ pub mod scene;
 
 pub mod render;
 
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(feature = "bindings", target_arch = "wasm32"))]
 mod wasm;
 
 pub use bodies::{Body, BodyId, Color, Event, EventKind, Seek, Shape};

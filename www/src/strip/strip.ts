@@ -20,7 +20,7 @@ const SCENES = {
 type SceneName = keyof typeof SCENES;
 
 /** Milliseconds. The first galaxy must step within this, to leave time for drawing it. */
-const COMFORTABLE_STEP = 9;
+const COMFORTABLE_STEP = 8;
 /** Milliseconds of steps in one tick, past which a higher speed is not honoured. */
 const TICK_BUDGET = 40;
 

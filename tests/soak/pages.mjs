@@ -1,0 +1,82 @@
+// The pages under load, and for a long time. SOAK_MINUTES shortens the ten minutes.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { fileUrl, launchChromium, newPage, openPage } from "../support/browser.mjs";
+import { publish, SCRIPT, untilLit, untilRunning } from "../support/post.mjs";
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+const MINUTES = Number(process.env.SOAK_MINUTES ?? 10);
+const MEBIBYTE = 2 ** 20;
+
+/** Runs in the page: keeps hold of the simulation that it draws, as `drawn`. */
+function watchDrawing() {
+  const { prototype } = Starwheel.Renderer;
+  const { draw } = prototype;
+  prototype.draw = function (sim) {
+    window.drawn = sim;
+    draw.call(this, sim);
+  };
+}
+
+/** Runs in the page: the strongest trailing spiral of 2 to 4 arms, as docs/galaxy.md defines it. */
+function spiralStrength() {
+  const positions = drawn.positions();
+  const stars = [];
+  for (let i = 0; i < Math.min(positions.length, 2e6); i += 10) {
+    const radius = Math.hypot(positions[i], positions[i + 1]);
+    if (radius > 1 && radius < 4)
+      stars.push([Math.atan2(positions[i + 1], positions[i]), Math.log(radius)]);
+  }
+  const strength = (arms, pitch) => {
+    const winding = arms / Math.tan((pitch * Math.PI) / 180);
+    const mean = (wave) =>
+      stars.reduce((sum, [angle, log]) => sum + wave(arms * angle + winding * log), 0) /
+      stars.length;
+    return Math.hypot(mean(Math.cos), mean(Math.sin));
+  };
+  const pitches = Array.from({ length: 16 }, (_, i) => 10 + 2 * i);
+  return Math.max(...[2, 3, 4].flatMap((arms) => pitches.map((pitch) => strength(arms, pitch))));
+}
+
+test(`index.html runs for ${MINUTES} minutes with flat memory, and still shows a spiral`, async (t) => {
+  const { page, errors } = await openPage(t, browser, fileUrl("index.html"));
+  await page.evaluate(watchDrawing);
+  const devtools = await page.context().newCDPSession(page);
+  const samples = [];
+  for (let sample = 0; sample < 10; sample++) {
+    await page.waitForTimeout(MINUTES * 6000);
+    await devtools.send("HeapProfiler.collectGarbage");
+    const { usedSize } = await devtools.send("Runtime.getHeapUsage");
+    const engine = await page.evaluate(() => drawn.positionsView().buffer.byteLength);
+    samples.push({ heap: usedSize, engine, time: await page.evaluate(() => drawn.time) });
+  }
+  const [first, last] = [samples[1], samples.at(-1)];
+  const spiral = await page.evaluate(spiralStrength);
+  t.diagnostic(JSON.stringify({ first, last, spiral }));
+  assert.ok(last.time > first.time);
+  assert.ok(last.engine - first.engine <= 2 * MEBIBYTE, "the engine's memory grew");
+  assert.ok(last.heap - first.heap <= MEBIBYTE, "JavaScript's heap grew");
+  assert.ok(spiral >= 0.07);
+  await untilLit(page, "canvas", 0.02);
+  assert.deepEqual(errors, []);
+});
+
+test("with a million stars in the element, the page has no task over 50 ms", async (t) => {
+  const { page } = await newPage(t, browser);
+  await page.goto(await publish(t, `${SCRIPT}<starwheel-sim preset="galaxy" count="1000000">`));
+  await untilRunning(page);
+  const { frames, longTasks } = await page.$eval("starwheel-sim", async (element) => {
+    const seen = { frames: 0, longTasks: [] };
+    element.addEventListener("frame", () => seen.frames++);
+    new PerformanceObserver((list) => {
+      seen.longTasks.push(...list.getEntries().map(({ duration }) => duration));
+    }).observe({ type: "longtask" });
+    await new Promise((resolve) => setTimeout(resolve, 15_000));
+    return seen;
+  });
+  t.diagnostic(`${frames} frames in 15 s`);
+  assert.ok(frames > 10);
+  assert.deepEqual(longTasks, []);
+});

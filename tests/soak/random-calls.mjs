@@ -1,0 +1,6 @@
+import { test } from "node:test";
+import { runRandomCalls } from "../support/random-calls.mjs";
+
+test("many more random calls never trap, hang or leave a body that is not finite", () => {
+  for (let seed = 100; seed < 3000; seed++) runRandomCalls(seed, 200);
+});
