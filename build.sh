@@ -57,7 +57,6 @@ optimize() {
   say "Optimising the WebAssembly"
   node tools/strip-panics.mjs "$1"
   # The lowest kilobyte is the far end of Rust's stack. Saying so lets offsets fold into loads.
-  # The lowest kilobyte is the far end of the stack. Knowing that, offsets fold into loads.
   wasm-opt "$1" -o "$1" -Oz --low-memory-unused --strip-debug --strip-producers \
     --enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals \
     --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue \
