@@ -3,6 +3,7 @@
 mod choice;
 mod direct;
 mod mesh;
+mod tree;
 
 use super::{Cloud, Field, Kernel, Settings, Solver};
 use crate::math::{Random, Vector};

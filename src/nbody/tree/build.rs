@@ -4,9 +4,9 @@
 //! and a cell that has used up its bits is given new keys from its own bounding box. So a far
 //! outlier costs one more pass, and no resolution. Nothing is kept from the step before.
 
-use super::cell::{Cell, ROOTS};
+use super::cell::{Cell, SOURCES, TRACERS};
+use super::job::MAX_LEAF;
 use super::lanes::Point;
-use super::near::MAX_LEAF;
 use crate::error::{Result, reserve, resize};
 use bytemuck::cast;
 use std::ops::Range;
@@ -34,6 +34,8 @@ pub(super) struct Builder {
     floors: Vec<[u8; 2]>,
     /// Runs of sorted bodies that lie on one point. The first of each stands for them all.
     pub twins: Vec<Range<usize>>,
+    /// The leaves in the order of their bodies, so that a pass over them streams through memory.
+    pub leaves: Vec<u32>,
 }
 
 impl Builder {
@@ -53,7 +55,7 @@ impl Builder {
         resize(&mut self.keys, points.len(), 0)?;
         resize(&mut self.spare, points.len(), 0)?;
         self.starts.resize(1 << DIGIT_BITS, 0);
-        let sources = self.put_sources_first(points);
+        let sources = self.put_sources_first(points, dimensions);
         self.twins.clear();
         self.floors.clear();
         cells.clear();
@@ -65,9 +67,6 @@ impl Builder {
             let range = cell.bodies();
             let [floor, top] = self.floors[index];
             if range.len() <= leaf {
-                if index < ROOTS {
-                    rekey(&mut self.keys[range.clone()], points, dimensions);
-                }
                 sort_leaf(&mut self.keys[range], &mut scratch, top.into());
             } else if let Some((half, floor)) =
                 self.split(range.clone(), floor.into(), points, dimensions)
@@ -81,13 +80,35 @@ impl Builder {
             }
             index += 1;
         }
-        Ok(())
+        self.list_leaves(cells)
     }
 
-    /// Returns the number of sources.
-    fn put_sources_first(&mut self, points: &[Point]) -> usize {
+    fn list_leaves(&mut self, cells: &[Cell]) -> Result<()> {
+        self.leaves.clear();
+        reserve(&mut self.leaves, cells.len() / 2 + 1)?;
+        let mut index = SOURCES;
+        loop {
+            while !cells[index].is_leaf() {
+                index = cells[index].child as usize;
+            }
+            self.leaves.push(index as u32);
+            // Second children have odd indices.
+            while index % 2 == 1 {
+                if index == TRACERS {
+                    return Ok(());
+                }
+                index = cells[index].parent as usize;
+            }
+            index += 1;
+        }
+    }
+
+    /// Gives every body a key, the sources first. Returns the number of those.
+    fn put_sources_first(&mut self, points: &[Point], dimensions: usize) -> usize {
         let (mut sources, mut tracers) = (0, 0);
-        for (index, point) in points.iter().enumerate() {
+        let [mut low, mut high] = [points.first().copied().unwrap_or_default(); 2];
+        for (index, &point) in points.iter().enumerate() {
+            (low, high) = (low.min(point), high.max(point));
             let pulls = point.strength().abs() > NO_STRENGTH;
             self.keys[sources] = index as u64;
             self.spare[tracers] = index as u64;
@@ -95,6 +116,7 @@ impl Builder {
             tracers += usize::from(!pulls);
         }
         self.keys[sources..].copy_from_slice(&self.spare[..tracers]);
+        place(&mut self.keys, points, dimensions, [low, high]);
         sources
     }
 
@@ -212,6 +234,17 @@ fn rekey(keys: &mut [u64], points: &[Point], dimensions: usize) -> Option<()> {
         let point = points[index_of(key)];
         (low, high) = (low.min(point), high.max(point));
     }
+    place(keys, points, dimensions, [low, high])
+}
+
+/// Gives `keys` their places in the cube that holds a box, unless that is a point.
+#[inline(never)]
+fn place(
+    keys: &mut [u64],
+    points: &[Point],
+    dimensions: usize,
+    [low, high]: [Point; 2],
+) -> Option<()> {
     let side = (high.vector() - low.vector()).max_element();
     if !(side > COINCIDENT && side.is_finite()) {
         return None;

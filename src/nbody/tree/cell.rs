@@ -2,7 +2,8 @@
 
 use super::lanes::Point;
 use super::level::{Level, OCTAVE, level, octaves};
-use crate::error::{Result, resize};
+use super::scratch::lengthen;
+use crate::error::Result;
 use bytemuck::{Pod, Zeroable, cast_ref};
 use glam::DVec3;
 use std::ops::Range;
@@ -89,7 +90,7 @@ impl Cell {
 }
 
 /// What a cell passes up to its parent, beyond its own fields.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Summary {
     low: Point,
     high: Point,
@@ -98,6 +99,7 @@ pub(super) struct Summary {
     /// The sum of their sizes.
     pub weight: f64,
     pull: f64,
+    /// Set by the survey, on its way down.
     pub thinness: Level,
 }
 
@@ -110,27 +112,28 @@ pub(super) fn inverse(value: f64) -> f64 {
 /// Gives every cell its centre, radius and strengths, from the leaves up.
 pub(super) fn measure(
     cells: &mut [Cell],
+    leaves: &[u32],
     summaries: &mut Vec<Summary>,
     bodies: &[Point],
 ) -> Result<()> {
-    resize(summaries, cells.len(), Summary::default())?;
+    lengthen(summaries, cells.len())?;
+    for &leaf in leaves {
+        let cell = &mut cells[leaf as usize];
+        measure_leaf(cell, &mut summaries[leaf as usize], &bodies[cell.bodies()]);
+    }
     for index in (0..cells.len()).rev() {
-        let (above, below) = cells.split_at_mut(index + 1);
-        let cell = &mut above[index];
-        let summary = if cell.is_leaf() {
-            measure_leaf(cell, &bodies[cell.bodies()])
-        } else {
-            let child = cell.child as usize;
-            measure_branch(cell, &below[child - index - 1..][..2], &summaries[child..][..2])
-        };
-        cell.set_pull(summary.pull);
-        summaries[index] = summary;
+        let child = cells[index].child as usize;
+        if child != 0 {
+            let ((above, children), (upper, lower)) =
+                (cells.split_at_mut(child), summaries.split_at_mut(child));
+            measure_branch(&mut above[index], &mut upper[index], &children[..2], &lower[..2]);
+        }
     }
     Ok(())
 }
 
-fn measure_leaf(cell: &mut Cell, bodies: &[Point]) -> Summary {
-    let Some(&first) = bodies.first() else { return Summary::default() };
+fn measure_leaf(cell: &mut Cell, summary: &mut Summary, bodies: &[Point]) {
+    let first = bodies.first().copied().unwrap_or_default();
     let ([mut low, mut high], mut moment) = ([first; 2], Point::default());
     let (mut weight, mut net) = (0.0, 0.0);
     for &body in bodies {
@@ -145,10 +148,16 @@ fn measure_leaf(cell: &mut Cell, bodies: &[Point]) -> Summary {
     cell.radius =
         bodies.iter().map(|&body| (body - center).length_squared()).fold(0.0, greater).sqrt();
     let noise = weight.sqrt() * greater(high.strength(), -low.strength()).sqrt();
-    Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 }
+    *summary = Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 };
+    cell.set_pull(summary.pull);
 }
 
-fn measure_branch(cell: &mut Cell, children: &[Cell], summaries: &[Summary]) -> Summary {
+fn measure_branch(
+    cell: &mut Cell,
+    summary: &mut Summary,
+    children: &[Cell],
+    summaries: &[Summary],
+) {
     let (a, b) = (&summaries[0], &summaries[1]);
     let (low, high) = (a.low.min(b.low), a.high.max(b.high));
     let (net, weight) = (a.net + b.net, a.weight + b.weight);
@@ -170,11 +179,12 @@ fn measure_branch(cell: &mut Cell, children: &[Cell], summaries: &[Summary]) -> 
     (cell.center, cell.radius) = (center.vector(), greater(left, right));
     // Like charges add, and unlike ones add as noise does.
     let noise = glam::dvec2(a.pull * unit, b.pull * unit).length_squared().sqrt() * weight;
-    Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 }
+    *summary = Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 };
+    cell.set_pull(summary.pull);
 }
 
-/// The greater of two numbers, without the care for NaN that makes `f64::max` a call in wasm.
+/// The greater of two numbers, with no branch to mispredict, and no care for NaN.
 #[inline(always)]
 pub(super) fn greater(a: f64, b: f64) -> f64 {
-    if a < b { b } else { a }
+    f64x2::splat(a).fast_max(f64x2::splat(b)).to_array()[0]
 }

@@ -4,8 +4,8 @@
 //! `gap` that between their surfaces, and `θ` the sum of the radii over `s`. It is held to a fraction of the field where it acts, so light cells
 //! meet at wide angles and heavy ones at narrow (after Dehnen 2014, arXiv:1405.2255).
 
-use super::Job;
 use super::cell::{Cell, greater};
+use super::job::Job;
 use super::lanes::{columns, high_words, unzip};
 use super::level::{Level, OCTAVE, level, levels};
 use wide::{f64x2, i32x4};
@@ -29,14 +29,16 @@ struct Geometry {
 }
 
 /// What a cell finds of four others. Each mask has a bit for each.
+#[derive(Clone, Copy)]
 pub(super) struct Verdicts {
     pub accepted: u32,
     /// Those for which [`Criterion::accepts_with_care`] has the last word.
     pub doubtful: u32,
-    /// Those with the greater radius.
-    pub wider: u32,
+    /// Those that are to be halved if they are refused, rather than the cell itself.
+    pub splits: u32,
+    /// Those where the wider of the pair is a leaf, and the other a crowd.
+    pub lopsided: u32,
     pub children: i32x4,
-    pub counts: i32x4,
 }
 
 pub(super) struct Criterion {
@@ -48,10 +50,13 @@ pub(super) struct Criterion {
     budget: Level,
     order: Level,
     dimensions: Level,
+    /// More bodies than this cost more to meet one by one than through a series.
+    crowd: i32,
 }
 
 impl Criterion {
-    pub fn new(job: &Job) -> Self {
+    /// The criterion for series of so many `terms`.
+    pub fn new(job: &Job, terms: usize) -> Self {
         let reach = job.kernel.min_distance_squared - job.smoothing;
         Self {
             smoothing: job.smoothing,
@@ -61,6 +66,7 @@ impl Criterion {
             budget: job.budget,
             order: job.order as Level,
             dimensions: job.dimensions as Level,
+            crowd: 10 * terms as i32,
         }
     }
 
@@ -100,12 +106,17 @@ impl Criterion {
         let accepted =
             high_words([low.converges, high.converges]) & error.simd_lt(splat(2 * self.budget));
         let loud = accepted & (exposure - square).simd_gt(splat(self.tolerance - ROUNDING));
+        let wider = high_words([low.wider, high.wider]).to_bitmask();
+        let leaves = children.simd_eq(i32x4::ZERO).to_bitmask();
+        let crowds = counts.simd_gt(splat(self.crowd)).to_bitmask();
+        let all_if = |condition: bool| 15 * u32::from(condition);
         Verdicts {
             accepted: accepted.to_bitmask(),
             doubtful: (loud | high_words([low.clamped, high.clamped])).to_bitmask(),
-            wider: high_words([low.wider, high.wider]).to_bitmask(),
+            splits: !leaves & (wider | all_if(cell.is_leaf())),
+            lopsided: (all_if(cell.count as i32 > self.crowd) & leaves & wider)
+                | (all_if(cell.is_leaf() & (cell.count > 1)) & crowds & !wider),
             children,
-            counts,
         }
     }
 

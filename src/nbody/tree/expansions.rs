@@ -6,8 +6,8 @@
 //! that the first derivatives are the field in the cell's unit of field.
 
 use super::cell::{Cell, ROOTS, inverse};
-use super::lanes::{LANES, Lanes, Point, sums};
-use super::level::{level, two_to};
+use super::lanes::{LANES, Lanes, Point, after};
+use super::level::two_to;
 use super::store::Store;
 use super::terms::{Powers, Series, Terms};
 use crate::error::Result;
@@ -22,7 +22,6 @@ pub(super) struct Expansions {
     /// Scratch, shared with the far field.
     pub series: [Box<Series>; 5],
     pub powers: Box<[Powers; 2]>,
-    pub batch: super::far::Batch,
 }
 
 impl Default for Expansions {
@@ -33,7 +32,6 @@ impl Default for Expansions {
             locals: Store::default(),
             series: std::array::from_fn(|_| Series::boxed()),
             powers: Box::default(),
-            batch: Default::default(),
         }
     }
 }
@@ -69,33 +67,54 @@ impl Family {
     }
 }
 
-/// Up to sixteen `bodies` in the units of `cell`: three offsets and the strength.
-fn load(cell: &Cell, bodies: &[Point]) -> [Lanes; 4] {
-    let origin = Point::new(cell.center, 0.0);
-    let scale = Point::new(DVec3::splat(inverse(cell.radius)), two_to(-cell.strength_unit));
-    let mut rows = [f32x4::ZERO; LANES];
-    for (row, body) in rows.iter_mut().zip(bodies) {
-        *row = body.narrow(origin, scale);
-    }
-    let mut columns = [Lanes::ZERO; 4];
-    for (quarter, rows) in rows.as_chunks::<4>().0.iter().enumerate() {
-        for (column, values) in columns.iter_mut().zip(f32x4::transpose(*rows)) {
-            column.0[quarter] = values;
+/// Sixteen bodies, each in the units of its leaf. Every four share a leaf.
+#[derive(Default)]
+struct Group {
+    /// Three offsets, and the strength.
+    columns: [Lanes; 4],
+    leaves: [usize; 4],
+    bodies: [Range<usize>; 4],
+}
+
+/// Calls `work` with all the bodies of `leaves`. Packing fours from
+/// several leaves keeps the lanes full.
+fn in_groups(cells: &[Cell], leaves: &[u32], bodies: &[Point], work: &mut dyn FnMut(&Group)) {
+    let (mut group, mut quarter) = (Group::default(), 0);
+    for &leaf in leaves {
+        let (index, cell) = (leaf as usize, &cells[leaf as usize]);
+        let origin = Point::new(cell.center, 0.0);
+        let scale = Point::new(DVec3::splat(inverse(cell.radius)), two_to(-cell.strength_unit));
+        let Range { mut start, end } = cell.bodies();
+        while start < end {
+            let four = &bodies[start..end.min(start + 4)];
+            let row = |at: usize| four[at.min(four.len() - 1)].narrow(origin, scale);
+            let [x, y, z, strength] = f32x4::transpose([row(0), row(1), row(2), row(3)]);
+            for (column, values) in
+                group.columns.iter_mut().zip([x, y, z, strength & !after(four.len() - 1)])
+            {
+                column.0[quarter] = values;
+            }
+            (group.leaves[quarter], group.bodies[quarter]) = (index, start..start + four.len());
+            (start, quarter) = (start + 4, (quarter + 1) % 4);
+            if quarter == 0 {
+                work(&group);
+            }
         }
     }
-    columns
+    if quarter > 0 {
+        for spare in quarter..4 {
+            (group.columns[3].0[spare], group.bodies[spare]) = (f32x4::ZERO, 0..0);
+        }
+        work(&group);
+    }
 }
 
 impl Expansions {
     /// Finds every cell's moments, and clears its local series.
-    pub fn ascend(&mut self, cells: &[Cell], bodies: &[Point]) -> Result<()> {
-        self.moments.reset(cells.len(), self.terms.moments())?;
-        self.locals.reset(cells.len(), self.terms.list.len())?;
-        for (index, cell) in cells.iter().enumerate() {
-            if cell.is_leaf() && cell.pull > level(0.0) {
-                self.sum_moments(index, cell, bodies);
-            }
-        }
+    pub fn ascend(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
+        self.moments.reset(self.terms.moments());
+        self.locals.reset(self.terms.list.len());
+        self.add_leaves(cells, leaves, bodies)?;
         let mut end = cells.len();
         while end > ROOTS {
             // A batch must not hold the parent of one of its own members.
@@ -108,26 +127,17 @@ impl Expansions {
         Ok(())
     }
 
-    /// Makes room for a leaf that was added after [`Self::ascend`].
-    pub fn add_leaf(&mut self, index: usize, cell: &Cell, bodies: &[Point]) -> Result<()> {
-        self.moments.grow(index + 1)?;
-        self.locals.grow(index + 1)?;
-        self.sum_moments(index, cell, bodies);
-        Ok(())
-    }
-
-    fn sum_moments(&mut self, index: usize, cell: &Cell, bodies: &[Point]) {
+    /// Makes room for every cell, and finds the moments of `leaves`.
+    pub fn add_leaves(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
+        self.moments.grow(cells.len())?;
+        self.locals.grow(cells.len())?;
         let monomials = &mut *self.series[0];
-        for bodies in bodies[cell.bodies()].chunks(LANES) {
-            let columns = load(cell, bodies);
-            monomials[0] = columns[3];
-            self.terms.monomials(&columns, monomials);
-            for (sum, [a, b, c, d]) in
-                self.moments.of(index).iter_mut().zip(monomials.0.as_chunks().0)
-            {
-                *sum += sums([a.fold(), b.fold(), c.fold(), d.fold()]);
-            }
-        }
+        in_groups(cells, leaves, bodies, &mut |group| {
+            monomials[0] = group.columns[3];
+            self.terms.monomials(&group.columns, monomials);
+            self.moments.add_sums(group.leaves, monomials);
+        });
+        Ok(())
     }
 
     fn shift_moments(&mut self, family: &Family) {
@@ -147,25 +157,27 @@ impl Expansions {
         self.moments.scatter(&family.parents, new);
     }
 
-    /// Hands the local series of the first `branching` cells down, and adds the far field to `field`.
-    pub fn descend(
-        &mut self,
-        cells: &[Cell],
-        branching: usize,
-        bodies: &[Point],
-        field: &mut [Point],
-    ) {
+    /// Hands the local series down to the leaves.
+    pub fn descend(&mut self, cells: &[Cell]) {
         let mut start = ROOTS;
-        while start < branching {
-            let ready = cells[start..branching].iter().take(LANES);
+        while start < cells.len() {
+            let ready = cells[start..].iter().take(LANES);
             let end = start + ready.take_while(|cell| (cell.parent as usize) < start).count();
             let gain = |child: &Cell, parent: &Cell| parent.field_unit() - child.field_unit();
             self.shift_locals(&Family::new(cells, start..end, gain));
             start = end;
         }
-        for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.is_leaf()) {
-            self.evaluate(index, cell, &bodies[cell.bodies()], &mut field[cell.bodies()]);
-        }
+    }
+
+    /// Adds the field of the local series of `leaves` to their bodies.
+    pub fn hand_out(
+        &mut self,
+        cells: &[Cell],
+        leaves: &[u32],
+        bodies: &[Point],
+        field: &mut [Point],
+    ) {
+        in_groups(cells, leaves, bodies, &mut |group| self.evaluate(cells, group, field));
     }
 
     fn shift_locals(&mut self, family: &Family) {
@@ -183,25 +195,25 @@ impl Expansions {
         self.locals.scatter(&family.children, new);
     }
 
-    fn evaluate(&mut self, index: usize, cell: &Cell, bodies: &[Point], field: &mut [Point]) {
-        let (monomials, terms) = (&mut *self.series[0], &self.terms);
-        let local: &[f32] = bytemuck::cast_slice(self.locals.of(index));
-        let unit = two_to(cell.field_unit());
-        for (bodies, field) in bodies.chunks(LANES).zip(field.chunks_mut(LANES)) {
-            monomials[0] = Lanes::ONE;
-            terms.monomials(&load(cell, bodies), monomials);
-            let mut gradient = [Lanes::ZERO; 3];
-            for (axis, slope) in gradient.iter_mut().enumerate().take(terms.dimensions) {
-                let products = terms.products(1 + axis).iter().zip(&monomials.0);
-                *slope = products.fold(Lanes::ZERO, |sum, (&product, &monomial)| {
-                    sum + Lanes::splat(local[usize::from(product)]) * monomial
-                });
-            }
-            let [x, y, z] = &gradient;
-            let rows: [[f32x4; 4]; 4] = std::array::from_fn(|at| {
-                f32x4::transpose([x.0[at], y.0[at], z.0[at], f32x4::ZERO])
+    fn evaluate(&mut self, cells: &[Cell], group: &Group, field: &mut [Point]) {
+        let ([monomials, gradient, ..], terms) = (&mut self.series, &self.terms);
+        monomials[0] = Lanes::ONE;
+        terms.monomials(&group.columns, monomials);
+        let local = |quarter: usize| &self.locals.get(group.leaves[quarter])[..terms.list.len()];
+        let locals = [local(0), local(1), local(2), local(3)];
+        gradient[2] = Lanes::ZERO;
+        for axis in 0..terms.dimensions {
+            let products = terms.products(1 + axis).iter().zip(&monomials.0);
+            gradient[axis as u8] = products.fold(Lanes::ZERO, |sum, (&product, &monomial)| {
+                let slope = |quarter: usize| f32x4::splat(locals[quarter][usize::from(product)]);
+                sum + Lanes([slope(0), slope(1), slope(2), slope(3)]) * monomial
             });
-            for (field, &row) in field.iter_mut().zip(rows.as_flattened()) {
+        }
+        for (quarter, bodies) in group.bodies.iter().enumerate() {
+            let unit = two_to(cells[group.leaves[quarter]].field_unit());
+            let axis = |axis: u8| gradient[axis].0[quarter];
+            let rows = f32x4::transpose([axis(0), axis(1), axis(2), f32x4::ZERO]);
+            for (field, row) in field[bodies.clone()].iter_mut().zip(rows) {
                 field.add_scaled(row, unit);
             }
         }

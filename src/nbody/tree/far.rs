@@ -4,9 +4,9 @@
 //! equal and opposite (Dehnen 2002, astro-ph/0202512). Sixteen pairs are taken at once, each in
 //! units of its own softened distance.
 
-use super::Job;
 use super::cell::{Cell, greater};
 use super::expansions::Expansions;
+use super::job::Job;
 use super::lanes::{LANES, Lanes, columns, unzip};
 use super::level::{OCTAVE, two_to, two_to_each};
 use super::terms::{Series, Terms};
@@ -83,59 +83,55 @@ impl Batch {
             }
         }
     }
-}
 
-/// Adds to both local series of the first `len` of `pairs`. Returns their energy if `job` asks for that.
-pub(super) fn interact(
-    job: &Job,
-    cells: &[Cell],
-    pairs: Pairs,
-    len: usize,
-    expansions: &mut Expansions,
-) -> f64 {
-    let batch = &mut expansions.batch;
-    batch.fill(job, cells, pairs);
-    for lane in len..LANES {
-        (*batch.gain[0].lane(lane), *batch.gain[1].lane(lane)) = (0.0, 0.0);
-    }
-    let Expansions { terms, moments, locals, series, powers, batch } = expansions;
-    let [derivatives, moments_a, moments_b, local_a, local_b] = series;
-    differentiate(terms, batch, derivatives);
-    for (side, series) in [&mut *moments_a, &mut *moments_b].into_iter().enumerate() {
-        moments.gather(pairs[side], series);
-        powers[side].fill(1, terms.order - 1, batch.ratio[side], batch.ratio[side]);
-        let scaled = series.0.iter_mut().zip(&terms.list[..terms.moments()]);
-        for (moment, term) in scaled.skip(job.first_moment) {
-            *moment = *moment * powers[side].of(term);
+    /// Adds to both local series of the first `len` of `pairs`, or returns their energy if `job`
+    /// asks for that.
+    pub fn interact(
+        &mut self,
+        job: &Job,
+        cells: &[Cell],
+        pairs: Pairs,
+        len: usize,
+        expansions: &mut Expansions,
+    ) -> f64 {
+        self.fill(job, cells, pairs);
+        for lane in len..LANES {
+            (*self.gain[0].lane(lane), *self.gain[1].lane(lane)) = (0.0, 0.0);
         }
-        powers[side].fill(1, terms.order, batch.gain[side], batch.ratio[side]);
-    }
-    if job.wants_energy {
-        let mut energies = energy(job, terms, derivatives, moments_a, moments_b);
-        let each = (0..len).map(|lane| {
-            let (a, b) = (&cells[pairs[0][lane] as usize], &cells[pairs[1][lane] as usize]);
-            let soft = a.center.distance_squared(b.center) + job.smoothing;
-            let unit = two_to(a.strength_unit + b.strength_unit)
-                / greater(soft, job.kernel.min_distance_squared).sqrt();
-            f64::from(*energies.lane(lane)) * unit
-        });
-        return each.sum();
-    }
-    for (index, term) in terms.list.iter().enumerate().skip(1) {
-        let derivative = derivatives[index as u8];
-        let (mut on_a, mut on_b) = (derivative * moments_b[0], derivative * moments_a[0]);
-        let products = terms.products(index);
-        for other in job.first_moment..products.len() {
-            let derivative = derivatives[products[other]];
-            on_a = on_a + derivative * moments_b[other as u8];
-            on_b = on_b + derivative * moments_a[other as u8];
+        let Expansions { terms, moments, locals, series, powers } = expansions;
+        let [derivatives, moments_a, moments_b, local_a, local_b] = series;
+        differentiate(terms, self, derivatives);
+        for (side, series) in [&mut *moments_a, &mut *moments_b].into_iter().enumerate() {
+            moments.gather(pairs[side], series);
+            powers[side].fill(1, terms.order - 1, self.ratio[side], self.ratio[side]);
+            let scaled = series.0.iter_mut().zip(&terms.list[..terms.moments()]);
+            for (moment, term) in scaled.skip(job.first_moment) {
+                *moment = *moment * powers[side].of(term);
+            }
+            powers[side].fill(1, terms.order, self.gain[side], self.ratio[side]);
         }
-        local_a[index as u8] = on_a * powers[0].of(term);
-        local_b[index as u8] = on_b * powers[1].of(term);
+        if job.wants_energy {
+            let mut energies = energy(job, terms, derivatives, moments_a, moments_b);
+            let unit = |lane: usize| {
+                energy_unit(job, &cells[pairs[0][lane] as usize], &cells[pairs[1][lane] as usize])
+            };
+            return (0..len).map(|lane| f64::from(*energies.lane(lane)) * unit(lane)).sum();
+        }
+        for (index, term) in terms.list.iter().enumerate().skip(1) {
+            let derivative = derivatives[index as u8];
+            let (mut on_a, mut on_b) = (derivative * moments_b[0], derivative * moments_a[0]);
+            let products = terms.products(index).get(job.first_moment..).unwrap_or_default();
+            for (other, &product) in (job.first_moment..).zip(products) {
+                on_a = on_a + derivatives[product] * moments_b[other as u8];
+                on_b = on_b + derivatives[product] * moments_a[other as u8];
+            }
+            local_a[index as u8] = on_a * powers[0].of(term);
+            local_b[index as u8] = on_b * powers[1].of(term);
+        }
+        locals.scatter(pairs[0], local_a);
+        locals.scatter(pairs[1], local_b);
+        0.0
     }
-    locals.scatter(pairs[0], local_a);
-    locals.scatter(pairs[1], local_b);
-    0.0
 }
 
 /// The derivatives of the kernel at unit distance, by the recurrence of McMurchie and Davidson.
@@ -160,7 +156,14 @@ fn differentiate(terms: &Terms, batch: &Batch, derivatives: &mut Series) {
     }
 }
 
-/// The energy of each pair, in units of the two units of strength over the distance.
+/// The units of strength of two cells, over their softened distance.
+fn energy_unit(job: &Job, a: &Cell, b: &Cell) -> f64 {
+    let soft = a.center.distance_squared(b.center) + job.smoothing;
+    two_to(a.strength_unit + b.strength_unit)
+        / greater(soft, job.kernel.min_distance_squared).sqrt()
+}
+
+/// The energy of each pair, in its [`energy_unit`].
 fn energy(job: &Job, terms: &Terms, derivatives: &Series, a: &Series, b: &Series) -> Lanes {
     let kept = |&term: &usize| term == 0 || term >= job.first_moment;
     let mut total = Lanes::ZERO;

@@ -6,6 +6,9 @@ use crate::nbody::Kernel;
 /// Below this, the rounding of `f32` is the error, and no setting helps.
 const FINEST: f64 = 1e-6;
 
+/// The most bodies in a leaf, at any tolerance.
+pub(super) const MAX_LEAF: usize = 64;
+
 /// The settings for the tolerances from one of them up. They were fitted to the hardest of many
 /// kinds of scene; `benches/suites/tree.mjs` shows the error that they give.
 struct Tier {
@@ -23,34 +26,35 @@ const fn tier(from: f64, order: usize, leaf: usize, allowance: f64, cost: f64) -
     Tier { from, order, leaf, allowance, cost }
 }
 
-/// For 2D, and for 3D. Odd orders gain little over the even order below them.
-static TIERS: [[Tier; 4]; 2] = [
-    [
+/// For 2D, and for 3D.
+static TIERS: [&[Tier]; 2] = [
+    &[
         tier(3e-3, 4, 24, 31.0, 130.0),
-        tier(2e-4, 6, 32, 26.0, 230.0),
-        tier(1e-5, 8, 40, 36.0, 400.0),
-        tier(FINEST, 9, 40, 10.0, 700.0),
+        tier(2e-4, 6, 32, 28.0, 230.0),
+        tier(1e-5, 8, 40, 34.0, 400.0),
+        tier(FINEST, 9, 40, 8.0, 700.0),
     ],
-    [
-        tier(2e-3, 4, 20, 16.0, 500.0),
-        tier(5e-4, 5, 24, 12.0, 900.0),
-        tier(5e-5, 6, 32, 18.0, 2000.0),
-        tier(FINEST, 8, 48, 20.0, 6000.0),
+    &[
+        tier(3e-3, 4, 20, 22.0, 480.0),
+        tier(5e-4, 5, 24, 15.0, 900.0),
+        tier(5e-5, 6, 32, 24.0, 2000.0),
+        tier(8e-6, 8, 48, 48.0, 4500.0),
+        tier(FINEST, 9, 48, 14.0, 9000.0),
     ],
 ];
 
-/// The tier for a tolerance, and how much looser than the tier's finest that is: from 1 to 2.
+/// The tier for a tolerance, and by how much its allowance may be raised.
 fn choose(dimensions: usize, tolerance: f64) -> (&'static Tier, f64) {
-    let tiers = &TIERS[dimensions - 2];
-    let tier = tiers.iter().find(|tier| tolerance >= tier.from).unwrap_or(&tiers[3]);
+    let tiers = TIERS[dimensions - 2];
+    let tier = tiers.iter().find(|tier| tolerance >= tier.from).unwrap_or(&tiers[tiers.len() - 1]);
     // A looser tolerance needs fewer pairs, so each may take a larger share of it.
-    (tier, (tolerance / tier.from).sqrt().clamp(1.0, 2.0))
+    (tier, (tolerance / tier.from).sqrt().clamp(1.0, 1.5))
 }
 
 /// The time that a source takes, in pairs of the direct sum.
 pub(super) fn cost(dimensions: usize, tolerance: f64) -> f64 {
     let (tier, looseness) = choose(dimensions, tolerance);
-    tier.cost / looseness.sqrt()
+    tier.cost / looseness
 }
 
 pub(super) struct Job {
@@ -72,18 +76,17 @@ pub(super) struct Job {
 impl Job {
     /// A job for strengths of one sign, which have no dipole about their centre.
     pub fn new(dimensions: usize, kernel: &Kernel, tolerance: f64) -> Self {
-        let tolerance = tolerance.clamp(FINEST, 0.1);
+        let tolerance = tolerance.clamp(FINEST, 0.05);
         let (tier, looseness) = choose(dimensions, tolerance);
-        let (order, leaf, allowance) = (tier.order, tier.leaf, tier.allowance * looseness);
         Self {
             dimensions,
             kernel: *kernel,
             smoothing: kernel.softening_squared + 1e-200,
             wants_energy: false,
-            order: order,
-            leaf: leaf,
+            order: tier.order,
+            leaf: tier.leaf,
             tolerance: level(tolerance),
-            budget: level(tolerance * allowance),
+            budget: level(tolerance * tier.allowance * looseness),
             first_moment: 1 + dimensions,
         }
     }

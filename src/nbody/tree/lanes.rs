@@ -27,12 +27,6 @@ impl Lanes {
     pub fn lane(&mut self, lane: usize) -> &mut f32 {
         &mut bytemuck::cast_mut::<_, [f32; LANES]>(self)[lane % LANES]
     }
-
-    /// The sum of the four quarters.
-    #[inline(always)]
-    pub fn fold(self) -> f32x4 {
-        (self.0[0] + self.0[1]) + (self.0[2] + self.0[3])
-    }
 }
 
 impl Add for Lanes {
@@ -55,10 +49,18 @@ impl Mul for Lanes {
     }
 }
 
+/// A mask of the lanes that follow item `index` in its group of four.
+#[inline(always)]
+pub(super) fn after(index: usize) -> f32x4 {
+    static MASKS: [[u32; 4]; 4] = [[0, !0, !0, !0], [0, 0, !0, !0], [0, 0, 0, !0], [0; 4]];
+    cast(MASKS[index % 4])
+}
+
 /// The sums of the lanes of four vectors, taken in the same order on every platform.
 #[inline(always)]
 pub(super) fn sums(vectors: [f32x4; 4]) -> f32x4 {
-    Lanes(f32x4::transpose(vectors)).fold()
+    let [a, b, c, d] = f32x4::transpose(vectors);
+    (a + b) + (c + d)
 }
 
 /// A position and a strength, or a field and nothing. In 2D the third number is 0.

@@ -12,6 +12,9 @@ mod job;
 mod lanes;
 mod level;
 mod near;
+mod rows;
+mod scratch;
+mod sieve;
 mod store;
 mod survey;
 mod terms;
@@ -21,7 +24,7 @@ use super::{Cloud, Kernel};
 use crate::error::{Result, reserve};
 use crate::math::Vector;
 use build::Builder;
-use cell::{Cell, SOURCES, Summary, inverse};
+use cell::{Cell, SOURCES, Summary, TRACERS, inverse};
 use expansions::Expansions;
 use job::Job;
 use lanes::Point;
@@ -54,8 +57,11 @@ impl<V: Vector> Tree<V> {
     ) -> Result<()> {
         let workspace = self.take_in(cloud)?;
         workspace.field(Job::new(V::DIM, kernel, tolerance))?;
-        for (index, field) in workspace.builder.order().zip(&workspace.field) {
-            out[index] = V::from_3d(field.vector());
+        let imbalance = workspace.imbalance();
+        let sorted = workspace.field.iter().zip(&workspace.bodies);
+        for (index, (&field, body)) in workspace.builder.order().zip(sorted) {
+            let balanced = field - imbalance * field.size().copysign(body.strength());
+            out[index] = V::from_3d(balanced.vector());
         }
         Ok(())
     }
@@ -66,6 +72,7 @@ impl<V: Vector> Tree<V> {
             .energy(Job { wants_energy: true, ..Job::new(V::DIM, kernel, tolerance) })
     }
 
+    /// Copies the cloud into the workspace.
     fn take_in(&mut self, cloud: &Cloud<V>) -> Result<&mut Workspace> {
         let workspace = self.workspace.get_or_insert_default();
         let point = |(index, &strength)| Point::new(cloud.position(index).to_3d(), strength);
@@ -93,13 +100,11 @@ struct Workspace {
 impl Workspace {
     fn field(&mut self, mut job: Job) -> Result<()> {
         self.prepare(&mut job)?;
-        let branching = self.cells.len();
+        // The walk may add cells of single bodies, which have no parent to inherit from.
+        let built = self.cells.len();
         self.walk(&job)?;
-        self.expansions.descend(&self.cells, branching, &self.bodies, &mut self.field);
-        let share = self.imbalance();
-        for (body, field) in self.bodies.iter().zip(&mut self.field) {
-            *field = *field - share * field.size().copysign(body.strength());
-        }
+        self.expansions.descend(&self.cells[..built]);
+        self.expansions.hand_out(&self.cells, &self.builder.leaves, &self.bodies, &mut self.field);
         for twins in &self.builder.twins {
             let shared = self.field[twins.start];
             self.field[twins.clone()].fill(shared);
@@ -120,7 +125,7 @@ impl Workspace {
         self.bodies.extend(self.builder.order().map(|index| self.field[index]));
         self.field.fill(Point::default());
         let twin_products = self.merge_twins();
-        cell::measure(&mut self.cells, &mut self.summaries, &self.bodies)?;
+        cell::measure(&mut self.cells, &self.builder.leaves, &mut self.summaries, &self.bodies)?;
         if self.summaries[SOURCES].net.abs() != self.summaries[SOURCES].weight {
             job.mix_signs();
         }
@@ -129,7 +134,9 @@ impl Workspace {
         if (terms.dimensions, terms.order) != (job.dimensions, job.order) {
             *terms = Terms::new(job.dimensions, job.order);
         }
-        self.expansions.ascend(&self.cells, &self.bodies)?;
+        let (leaves, tracers) = (&self.builder.leaves, self.cells[TRACERS].start);
+        let sources = leaves.partition_point(|&leaf| self.cells[leaf as usize].start < tracers);
+        self.expansions.ascend(&self.cells, &leaves[..sources], &self.bodies)?;
         Ok(twin_products)
     }
 
@@ -143,7 +150,10 @@ impl Workspace {
                 products += total * twin.strength();
                 total += twin.strength();
             }
-            self.bodies[twins.start] = Point::new(self.bodies[twins.start].vector(), total);
+            // The others keep the sign, by which the imbalance is shared.
+            let position = self.bodies[twins.start].vector();
+            self.bodies[twins.clone()].fill(Point::new(position, 0.0_f64.copysign(total)));
+            self.bodies[twins.start] = Point::new(position, total);
         }
         products
     }
@@ -153,7 +163,14 @@ impl Workspace {
         if self.summaries[SOURCES].weight == 0.0 {
             return Ok(0.0);
         }
-        walk.run(&mut Ground { job, cells, expansions, bodies, field })
+        walk.run(&mut Ground {
+            job,
+            cells,
+            leaves: &mut self.builder.leaves,
+            expansions,
+            bodies,
+            field,
+        })
     }
 
     /// The correction that removes the net force that rounding to `f32` leaves. Each body is to

@@ -3,39 +3,21 @@
 //! They are copied into one list, in `f32` and in the leaf's own frame, so that the inner loop
 //! is long and full. A pair that is too close for that precision is summed in `f64` instead.
 
-use super::Job;
 use super::cell::{Cell, greater};
-use super::lanes::{Point, sums};
-use super::level::{OCTAVE, from_level, level, two_to};
-use crate::error::{Result, resize};
-use bytemuck::cast;
+use super::job::Job;
+use super::lanes::{Point, after, unzip};
+use super::level::{level, octaves, two_to};
+use super::rows::{Block, Law};
+use super::scratch::lengthen;
+use crate::error::Result;
+use crate::nbody::lanes::{interleave, widen};
 use glam::DVec3;
-use wide::{f32x4, u32x4};
+use std::ops::Range;
+use wide::{f32x4, f64x2, u32x4};
 
-/// Four bodies: their offsets and strengths, and the field found for them so far.
-#[derive(Clone, Copy, Default)]
-struct Block {
-    offset: [f32x4; 3],
-    strength: f32x4,
-    field: [f32x4; 3],
-}
-
-/// The kernel in the frame of a leaf.
-struct Law {
-    softening: f32x4,
-    min_distance: f32x4,
-    /// Pairs whose softened square distance is below this are left to `f64`.
-    too_close: f32x4,
-}
-
-/// By a body's place in its own block, the lanes that come after it.
-const AFTER: [[u32; 4]; 4] = [[0, !0, !0, !0], [0, 0, !0, !0], [0, 0, 0, !0], [0; 4]];
-
-/// By the lane of the last of one or two bodies, the lanes that they hold.
-const PLACES: [[u32; 4]; 4] = [[!0, 0, 0, 0], [!0, !0, 0, 0], [0, 0, !0, 0], [0, 0, !0, !0]];
-
-/// The most bodies in a leaf.
-pub(super) const MAX_LEAF: usize = 64;
+/// A pair shares one force, which is divided by the strengths at the end. So no strength may be
+/// less than this, of which the square is still a normal `f32`.
+const FAINTEST: f32 = 1e-17;
 
 #[derive(Default)]
 pub(super) struct Near {
@@ -59,47 +41,52 @@ impl Near {
         let cell = &cells[leaf as usize];
         let own = cell.count as usize;
         let (len, reach, strength) = self.list(job, cells, cell, neighbours)?;
-        let length = (level(reach + job.smoothing + job.kernel.min_distance_squared) >> 9) + 1;
+        let length =
+            octaves(level(reach + job.smoothing + job.kernel.min_distance_squared) / 2) + 1;
         let scale = Point::new(DVec3::splat(two_to(-length)), two_to(-strength));
         self.load(len, bodies, Point::new(cell.center, 0.0), scale);
         let law = Law::new(job, cell, length, strength);
-        let careful = law.min_distance.fast_max(law.too_close).simd_gt(law.softening).any();
-        let rows = match (job.wants_energy, careful, job.dimensions) {
-            (true, ..) => rows::<3, true, true>,
-            (_, true, 2) => rows::<2, true, false>,
-            (_, true, _) => rows::<3, true, false>,
-            (_, _, 2) => rows::<2, false, false>,
-            _ => rows::<3, false, false>,
-        };
         // Each body meets those after it, or only the neighbours.
         let skipped = if with_itself { 0 } else { own - 1 };
-        let blocks = &mut self.blocks[..len.div_ceil(4)];
-        let mut missed = rows(&law, own, skipped, blocks);
+        let mut missed = law.sum(job, own, skipped, &mut self.blocks[..len.div_ceil(4)]);
         let mut energy = 0.0;
         while missed != 0 {
             let at = missed.trailing_zeros() as usize;
+            energy += self.mend(job, &law, at, at.max(skipped) + 1..len, bodies, field);
             missed &= missed - 1;
-            let body = blocks[at / 4].body(at % 4);
-            let first = at.max(skipped) + 1;
-            for (index, block) in blocks.iter().enumerate().skip(first / 4) {
-                let square = separate::<3>(&law, &body, block).1.fast_max(law.min_distance);
-                let close = square.simd_lt(law.too_close).to_bitmask();
-                for other in (4 * index..4 * index + 4).take_while(|_| close != 0) {
-                    if close >> (other % 4) & 1 == 1 && (first..len).contains(&other) {
-                        energy +=
-                            exact(job, [self.members[at], self.members[other]], bodies, field);
-                    }
-                }
-            }
         }
         if job.wants_energy {
-            let terms = blocks[..own.div_ceil(4)]
-                .iter()
-                .flat_map(|block| (block.field[0] * block.strength).to_array());
+            let terms =
+                self.blocks[..own.div_ceil(4)].iter().flat_map(|block| block.force[0].to_array());
             return Ok(energy + terms.map(f64::from).sum::<f64>() * two_to(2 * strength - length));
         }
-        self.unload(len, field, two_to(strength - 2 * length));
+        self.unload(job, len, field, two_to(strength - 2 * length));
         Ok(0.0)
+    }
+
+    /// Sums body `at` in `f64` with those of `others` that were too close. Returns their energy.
+    #[inline(never)]
+    fn mend(
+        &self,
+        job: &Job,
+        law: &Law,
+        at: usize,
+        others: Range<usize>,
+        bodies: &[Point],
+        field: &mut [Point],
+    ) -> f64 {
+        let mut energy = 0.0;
+        for index in others.start / 4..others.end.div_ceil(4) {
+            let mut close = law.too_close_to(&self.blocks, at, &self.blocks[index]);
+            while close != 0 {
+                let other = 4 * index + close.trailing_zeros() as usize;
+                if others.contains(&other) {
+                    energy += exact(job, [self.members[at], self.members[other]], bodies, field);
+                }
+                close &= close - 1;
+            }
+        }
+        energy
     }
 
     /// Lists the bodies. Returns their number, a square length that spans them, and the
@@ -111,11 +98,9 @@ impl Near {
         leaf: &Cell,
         neighbours: &[u32],
     ) -> Result<(usize, f64, i32)> {
-        let room = (neighbours.len() + 1) * job.leaf + 16;
-        if self.members.len() < room {
-            resize(&mut self.members, room, 0)?;
-            resize(&mut self.blocks, room / 4, Block::default())?;
-        }
+        let room = (neighbours.len() + 1) * job.leaf + 4;
+        lengthen(&mut self.members, room)?;
+        lengthen(&mut self.blocks, room / 4)?;
         let (mut len, mut reach, mut strength) = (0, 0.0, i32::MIN);
         for cell in
             std::iter::once(leaf).chain(neighbours.iter().map(|&index| &cells[index as usize]))
@@ -142,138 +127,41 @@ impl Near {
         for (block, members) in blocks.iter_mut().zip(self.members.as_chunks::<4>().0) {
             let body = |at: usize| bodies[members[at] as usize].narrow(origin, scale);
             let [x, y, z, strength] = f32x4::transpose([body(0), body(1), body(2), body(3)]);
-            *block = Block { offset: [x, y, z], strength, field: [f32x4::ZERO; 3] };
+            let strength =
+                (strength & f32x4::splat(-0.0)) | strength.abs().fast_max(f32x4::splat(FAINTEST));
+            *block = Block { offset: [x, y, z], strength, force: [f32x4::ZERO; 3] };
         }
         if let Some(last) = blocks.last_mut() {
             // The spare lanes have no strength, and stand clear of every body.
-            let spare: f32x4 = cast(AFTER[(len - 1) % 4]);
+            let spare = after(len - 1);
             last.strength &= !spare;
             last.offset[0] += spare & f32x4::splat(4.0);
         }
     }
 
-    fn unload(&mut self, len: usize, field: &mut [Point], unit: f64) {
-        let blocks = &mut self.blocks[..len.div_ceil(4)];
-        for values in blocks.last_mut().into_iter().flat_map(|last| &mut last.field) {
-            *values &= !cast::<_, f32x4>(AFTER[(len - 1) % 4]);
-        }
-        for (block, members) in blocks.iter().zip(self.members.as_chunks::<4>().0) {
-            let [x, y, z] = block.field;
-            for (&member, value) in members.iter().zip(f32x4::transpose([x, y, z, f32x4::ZERO])) {
-                field[member as usize].add_scaled(value, unit);
+    fn unload(&self, job: &Job, len: usize, field: &mut [Point], unit: f64) {
+        for (block, members) in
+            self.blocks[..len.div_ceil(4)].iter().zip(self.members.as_chunks::<4>().0)
+        {
+            let share = block.strength.simd_ne(f32x4::ZERO) & (f32x4::ONE / block.strength);
+            let [first, second] = interleave(block.force[0] * share, block.force[1] * share);
+            let ([a, b], [c, d]) = (widen(first), widen(second));
+            for (&member, value) in members.iter().zip([a, b, c, d]) {
+                field[member as usize].0[0] += value * unit;
             }
-        }
-    }
-}
-
-impl Law {
-    /// The law where the units of length and strength are 2 to these powers.
-    fn new(job: &Job, leaf: &Cell, length: i32, strength: i32) -> Self {
-        // Rounding moves a body by about 2⁻²⁴ of the leaf's radius. `too_close` is where that would
-        // use up the tolerance, either of the pair's own field or of the typical one.
-        let blur = level(leaf.radius) - 24 * OCTAVE - job.tolerance;
-        let distance = ((blur + (strength - 2) * OCTAVE + leaf.sensitivity) / 3).max(blur + OCTAVE);
-        // The floor keeps 1 / s³ within the range of an `f32`.
-        let too_close = (2 * (distance - length * OCTAVE)).clamp(-60 * OCTAVE, 3 * OCTAVE);
-        let in_frame = |square: f64| f32x4::splat(flush(square * two_to(-2 * length)));
-        Self {
-            softening: in_frame(job.kernel.softening_squared),
-            min_distance: in_frame(job.kernel.min_distance_squared),
-            too_close: f32x4::splat(from_level(too_close) as f32),
-        }
-    }
-}
-
-/// Rounds to `f32`, but not to a subnormal, with which arithmetic is a hundred times slower.
-fn flush(value: f64) -> f32 {
-    if value < 1e-30 { 0.0 } else { value as f32 }
-}
-
-impl Block {
-    /// One body's offset and strength, each in every lane.
-    #[inline(always)]
-    fn body(&self, lane: usize) -> [f32x4; 4] {
-        let splat = |values: &f32x4| f32x4::splat(values.as_array()[lane]);
-        [
-            splat(&self.offset[0]),
-            splat(&self.offset[1]),
-            splat(&self.offset[2]),
-            splat(&self.strength),
-        ]
-    }
-}
-
-/// The offsets from `body` to a block, and their softened squares.
-#[inline(always)]
-fn separate<const D: usize>(law: &Law, body: &[f32x4; 4], block: &Block) -> ([f32x4; D], f32x4) {
-    let (mut offset, mut soft) = ([f32x4::ZERO; D], law.softening);
-    for axis in 0..D {
-        offset[axis] = block.offset[axis] - body[axis];
-        soft += offset[axis] * offset[axis];
-    }
-    (offset, soft)
-}
-
-/// Sums each of the first `own` bodies with those after both it and body `skipped`. Adds to the
-/// blocks' fields, or puts the potentials in the first axis. Returns a bit for each body that may
-/// have left out a pair as too close.
-fn rows<const D: usize, const CAREFUL: bool, const ENERGY: bool>(
-    law: &Law,
-    own: usize,
-    skipped: usize,
-    blocks: &mut [Block],
-) -> u64 {
-    let mut missed_rows = 0;
-    for at in (0..own).step_by(2) {
-        // Two bodies share each load. If there is no second, the first stands in with no strength.
-        let (home, lane, paired) = (&blocks[at / 4], at & 2, at + 1 < own);
-        let mut two = [home.body(lane), home.body(lane + usize::from(paired))];
-        two[1][3] *= f32::from(paired);
-        let last_skipped = at.max(skipped);
-        let second_skipped = (at + usize::from(paired)).max(skipped);
-        let mut live: [f32x4; 2] = cast([AFTER[last_skipped % 4], AFTER[second_skipped % 4]]);
-        let (mut sum, mut missed) = ([[f32x4::ZERO; 3]; 2], f32x4::ZERO);
-        for block in &mut blocks[last_skipped / 4..] {
-            let mut field = block.field;
-            for row in 0..2 {
-                let (offset, soft) = separate::<D>(law, &two[row], block);
-                let mut square = soft;
-                if CAREFUL {
-                    square = soft.fast_max(law.min_distance);
-                    let close = square.simd_lt(law.too_close) & live[row];
-                    missed |= close;
-                    live[row] ^= close;
-                }
-                let inverse_cube = live[row] & (f32x4::ONE / (square * square.sqrt()));
-                live[row] = !f32x4::ZERO;
-                if ENERGY {
-                    sum[row][0] += (square * 1.5 - soft * 0.5) * inverse_cube * block.strength;
-                    continue;
-                }
-                for axis in 0..D {
-                    let pull = offset[axis] * inverse_cube;
-                    sum[row][axis] += pull * block.strength;
-                    field[axis] -= pull * two[row][3];
+            if job.dimensions == 3 {
+                let [first, second] = widen(block.force[2] * share);
+                let ([a, b], [c, d]) =
+                    (unzip(first * unit, f64x2::ZERO), unzip(second * unit, f64x2::ZERO));
+                for (&member, value) in members.iter().zip([a, b, c, d]) {
+                    field[member as usize].0[1] += value;
                 }
             }
-            for axis in 0..D {
-                block.field[axis] = field[axis];
-            }
-        }
-        let places: f32x4 = cast(PLACES[lane + usize::from(paired)]);
-        for axis in 0..D {
-            let [first, second] = [sum[0][axis], sum[1][axis]];
-            blocks[at / 4].field[axis] += sums([first, second, first, second]) & places;
-        }
-        if CAREFUL && missed.any() {
-            missed_rows |= (1 + 2 * u64::from(paired)) << at;
         }
     }
-    missed_rows
 }
 
 /// One pair in `f64`. Returns its energy.
-#[cold]
 fn exact(job: &Job, pair: [u32; 2], bodies: &[Point], field: &mut [Point]) -> f64 {
     let [a, b] = pair.map(|index| index as usize);
     let offset = bodies[b].vector() - bodies[a].vector();

@@ -1,6 +1,6 @@
 //! One series for each cell, and its way in and out of the lanes.
 
-use super::lanes::LANES;
+use super::lanes::{LANES, sums};
 use super::terms::Series;
 use crate::error::{Result, resize};
 use wide::f32x4;
@@ -13,19 +13,34 @@ pub(super) struct Store {
 }
 
 impl Store {
-    /// Gives each of `cells` a series of `terms` zeros.
-    pub fn reset(&mut self, cells: usize, terms: usize) -> Result<()> {
+    /// Forgets every series, and makes the next ones `terms` long.
+    pub fn reset(&mut self, terms: usize) {
         self.values.clear();
         self.stride = terms.div_ceil(4);
-        self.grow(cells)
     }
 
+    /// Adds series of zeros until there is one for each of `cells`.
     pub fn grow(&mut self, cells: usize) -> Result<()> {
         resize(&mut self.values, cells * self.stride, f32x4::ZERO)
     }
 
     #[inline]
-    pub fn of(&mut self, cell: usize) -> &mut [f32x4] {
+    pub fn get(&self, cell: usize) -> &[f32] {
+        bytemuck::cast_slice(&self.values[cell * self.stride..][..self.stride])
+    }
+
+    /// Adds all four lanes of each quarter to the series of `cells[quarter]`.
+    pub fn add_sums(&mut self, cells: [usize; 4], series: &Series) {
+        for (quarter, cell) in cells.into_iter().enumerate() {
+            for (sum, block) in self.of(cell).iter_mut().zip(series.0.as_chunks::<4>().0) {
+                let term = |term: usize| block[term].0[quarter];
+                *sum += sums([term(0), term(1), term(2), term(3)]);
+            }
+        }
+    }
+
+    #[inline]
+    fn of(&mut self, cell: usize) -> &mut [f32x4] {
         &mut self.values[cell * self.stride..][..self.stride]
     }
 

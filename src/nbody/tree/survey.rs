@@ -1,8 +1,8 @@
 //! Estimates how strong the field is in each part of the tree, so that errors can be held to a
 //! fraction of it. One body in every few hundred is probed by a rough Barnes–Hut walk.
 
-use super::Job;
 use super::cell::{Cell, ROOTS, SOURCES, Summary, greater};
+use super::job::Job;
 use super::lanes::Point;
 use super::level::{Level, OCTAVE, from_level, level};
 use crate::error::{Result, reserve};
@@ -10,6 +10,11 @@ use glam::DVec3;
 
 /// However well the pulls on a body cancel, its field counts as this share of their sizes.
 const DEEPEST_CANCELLATION: f64 = 1e-5;
+
+/// A cell of at most this many bodies is a district, and has one probe.
+const MAX_DISTRICT: usize = 1024;
+/// A probe takes a cell whole if its radius over its distance is below the root of this.
+const PROBE_ANGLE_SQUARED: f64 = 0.6;
 
 struct Probe {
     cell: u32,
@@ -24,7 +29,7 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// Sets every cell's sensitivity and stake.
+    /// Sets every cell's sensitivity and stake, and raises the pull of thin ones.
     pub fn run(
         &mut self,
         job: &Job,
@@ -32,7 +37,7 @@ impl Survey {
         summaries: &mut [Summary],
         bodies: &[Point],
     ) -> Result<()> {
-        let district = (bodies.len() / 64).min(1024) as u32;
+        let district = (bodies.len() / 64).min(MAX_DISTRICT) as u32;
         self.probes.clear();
         for (index, cell) in cells.iter().enumerate() {
             let is_top = index < ROOTS || cells[cell.parent as usize].count > district;
@@ -43,12 +48,13 @@ impl Survey {
                 self.probes.push(Probe { cell: index as u32, count: cell.count, field });
             }
         }
-        self.gather(cells, district);
-        spread(cells, summaries, district);
+        self.average(cells, district);
+        // A few bodies in the outskirts must not be given up for being few.
+        spread(cells, summaries, district, 16 * (job.dimensions as u32 - 1));
         Ok(())
     }
 
-    /// The size of the field at a point, roughly.
+    /// The level of the field at a point, roughly.
     fn probe(
         &mut self,
         job: &Job,
@@ -69,7 +75,7 @@ impl Survey {
             let offset = cell.center - at;
             let square =
                 greater(offset.length_squared() + job.smoothing, job.kernel.min_distance_squared);
-            if cell.radius * cell.radius < 0.6 * square {
+            if cell.radius * cell.radius < PROBE_ANGLE_SQUARED * square {
                 add(offset, summaries[index as usize].net);
             } else if cell.is_leaf() {
                 for body in &bodies[cell.bodies()] {
@@ -88,19 +94,22 @@ impl Survey {
 
     /// The median of the probes over the bodies.
     fn median(&self) -> Level {
-        let weight_below = |limit: Level| -> u32 {
-            self.probes.iter().map(|probe| if probe.field < limit { probe.count } else { 0 }).sum()
-        };
-        let half = weight_below(Level::MAX) / 2;
-        let steps = (4..19).rev().map(|bit| 1 << bit);
-        steps.fold(
-            -1024 * OCTAVE,
-            |low, step| if weight_below(low + step) <= half { low + step } else { low },
-        )
+        let half = self.probes.iter().map(|probe| probe.count).sum::<u32>() / 2;
+        let mut bounds = -1024 * OCTAVE..1024 * OCTAVE;
+        while bounds.len() > 16 {
+            let middle = bounds.start.midpoint(bounds.end);
+            let below = self.probes.iter().filter(|probe| probe.field < middle);
+            if below.map(|probe| probe.count).sum::<u32>() <= half {
+                bounds.start = middle;
+            } else {
+                bounds.end = middle;
+            }
+        }
+        bounds.start
     }
 
     /// Averages the probes up the tree.
-    fn gather(&self, cells: &mut [Cell], district: u32) {
+    fn average(&self, cells: &mut [Cell], district: u32) {
         // The tolerance counts a weak field as a tenth of the median.
         let floor = self.median() - level(10.0);
         for probe in &self.probes {
@@ -120,7 +129,7 @@ impl Survey {
 }
 
 /// Smooths the sensitivities down the tree, and weighs each cell's errors.
-fn spread(cells: &mut [Cell], summaries: &mut [Summary], district: u32) {
+fn spread(cells: &mut [Cell], summaries: &mut [Summary], district: u32, least_count: u32) {
     for index in 0..cells.len() {
         let (mut cell, mut thinness) = (cells[index], thinness(cells, index));
         if index >= ROOTS {
@@ -136,7 +145,8 @@ fn spread(cells: &mut [Cell], summaries: &mut [Summary], district: u32) {
         summaries[index].thinness = thinness;
         cells[index].sensitivity = cell.sensitivity;
         // One pair of large cells errs for many bodies at the cost of one, so it is worth tightening.
-        cells[index].stake = cell.sensitivity + level(f64::from(cell.count.max(8)) / 16.0) * 5 / 8;
+        cells[index].stake =
+            cell.sensitivity + level(f64::from(cell.count.max(least_count)) / 16.0) * 5 / 8;
         cells[index].pull += 6 * thinness.max(0);
     }
 }

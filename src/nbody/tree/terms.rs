@@ -63,6 +63,7 @@ pub(super) struct Terms {
 }
 
 impl Terms {
+    #[cold]
     pub fn new(dimensions: usize, order: usize) -> Self {
         let mut terms = Self { dimensions, order, ..Self::default() };
         let mut powers = Vec::new();

@@ -7,21 +7,18 @@
 use super::cell::{Cell, SOURCES, TRACERS};
 use super::criterion::Criterion;
 use super::expansions::Expansions;
+use super::far::Batch;
+use super::job::Job;
 use super::lanes::{LANES, Point};
 use super::near::Near;
-use super::{Job, far};
-use crate::error::{Result, reserve, resize};
-use crate::nbody::lanes::interleave;
-use bytemuck::cast;
+use super::scratch::lengthen;
+use super::sieve::Sieve;
+use crate::error::{Result, reserve};
 use std::ops::Range;
-use wide::{i8x16, i32x4};
-
-/// Lists are written four or eight at a time, whatever is then counted, so they need this slack.
-const SLACK: usize = 2 * LANES;
 
 struct Visit {
     cell: u32,
-    /// Which of the two stacks holds the list that it inherits, and where.
+    /// Which of the sieve's stacks holds the list that it inherits, and where.
     stack: usize,
     inherited: Range<usize>,
     /// The top of the other stack, where it leaves the list for its children.
@@ -30,10 +27,17 @@ struct Visit {
     with_itself: bool,
 }
 
+impl Visit {
+    fn heir(&self, cell: u32, inherited: Range<usize>, with_itself: bool) -> Self {
+        Self { cell, stack: 1 - self.stack, inherited, top: self.inherited.end, with_itself }
+    }
+}
+
 /// The tree, as a walk changes it.
 pub(super) struct Ground<'a> {
     pub job: &'a Job,
     pub cells: &'a mut Vec<Cell>,
+    pub leaves: &'a mut Vec<u32>,
     pub expansions: &'a mut Expansions,
     pub bodies: &'a [Point],
     pub field: &'a mut [Point],
@@ -42,17 +46,11 @@ pub(super) struct Ground<'a> {
 #[derive(Default)]
 pub(super) struct Walk {
     visits: Vec<Visit>,
-    /// The lists along the present path. Generations take turns, so that a cell can extend the
-    /// list that it reads while it writes another.
-    stacks: [Vec<u32>; 2],
-    /// Both sides of the pairs that wait for a full batch.
-    accepted: [Vec<u32>; 2],
-    waiting: usize,
-    /// Cells that met the present one where a wide leaf faces a crowd.
-    lopsided: Vec<u32>,
     /// By leaf, the first of the cells of its single bodies, or 0 if it has none.
     singles: Vec<u32>,
+    sieve: Sieve,
     near: Near,
+    far: Batch,
     energy: f64,
 }
 
@@ -60,12 +58,13 @@ impl Walk {
     /// Adds the near field to the bodies and the far field to the cells' local series, or returns
     /// the energy if the job asks for that.
     pub fn run(&mut self, ground: &mut Ground) -> Result<f64> {
-        let criterion = Criterion::new(ground.job);
-        (self.waiting, self.energy) = (0, 0.0);
+        let criterion = Criterion::new(ground.job, ground.expansions.terms.list.len());
+        self.energy = 0.0;
+        self.sieve.clear();
         self.visits.clear();
         self.singles.clear();
-        self.make_room(0, ground)?;
-        self.stacks[0][0] = SOURCES as u32;
+        self.sieve.make_room(0, ground.cells.len())?;
+        self.sieve.stacks[0][0] = SOURCES as u32;
         let root = |cell: usize, inherited| Visit {
             cell: cell as u32,
             stack: 0,
@@ -85,130 +84,56 @@ impl Walk {
         Ok(self.energy)
     }
 
-    /// No list is longer than there are cells, so with this room none is checked as it grows.
-    fn make_room(&mut self, top: usize, ground: &Ground) -> Result<()> {
-        let room = top + ground.cells.len() + SLACK;
-        if self.stacks[1].len() < room {
-            for list in self.accepted.iter_mut().chain(&mut self.stacks) {
-                resize(list, room + room / 8, 0)?;
-            }
-        }
-        Ok(())
-    }
-
     fn visit(&mut self, visit: &Visit, criterion: &Criterion, ground: &mut Ground) -> Result<()> {
         let &Visit { cell: index, stack, top, with_itself, .. } = visit;
-        let cell = ground.cells[index as usize];
         let mut unread = visit.inherited.clone();
-        self.make_room(top.max(unread.end), ground)?;
+        self.sieve.make_room(top.max(unread.end), ground.cells.len())?;
         // Children come in pairs, and the one with the even index meets the other.
-        self.stacks[stack][unread.end] = index + 1;
+        self.sieve.stacks[stack][unread.end] = index + 1;
         unread.end +=
             usize::from(with_itself & (index != SOURCES as u32) & index.is_multiple_of(2));
-        self.lopsided.clear();
-        let mut kept = top..self.sift(visit, unread, top, criterion, ground);
-        let heir = |cell, inherited, with_itself| Visit {
-            cell,
-            stack: 1 - stack,
-            inherited,
-            top: visit.inherited.end,
-            with_itself,
-        };
-        if !cell.is_leaf() {
-            while let Some(wide) = self.lopsided.pop() {
-                let singles = self.open(wide, ground)?;
-                let unread = visit.inherited.end..visit.inherited.end + singles.len();
-                self.make_room(kept.end.max(unread.end), ground)?;
-                self.stacks[stack][unread.clone()]
-                    .iter_mut()
-                    .zip(singles)
-                    .for_each(|(slot, single)| *slot = single);
-                kept.end = self.sift(visit, unread, kept.end, criterion, ground);
+        let mut kept = top..self.sieve.sift(criterion, ground.cells, index, stack, unread, top);
+        let child = ground.cells[index as usize].child;
+        if child == 0 {
+            return self.finish_leaf(visit, kept, ground);
+        }
+        while let Some(wide) = self.sieve.lopsided.pop() {
+            let singles = self.open(wide, ground)?;
+            let unread = visit.inherited.end..visit.inherited.end + singles.len();
+            self.sieve.make_room(kept.end.max(unread.end), ground.cells.len())?;
+            for (slot, single) in self.sieve.stacks[stack][unread.clone()].iter_mut().zip(singles) {
+                *slot = single;
             }
-            self.visits.push(heir(cell.child + 1, kept.clone(), with_itself));
-            self.visits.push(heir(cell.child, kept, with_itself));
-            return Ok(());
+            kept.end = self.sieve.sift(criterion, ground.cells, index, stack, unread, kept.end);
         }
-        if with_itself || !kept.is_empty() {
-            let group = (index, &self.stacks[1 - stack][kept]);
-            let Ground { job, cells, bodies, field, .. } = ground;
-            self.energy += self.near.interact(job, cells, group, with_itself, bodies, field)?;
-        }
-        if !self.lopsided.is_empty() {
-            let crowds = top..top + self.lopsided.len();
-            self.stacks[1 - stack][crowds.clone()].copy_from_slice(&self.lopsided);
-            for single in self.open(index, ground)? {
-                self.visits.push(heir(single, crowds.clone(), false));
-            }
-        }
+        self.visits.push(visit.heir(child + 1, kept.clone(), with_itself));
+        self.visits.push(visit.heir(child, kept, with_itself));
         Ok(())
     }
 
-    /// Sorts the `unread` cells, four at a time, into the accepted, those whose children join the
-    /// unread, and those kept for the heirs from `kept` on. Returns where the last list ends.
-    #[inline(never)]
-    fn sift(
+    /// Sums a leaf with the leaves that were `kept`, and leaves any crowds to its single bodies.
+    fn finish_leaf(
         &mut self,
         visit: &Visit,
-        mut unread: Range<usize>,
-        mut kept: usize,
-        criterion: &Criterion,
-        ground: &Ground,
-    ) -> usize {
-        let cells = &ground.cells[..];
-        let cell = &cells[visit.cell as usize];
-        let [even, odd] = &mut self.stacks;
-        let (list, bequest) = if visit.stack == 0 {
-            (&mut even[..], &mut odd[..])
-        } else {
-            (&mut odd[..], &mut even[..])
-        };
-        let [ours, theirs] = &mut self.accepted;
-        let (ours, theirs, mut waiting) = (&mut ours[..], &mut theirs[..], self.waiting);
-        // So many bodies cost more to meet one by one than through a series.
-        let crowd = 10 * ground.expansions.terms.list.len() as i32;
-        let all_if = |condition: bool| 15 * u32::from(condition);
-        let (is_leaf, is_crowd) = (all_if(cell.is_leaf()), all_if(cell.count as i32 > crowd));
-        let can_open = is_leaf & all_if(cell.count > 1);
-        while !unread.is_empty() {
-            let len = unread.len().min(4);
-            let live = (1 << len) - 1;
-            let candidates = cast::<_, i32x4>(*four(list, unread.start))
-                & i32x4::splat(len as i32).simd_gt(i32x4::from([0, 1, 2, 3]));
-            unread.start += len;
-            let indices = candidates.to_array();
-            let other = |at: usize| &cells[indices[at] as usize];
-            let verdicts = criterion.judge(cell, [other(0), other(1), other(2), other(3)]);
-            let leaves = verdicts.children.simd_eq(i32x4::ZERO).to_bitmask();
-            let crowds = verdicts.counts.simd_gt(i32x4::splat(crowd)).to_bitmask();
-            let lopsided =
-                (is_crowd & leaves & verdicts.wider) | (can_open & crowds & !verdicts.wider);
-            let (mut accepted, mut refused) = (live & verdicts.accepted, live & !verdicts.accepted);
-            let unusual = (live & verdicts.doubtful) | (refused & lopsided);
-            if unusual != 0 {
-                (accepted, refused) = settle(
-                    criterion,
-                    cells,
-                    cell,
-                    indices,
-                    [live, accepted, verdicts.doubtful, lopsided],
-                    &mut self.lopsided,
-                );
-            }
-            let split = refused & !leaves & (verdicts.wider | is_leaf);
-            *four(ours, waiting) = [visit.cell; 4];
-            *four(theirs, waiting) = cast(compress(candidates, accepted));
-            *four(bequest, kept) = cast(compress(candidates, refused & !split));
-            let children = compress(verdicts.children, split);
-            let [first, second] = interleave(cast(children), cast(children + i32x4::ONE));
-            *four(list, unread.end) = cast(first);
-            *four(list, unread.end + 4) = cast(second);
-            waiting += accepted.count_ones() as usize;
-            kept += (refused & !split).count_ones() as usize;
-            unread.end += 2 * split.count_ones() as usize;
+        kept: Range<usize>,
+        ground: &mut Ground,
+    ) -> Result<()> {
+        let bequest = &mut self.sieve.stacks[1 - visit.stack];
+        if visit.with_itself || !kept.is_empty() {
+            let Ground { job, cells, bodies, field, .. } = ground;
+            let leaves = (visit.cell, &bequest[kept]);
+            self.energy +=
+                self.near.interact(job, cells, leaves, visit.with_itself, bodies, field)?;
         }
-        self.waiting = waiting;
-        kept
+        if !self.sieve.lopsided.is_empty() {
+            let crowds = visit.top..visit.top + self.sieve.lopsided.len();
+            bequest[crowds.clone()].copy_from_slice(&self.sieve.lopsided);
+            self.sieve.lopsided.clear();
+            for single in self.open(visit.cell, ground)? {
+                self.visits.push(visit.heir(single, crowds.clone(), false));
+            }
+        }
+        Ok(())
     }
 
     /// Cells for the bodies of a leaf, one each. Without them, a few stragglers that surround a
@@ -216,81 +141,25 @@ impl Walk {
     #[cold]
     fn open(&mut self, index: u32, ground: &mut Ground) -> Result<Range<u32>> {
         let leaf = ground.cells[index as usize];
-        resize(&mut self.singles, ground.cells.len(), 0)?;
+        lengthen(&mut self.singles, ground.cells.len())?;
         let first = &mut self.singles[index as usize];
         if *first == 0 {
             *first = ground.cells.len() as u32;
             reserve(ground.cells, leaf.count as usize)?;
-            for body in leaf.bodies() {
-                let single = leaf.single(body, ground.bodies[body]);
-                ground.expansions.add_leaf(ground.cells.len(), &single, ground.bodies)?;
-                ground.cells.push(single);
-            }
+            ground.cells.extend(leaf.bodies().map(|body| leaf.single(body, ground.bodies[body])));
+            reserve(ground.leaves, leaf.count as usize)?;
+            let known = ground.leaves.len();
+            ground.leaves.extend(*first..*first + leaf.count);
+            ground.expansions.add_leaves(ground.cells, &ground.leaves[known..], ground.bodies)?;
         }
         Ok(*first..*first + leaf.count)
     }
 
     /// Sums the accepted pairs in batches, while at least `least` remain.
     fn sum_accepted(&mut self, ground: &mut Ground, least: usize) {
-        while self.waiting >= least {
-            let len = self.waiting.min(LANES);
-            self.waiting -= len;
-            let pairs = self.accepted.each_mut().map(|side| {
-                let side = &mut side[self.waiting..].as_chunks_mut::<LANES>().0[0];
-                // Spare lanes repeat a real pair, so that their numbers stay finite.
-                let first = side[0];
-                side.iter_mut().skip(len).for_each(|spare| *spare = first);
-                &*side
-            });
-            self.energy += far::interact(ground.job, ground.cells, pairs, len, ground.expansions);
+        while let Some((pairs, len)) = self.sieve.take_batch(least) {
+            self.energy +=
+                self.far.interact(ground.job, ground.cells, pairs, len, ground.expansions);
         }
     }
-}
-
-#[inline(never)]
-fn settle(
-    criterion: &Criterion,
-    cells: &[Cell],
-    cell: &Cell,
-    indices: [i32; 4],
-    [live, mut accepted, doubtful, lopsided]: [u32; 4],
-    aside: &mut Vec<u32>,
-) -> (u32, u32) {
-    let mut refused = 0;
-    for (lane, index) in indices.into_iter().enumerate() {
-        let bit = live & 1 << lane;
-        if doubtful & bit != 0 {
-            let accepts =
-                criterion.accepts_with_care(cell, &cells[index as usize], accepted & bit != 0);
-            accepted = accepted & !bit | if accepts { bit } else { 0 };
-        }
-        if lopsided & bit & !accepted != 0 {
-            aside.push(index as u32);
-        } else {
-            refused |= bit & !accepted;
-        }
-    }
-    (accepted, refused)
-}
-
-#[inline(always)]
-fn four(list: &mut [u32], at: usize) -> &mut [u32; 4] {
-    &mut list[at..at + 4].as_chunks_mut().0[0]
-}
-
-/// Moves the lanes that `mask` names to the front.
-#[inline(always)]
-fn compress(values: i32x4, mask: u32) -> i32x4 {
-    static BYTES: [[u32; 4]; 16] = {
-        let mut table = [[0; 4]; 16];
-        let mut at = 0;
-        while at < 64 {
-            let (mask, lane) = (at / 4, at % 4);
-            let place = (mask & ((1 << lane) - 1) as usize).count_ones() as usize;
-            table[mask][place] = 0x0302_0100 + 0x0404_0404 * lane as u32;
-            at += 1;
-        }
-        table
-    };
-    cast(cast::<_, i8x16>(values).shuffle_zeroing(cast(BYTES[mask as usize & 15])))
 }

@@ -1,0 +1,153 @@
+//! The innermost loop: the bodies of a leaf against a list of others, four at a time in `f32`.
+
+use super::cell::Cell;
+use super::job::Job;
+use super::lanes::{after, sums};
+use super::level::{OCTAVE, from_level, level, two_to};
+use bytemuck::{Pod, Zeroable, cast};
+use wide::f32x4;
+
+/// Four bodies: their offsets and strengths, and the force on them so far.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Block {
+    pub offset: [f32x4; 3],
+    pub strength: f32x4,
+    pub force: [f32x4; 3],
+}
+
+/// The kernel in the frame of a leaf.
+pub(super) struct Law {
+    softening: f32x4,
+    min_distance: f32x4,
+    /// Pairs whose softened square distance is below this are left to `f64`.
+    too_close: f32x4,
+}
+
+/// By the lane of the last of one or two bodies, the lanes that they hold.
+const PLACES: [[u32; 4]; 4] = [[!0, 0, 0, 0], [!0, !0, 0, 0], [0, 0, !0, 0], [0, 0, !0, !0]];
+
+impl Law {
+    /// The law where the units of length and strength are 2 to these powers.
+    pub fn new(job: &Job, leaf: &Cell, length: i32, strength: i32) -> Self {
+        // Rounding moves a body by about 2⁻²⁴ of the leaf's radius. `too_close` is where that would
+        // use up the tolerance, either of the pair's own field or of the typical one.
+        let blur = level(leaf.radius) - 24 * OCTAVE - job.tolerance;
+        let distance = ((blur + (strength - 2) * OCTAVE + leaf.sensitivity) / 3).max(blur + OCTAVE);
+        // Above the floor, the pull of the faintest strength in a block is lost in rounding.
+        let too_close = (2 * (distance - length * OCTAVE)).clamp(-34 * OCTAVE, 3 * OCTAVE);
+        let in_frame = |square: f64| f32x4::splat(flush(square * two_to(-2 * length)));
+        Self {
+            softening: in_frame(job.kernel.softening_squared),
+            min_distance: in_frame(job.kernel.min_distance_squared),
+            too_close: f32x4::splat(from_level(too_close) as f32),
+        }
+    }
+
+    /// Sums each of the first `own` bodies with those after both it and body `skipped`. Adds to
+    /// the blocks' forces, or if `job` wants energy puts that in their first axis. Returns a bit
+    /// for each body that may have left out a pair as too close.
+    pub fn sum(&self, job: &Job, own: usize, skipped: usize, blocks: &mut [Block]) -> u64 {
+        let careful = self.min_distance.fast_max(self.too_close).simd_gt(self.softening).any();
+        let rows = match (job.wants_energy, careful, job.dimensions) {
+            (true, ..) => rows::<3, true, true>,
+            (_, true, 2) => rows::<2, true, false>,
+            (_, true, _) => rows::<3, true, false>,
+            (_, _, 2) => rows::<2, false, false>,
+            _ => rows::<3, false, false>,
+        };
+        rows(self, own, skipped, blocks)
+    }
+
+    /// A bit for each body of `block` that is too close to body `at` of `blocks`.
+    pub fn too_close_to(&self, blocks: &[Block], at: usize, block: &Block) -> u32 {
+        let (_, soft) = separate::<3>(self, &blocks[at / 4].body(at % 4), block);
+        soft.fast_max(self.min_distance).simd_lt(self.too_close).to_bitmask()
+    }
+}
+
+/// Rounds to `f32`, but not to a subnormal, with which arithmetic is a hundred times slower.
+fn flush(value: f64) -> f32 {
+    if value < 1e-30 { 0.0 } else { value as f32 }
+}
+
+impl Block {
+    /// One body's offset and strength, each in every lane.
+    #[inline(always)]
+    fn body(&self, lane: usize) -> [f32x4; 4] {
+        let splat = |values: &f32x4| f32x4::splat(values.as_array()[lane]);
+        [
+            splat(&self.offset[0]),
+            splat(&self.offset[1]),
+            splat(&self.offset[2]),
+            splat(&self.strength),
+        ]
+    }
+}
+
+/// The offsets from `body` to a block, and their softened squares.
+#[inline(always)]
+fn separate<const D: usize>(law: &Law, body: &[f32x4; 4], block: &Block) -> ([f32x4; D], f32x4) {
+    let (mut offset, mut soft) = ([f32x4::ZERO; D], law.softening);
+    for axis in 0..D {
+        offset[axis] = block.offset[axis] - body[axis];
+        soft += offset[axis] * offset[axis];
+    }
+    (offset, soft)
+}
+
+/// [`Law::sum`]. Unless it is `CAREFUL`, the softening alone must keep every pair apart.
+fn rows<const D: usize, const CAREFUL: bool, const ENERGY: bool>(
+    law: &Law,
+    own: usize,
+    skipped: usize,
+    blocks: &mut [Block],
+) -> u64 {
+    let mut missed_rows = 0;
+    for at in (0..own).step_by(2) {
+        // Two bodies share each load. If there is no second, the first stands in with no strength.
+        let (home, lane, paired) = (&blocks[at / 4], at & 2, at + 1 < own);
+        let mut two = [home.body(lane), home.body(lane + usize::from(paired))];
+        two[1][3] *= f32::from(paired);
+        let last_skipped = at.max(skipped);
+        let second_skipped = (at + usize::from(paired)).max(skipped);
+        let mut live = [after(last_skipped), after(second_skipped)];
+        let (mut sum, mut missed) = ([[f32x4::ZERO; 3]; 2], f32x4::ZERO);
+        for block in &mut blocks[last_skipped / 4..] {
+            let mut force = block.force;
+            for row in 0..2 {
+                let (offset, soft) = separate::<D>(law, &two[row], block);
+                let mut square = soft;
+                if CAREFUL {
+                    square = soft.fast_max(law.min_distance);
+                    let close = square.simd_lt(law.too_close) & live[row];
+                    missed |= close;
+                    live[row] ^= close;
+                }
+                let weight = live[row] & (block.strength * two[row][3] / (square * square.sqrt()));
+                live[row] = !f32x4::ZERO;
+                if ENERGY {
+                    sum[row][0] += (square * 1.5 - soft * 0.5) * weight;
+                    continue;
+                }
+                for axis in 0..D {
+                    let pull = offset[axis] * weight;
+                    sum[row][axis] += pull;
+                    force[axis] -= pull;
+                }
+            }
+            for axis in 0..D {
+                block.force[axis] = force[axis];
+            }
+        }
+        let places: f32x4 = cast(PLACES[lane + usize::from(paired)]);
+        for axis in 0..D {
+            let [first, second] = [sum[0][axis], sum[1][axis]];
+            blocks[at / 4].force[axis] += sums([first, second, first, second]) & places;
+        }
+        if CAREFUL && missed.any() {
+            missed_rows |= (1 + 2 * u64::from(paired)) << at;
+        }
+    }
+    missed_rows
+}
