@@ -216,6 +216,24 @@ fn both_members_of_a_close_binary_feel_each_other() {
 }
 
 #[test]
+fn dust_of_1e_minus_30_suns_or_of_no_mass_does_not_disturb_the_sun_or_itself() {
+    for dust in [1e-20, 0.0] {
+        let mut cloud = Kind::Sun.cloud::<DVec2>(3000, 8);
+        cloud.strengths[1..].fill(dust);
+        let mut sim = cloud.simulation(Solver::Tree, 0.005);
+        let (found, exact) = (sim.accelerations().unwrap(), cloud.exact());
+        assert_within(&found, &exact, 0.005, "dust");
+        // The sun's acceleration is 1e-30 of the dust's, so it is held to the rounding of theirs.
+        let bound = if dust > 0.0 { 1e-16 * exact[1].length() } else { 0.0 };
+        assert!((found[0] - exact[0]).length() <= bound);
+        let energy = cloud.energy(Solver::Direct, 1.0);
+        assert!((cloud.energy(Solver::Tree, 0.005) - energy).abs() <= 0.005 * energy.abs());
+        sim.step().unwrap();
+        assert_eq!(sim.solver(), Some(Solver::Tree));
+    }
+}
+
+#[test]
 fn the_order_of_the_bodies_changes_no_bit() {
     let cloud = Kind::Sphere.cloud::<DVec3>(3000, 5);
     let mut reversed = cloud.clone();

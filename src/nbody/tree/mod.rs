@@ -57,10 +57,11 @@ impl<V: Vector> Tree<V> {
     ) -> Result<()> {
         let workspace = self.take_in(cloud)?;
         workspace.field(Job::new(V::DIM, kernel, tolerance))?;
-        let imbalance = workspace.imbalance();
+        let floor = level::from_level(workspace.survey.floor);
+        let imbalance = workspace.imbalance(floor);
         let sorted = workspace.field.iter().zip(&workspace.bodies);
         for (index, (&field, body)) in workspace.builder.order().zip(sorted) {
-            let balanced = field - imbalance * field.size().copysign(body.strength());
+            let balanced = field - imbalance * (field.size() + floor).copysign(body.strength());
             out[index] = V::from_3d(balanced.vector());
         }
         Ok(())
@@ -174,13 +175,14 @@ impl Workspace {
     }
 
     /// The correction that removes the net force that rounding to `f32` leaves. Each body is to
-    /// give up this tiny share of the size of its own field, so none loses accuracy.
-    fn imbalance(&self) -> Point {
+    /// give up this tiny share of its field's size plus `floor`, so none loses accuracy. The floor
+    /// lets a sun, whose own field is lost in rounding, take up the pull of its dust.
+    fn imbalance(&self, floor: f64) -> Point {
         let unit = inverse(self.summaries[SOURCES].weight);
         let (mut net, mut total) = (Point::default(), 0.0);
         for (body, &field) in self.bodies.iter().zip(&self.field) {
             net = net + field * (body.strength() * unit);
-            total += field.size() * (body.strength() * unit).abs();
+            total += (field.size() + floor) * (body.strength() * unit).abs();
         }
         net * inverse(total)
     }

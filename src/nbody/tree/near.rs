@@ -44,7 +44,7 @@ impl Near {
         let length =
             octaves(level(reach + job.smoothing + job.kernel.min_distance_squared) / 2) + 1;
         let scale = Point::new(DVec3::splat(two_to(-length)), two_to(-strength));
-        self.load(len, bodies, Point::new(cell.center, 0.0), scale);
+        self.load(job, len, bodies, Point::new(cell.center, 0.0), scale);
         let law = Law::new(job, cell, length, strength);
         // Each body meets those after it, or only the neighbours.
         let skipped = if with_itself { 0 } else { own - 1 };
@@ -60,7 +60,12 @@ impl Near {
                 self.blocks[..own.div_ceil(4)].iter().flat_map(|block| block.force[0].to_array());
             return Ok(energy + terms.map(f64::from).sum::<f64>() * two_to(2 * strength - length));
         }
-        self.unload(job, len, field, two_to(strength - 2 * length));
+        // Tracers pull with `FAINTEST`, which no other body may feel.
+        let pulls = cell.pull > level(0.0);
+        if !pulls {
+            self.blocks[(own - 1) / 4].strength &= !after(own - 1);
+        }
+        self.unload(job, if pulls { len } else { own }, field, two_to(strength - 2 * length));
         Ok(0.0)
     }
 
@@ -122,13 +127,13 @@ impl Near {
         Ok((len, reach, strength))
     }
 
-    fn load(&mut self, len: usize, bodies: &[Point], origin: Point, scale: Point) {
+    fn load(&mut self, job: &Job, len: usize, bodies: &[Point], origin: Point, scale: Point) {
+        let faintest = f32x4::splat(if job.wants_energy { 0.0 } else { FAINTEST });
         let blocks = &mut self.blocks[..len.div_ceil(4)];
         for (block, members) in blocks.iter_mut().zip(self.members.as_chunks::<4>().0) {
             let body = |at: usize| bodies[members[at] as usize].narrow(origin, scale);
             let [x, y, z, strength] = f32x4::transpose([body(0), body(1), body(2), body(3)]);
-            let strength =
-                (strength & f32x4::splat(-0.0)) | strength.abs().fast_max(f32x4::splat(FAINTEST));
+            let strength = (strength & f32x4::splat(-0.0)) | strength.abs().fast_max(faintest);
             *block = Block { offset: [x, y, z], strength, force: [f32x4::ZERO; 3] };
         }
         if let Some(last) = blocks.last_mut() {

@@ -136,14 +136,11 @@ fn rows<const D: usize, const CAREFUL: bool, const ENERGY: bool>(
                     force[axis] -= pull;
                 }
             }
-            for axis in 0..D {
-                block.force[axis] = force[axis];
-            }
+            block.force[..D].copy_from_slice(&force[..D]);
         }
         let places: f32x4 = cast(PLACES[lane + usize::from(paired)]);
-        for axis in 0..D {
-            let [first, second] = [sum[0][axis], sum[1][axis]];
-            blocks[at / 4].force[axis] += sums([first, second, first, second]) & places;
+        for (axis, force) in blocks[at / 4].force[..D].iter_mut().enumerate() {
+            *force += sums([sum[0][axis], sum[1][axis], sum[0][axis], sum[1][axis]]) & places;
         }
         if CAREFUL && missed.any() {
             missed_rows |= (1 + 2 * u64::from(paired)) << at;

@@ -26,6 +26,8 @@ struct Probe {
 pub(super) struct Survey {
     probes: Vec<Probe>,
     stack: Vec<u32>,
+    /// The tolerance counts a weaker field than this, a tenth of the median, as this.
+    pub floor: Level,
 }
 
 impl Survey {
@@ -48,6 +50,7 @@ impl Survey {
                 self.probes.push(Probe { cell: index as u32, count: cell.count, field });
             }
         }
+        self.floor = self.median() - level(10.0);
         self.average(cells, district);
         // A few bodies in the outskirts must not be given up for being few.
         spread(cells, summaries, district, 16 * (job.dimensions as u32 - 1));
@@ -110,10 +113,8 @@ impl Survey {
 
     /// Averages the probes up the tree.
     fn average(&self, cells: &mut [Cell], district: u32) {
-        // The tolerance counts a weak field as a tenth of the median.
-        let floor = self.median() - level(10.0);
         for probe in &self.probes {
-            cells[probe.cell as usize].sensitivity = -probe.field.max(floor);
+            cells[probe.cell as usize].sensitivity = -probe.field.max(self.floor);
         }
         for index in (0..cells.len()).rev() {
             let cell = &cells[index];
@@ -147,7 +148,9 @@ fn spread(cells: &mut [Cell], summaries: &mut [Summary], district: u32, least_co
         // One pair of large cells errs for many bodies at the cost of one, so it is worth tightening.
         cells[index].stake =
             cell.sensitivity + level(f64::from(cell.count.max(least_count)) / 16.0) * 5 / 8;
-        cells[index].pull += 6 * thinness.max(0);
+        if summaries[index].weight > 0.0 {
+            cells[index].pull += 6 * thinness.max(0);
+        }
     }
 }
 
