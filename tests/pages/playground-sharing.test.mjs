@@ -107,14 +107,16 @@ test("a crowd is shared by its recipe, with the sliders' changes", async (t) => 
   const { page } = await openPlayground(t, browser, recipe);
   await showTab(page, "tune");
   await page.getByLabel("softening").first().fill("0.3");
-  const code = await copied(page, "embed");
+  // The halo is the galaxy's own, and has no place in the recipe.
+  await page.getByLabel("coreRadius").fill("1");
+  const [code, link] = [await copied(page, "embed"), await copied(page, "link")];
   assert.ok(code.length < 1000 && (await page.isDisabled("#from-now")));
   const { bodies, forces } = await sceneEmbeddedBy(t, code);
-  assert.deepEqual([bodies.length, forces[0].softening], [6000, 0.3]);
+  assert.deepEqual([bodies.length, forces[0].softening, forces[1].coreRadius], [6000, 0.3, 1]);
 
-  await showTab(page, "tune");
-  await page.getByLabel("coreRadius").fill("1");
-  assert.match(await page.textContent("#caveat"), /halo and bulge, are left out/);
+  const shared = await openPlayground(t, browser, new URL(link).hash);
+  const reading = (label) => shared.page.getByLabel(label).first().inputValue();
+  assert.deepEqual([await reading("softening"), await reading("coreRadius")], ["0.3", "1"]);
 });
 
 test("on a host, the clipboard gets embed code that names that host", async (t) => {

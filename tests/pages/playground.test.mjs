@@ -203,3 +203,11 @@ test("no panel has a serious accessibility fault", async (t) => {
     assert.deepEqual(await accessibilityFaults(page), [], tab);
   }
 });
+
+test("a click is the new target of a body that seeks", async (t) => {
+  const bodies = [{ ...PAIR.bodies[0], seek: { target: [5, 1], speed: 1000 } }];
+  const { page } = await openPlayground(t, browser, { ...PAIR, bodies });
+  await page.mouse.click(...(await middleOf(page, "#view")));
+  await page.click("#step");
+  assertNear((await presentScene(page)).bodies[0].position, [0, 0], 0.03);
+});

@@ -1,26 +1,16 @@
 // The ways in which a scene arrives from outside: the address, the file dialog, and a drop.
-import { decodeScene } from "../link.js";
 import { find } from "../page.js";
+import { linkedSession } from "./address.js";
 import type { Editor } from "./editor.js";
-import { presetSession } from "./gallery.js";
 import { complain } from "./notice.js";
-import { readFile, sceneSession, sessionOf } from "./opening.js";
-import type { Session } from "./session.js";
+import { readFile, sessionOf } from "./opening.js";
 import type { Stage } from "./stage.js";
 
 /** A faulty scene of more characters than this is not put in the editor. */
 const MOST_SHOWN = 2_000_000;
 
-/** The session that the address asks for, by `#preset=` or `#scene=`; null if it asks for none. */
-export async function linkedSession(): Promise<Session | null> {
-  const [, key, value = ""] = /^#(preset|scene)=(.*)$/s.exec(location.hash) ?? [];
-  if (key === "preset") return presetSession(value);
-  if (key === undefined) return null;
-  return sceneSession(await decodeScene(value), { title: "Shared scene", about: "" });
-}
-
 /** Opens what the address asks for. */
-export async function followLink(stage: Stage): Promise<void> {
+async function followLink(stage: Stage): Promise<void> {
   try {
     const session = await linkedSession();
     if (session) stage.open(session);

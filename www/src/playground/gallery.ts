@@ -34,7 +34,9 @@ export function connectGallery(stage: Stage): void {
   }
   stage.on("open", () => {
     for (const { name, button } of cards) {
-      button.setAttribute("aria-current", `${titleOf(name) === stage.session.label.title}`);
+      const isCurrent = titleOf(name) === stage.session.label.title;
+      button.setAttribute("aria-current", `${isCurrent}`);
+      if (isCurrent) button.scrollIntoView({ block: "nearest" });
     }
   });
 

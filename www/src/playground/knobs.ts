@@ -1,5 +1,6 @@
 // Which numbers of a scene's forces get a slider, and over what range.
 import type { ForceId, ForcePatch, ForceState } from "starwheel";
+import type { Tuning } from "./session.js";
 
 /** More forces of one type than this, such as the springs of a cloth, share their sliders. */
 const MOST_APART = 4;
@@ -33,7 +34,7 @@ export interface Knob {
   min: number;
   max: number;
   /** The changes to make when it is moved to `value`. */
-  patches(value: number): [ForceId, ForcePatch][];
+  patches(value: number): Tuning;
 }
 
 /** The sliders of one force, or of all the forces of one type. */

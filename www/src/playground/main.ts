@@ -1,6 +1,7 @@
 // playground.html. A Stage plays a Session; every other part listens to the stage and acts on it.
 import { find, startPage } from "../page.js";
-import { connectArrivals, linkedSession } from "./arrivals.js";
+import { linkedSession } from "./address.js";
+import { connectArrivals } from "./arrivals.js";
 import { Editor } from "./editor.js";
 import { connectGallery, presetSession } from "./gallery.js";
 import { Keyboard } from "./keyboard.js";

@@ -1,6 +1,7 @@
 import type { BodyId } from "starwheel";
 import { moveCamera, orbitCamera, type Spot, worldStep } from "./camera.js";
 import { Grip } from "./grip.js";
+import { notify } from "./notice.js";
 import { bodyAt, SLACK } from "./picking.js";
 import type { Stage } from "./stage.js";
 
@@ -44,6 +45,10 @@ export class Pointer {
     listen("lostpointercapture", (event) => this.#onEnd(event));
     listen("wheel", (event) => this.#onWheel(event));
     listen("contextmenu", (event) => event.preventDefault());
+    stage.on("start", () => {
+      const seeks = stage.session.origin.scene?.bodies?.some(({ seek }) => seek);
+      if (seeks) notify("Click or tap to set a new target.");
+    });
     stage.on("frame", (duration) => this.#grip?.follow(duration));
   }
 

@@ -9,6 +9,9 @@ export interface Origin {
   snapshot?: Uint8Array;
 }
 
+/** Changes to make to forces once a scene has loaded. */
+export type Tuning = [ForceId, ForcePatch][];
+
 /** What a session is called. */
 export interface Label {
   title: string;
@@ -78,10 +81,10 @@ export class Session {
     return { ...scene, dt: this.sim.dt, ...(forces && { forces }) };
   }
 
-  /** Whether there are changes that {@link beginning} cannot hold. */
-  get hasLiveChanges(): boolean {
+  /** The changes that {@link beginning} has no place for: those to a galaxy's halo and bulge. */
+  get tuning(): Tuning {
     const own = new Set(this.#ownForces);
-    return this.handled || [...this.#patches.keys()].some((id) => !own.has(id));
+    return [...this.#patches].filter(([id]) => !own.has(id));
   }
 
   /** Whether the bodies are few enough to be listed one by one. */

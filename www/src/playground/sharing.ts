@@ -1,9 +1,9 @@
 import type { Scene } from "starwheel";
-import { encodeScene } from "../link.js";
 import { find } from "../page.js";
+import { linkTo } from "./address.js";
 import { complain } from "./notice.js";
 import { download, embedCode, sceneText } from "./saving.js";
-import { MOST_LISTED } from "./session.js";
+import { MOST_LISTED, type Session, type Tuning } from "./session.js";
 import type { Stage } from "./stage.js";
 
 const CROWDED = `There are over ${MOST_LISTED.toLocaleString("en")} bodies`;
@@ -37,17 +37,17 @@ export class Sharing {
   }
 
   #update(): void {
-    const { origin, isListable, hasLiveChanges } = this.#stage.session;
+    const { origin, isListable, handled } = this.#stage.session;
     const hasBeginning = origin.scene !== undefined;
     this.#fromStart.disabled = !hasBeginning;
     this.#fromNow.disabled = !isListable && hasBeginning;
-    const prefersNow = this.#chosen ? this.#fromNow.checked : hasLiveChanges;
+    const prefersNow = this.#chosen ? this.#fromNow.checked : handled;
     const fromNow = !hasBeginning || (isListable && prefersNow);
     (fromNow ? this.#fromNow : this.#fromStart).checked = true;
     for (const button of ["#copy-link", "#copy-embed"]) {
       find<HTMLButtonElement>(button).disabled = fromNow && !isListable;
     }
-    find("#caveat").textContent = caveat(fromNow, isListable, hasLiveChanges);
+    find("#caveat").textContent = caveat(fromNow, this.#stage.session);
     // What was copied no longer stands for the scene.
     find("#copied").hidden = true;
   }
@@ -58,8 +58,12 @@ export class Sharing {
     return stage.dressed(beginning ?? stage.sim.toScene());
   }
 
+  #tuning(): Tuning {
+    return this.#fromNow.checked ? [] : this.#stage.session.tuning;
+  }
+
   async #copyLink(): Promise<void> {
-    const link = new URL(`#scene=${await encodeScene(this.#scene())}`, location.href).href;
+    const link = await linkTo(this.#scene(), this.#tuning());
     const long = link.length > LONG_LINK ? "It is long, and some apps would cut it short." : "";
     const local = "It names a file on this computer; put www/ on a web host to share it further.";
     await copy(link, location.protocol === "file:" ? local : long);
@@ -70,7 +74,7 @@ export class Sharing {
     const library = find<HTMLScriptElement>('script[src$="starwheel.js"]').src;
     const local = "To publish it, upload starwheel.js too, and change the first line to match.";
     const advice = location.protocol === "file:" ? local : "Paste it into any HTML page.";
-    await copy(embedCode(this.#scene(), about || title, library), advice);
+    await copy(embedCode(this.#scene(), about || title, library, this.#tuning()), advice);
   }
 
   async #save(kind: string): Promise<void> {
@@ -93,12 +97,16 @@ export class Sharing {
 }
 
 /** What a link will hold, and what it will not. */
-function caveat(fromNow: boolean, isListable: boolean, hasLiveChanges: boolean): string {
+function caveat(fromNow: boolean, { isListable, handled, tuning }: Session): string {
   if (fromNow && !isListable) return `${CROWDED}, too many for a link or an embed. Save a file.`;
   if (fromNow) return "They hold every body as it is now, your sliders and your view.";
-  if (!hasLiveChanges) return "They hold your sliders and your view.";
-  const loss = "Bodies moved by hand, and changes to a galaxy's own halo and bulge, are left out.";
-  return isListable ? loss : `${CROWDED}, too many to list. ${loss} A snapshot keeps them.`;
+  const notes = [
+    "They hold your sliders and your view.",
+    handled && "Bodies that you moved are left out.",
+    handled && !isListable && `${CROWDED}, too many to list; a snapshot keeps them.`,
+    tuning.length > 0 && "A saved scene leaves out changes to a galaxy's halo and bulge.",
+  ];
+  return notes.filter(Boolean).join(" ");
 }
 
 /** Shows `text` too, since a page that is not on a secure host has no clipboard. */
