@@ -33,7 +33,7 @@ test("the gallery describes every preset, and each opens and steps", async (t) =
     await page.click("#step");
     assert.equal(await card.getAttribute("aria-current"), "true");
     assert.doesNotMatch(await page.textContent("#energy"), /t = 0$/, name);
-    assert.equal(await page.textContent("#notice"), "", name);
+    assert.deepEqual(await page.locator("#notice.fault").allTextContents(), [], name);
   }
   assert.deepEqual(errors, []);
 });

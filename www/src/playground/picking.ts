@@ -19,7 +19,7 @@ export function bodyAt(stage: Stage, spot: Spot, slack: number): BodyId | null {
   const pixel = Math.hypot(...right);
   const [positions, radii] = [sim.positions(), sim.radii()];
   const leastRadius = count > CROWD && Number.isFinite(slack) ? SPECK * pixel : 0;
-  let nearest = { row: -1, gap: slack * pixel };
+  let nearest = { row: -1, rank: slack * pixel };
   for (let row = 0; row < count; row++) {
     const radius = radii[row] ?? 0;
     if (radius < leastRadius) continue;
@@ -29,10 +29,12 @@ export function bodyAt(stage: Stage, spot: Spot, slack: number): BodyId | null {
         0,
       );
     const gap = Math.hypot(offsetAlong(right), offsetAlong(down)) / pixel - radius;
-    if (gap < nearest.gap) nearest = { row, gap };
+    // Of several bodies under the pointer the smallest wins, since it has the least else to hold.
+    const rank = gap < 0 ? -1 / radius : gap;
+    if (rank < nearest.rank) nearest = { row, rank };
   }
   // Boxes, segments and masks have no radius to go by.
-  const shaped = dimensions === 2 && nearest.gap > 0 && count <= CROWD;
+  const shaped = dimensions === 2 && nearest.rank > 0 && count <= CROWD;
   const inside = shaped ? sim.queryPoint(point, SPECK * pixel)[0] : undefined;
   return inside ?? (nearest.row < 0 ? null : (sim.ids()[nearest.row] ?? null));
 }
