@@ -11,9 +11,11 @@ use crate::render::places::{BLOCK, Block, Places};
 use bytemuck::{cast, cast_mut, cast_ref};
 use wide::{f32x4, i32x4};
 
-/// Stars are in no order, so the first of them are a fair sample. With this many in view, more
-/// would change nothing that the eye can see.
-const ENOUGH_STARS: f32 = 400_000.0;
+/// Stars are in no order, so the first of them are a fair sample. It takes so many, and a share
+/// of all, up to a number past which more would change nothing that the eye can see.
+const SAMPLE_BASE: f32 = 90_000.0;
+const SAMPLE_SHARE: f32 = 0.3;
+const MAX_SAMPLE: f32 = 400_000.0;
 /// With fewer stars than this, one that hops between cells would show, so each is shared by four.
 const SHARED_BELOW: usize = 100_000;
 /// How many of a galaxy's stars light a knot while they are young.
@@ -52,13 +54,16 @@ impl Exposure<'_> {
     pub fn gather(&mut self, stars: &[PackedStar], places: &dyn Places) -> Result<()> {
         let Self { disc, grid, .. } = *self;
         let count = disc.count as f32;
-        let magnified = (64.0 * disc.scale * disc.scale / self.screen_area).max(1.0);
-        let sample = (ENOUGH_STARS * magnified / count).min(1.0);
+        let magnified = (100.0 * disc.scale * disc.scale / self.screen_area).max(1.0);
+        let enough = (SAMPLE_BASE + SAMPLE_SHARE * count).min(MAX_SAMPLE);
+        let sample = (enough * magnified / count).min(1.0);
         let stars =
             &stars[disc.rows.start..][..(disc.rows.len() as f64 * f64::from(sample)) as usize];
 
-        let resolved = libm::powf(count.max(2_000.0) / 1e5, 0.6);
-        let point_share = 0.22 * resolved.min(1.0);
+        // Points shine as in a galaxy of this many, so that a full one still sparkles.
+        let peers = count.clamp(2_000.0, 300_000.0);
+        let resolved = libm::powf(peers / 1e5, 0.6);
+        let point_share = 0.22 * resolved.min(1.0).sqrt();
         // Once cells can grow no larger on screen, the glow fades and leaves the stars.
         let per_length = (disc.scale / grid.cell as f32).min(40.0);
         let dust = per_length * per_length / (count * sample);
@@ -67,8 +72,7 @@ impl Exposure<'_> {
         let glow = dust * (1.0 - 0.7 * point_share) * unresolved;
         // Very near and very far, a point's brightness changes less than its share of a pixel.
         let pixels_per_area = disc.scale.min(1_200.0) * disc.scale.clamp(50.0, 200.0);
-        let point =
-            Spark::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * count.max(2_000.0));
+        let point = Spark::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * peers);
 
         let mut landings =
             Landings { cells: [0; BLOCK], places: [0; BLOCK], block: Block::default() };
@@ -79,7 +83,7 @@ impl Exposure<'_> {
             self.land(&mut landings);
             // A few stars are bright and many faint, in the order of their rows.
             let luminosity =
-                libm::powf(count / (rank + BLOCK / 2) as f32, 0.6).min(40.0 * resolved);
+                libm::powf(peers / (rank + BLOCK / 2) as f32, 0.6).min(40.0 * resolved);
             let weights = f32x4::new([glow, glow, glow, dust]);
             let visible = self.expose(stars, &landings, weights, point * luminosity, &mut found);
             self.sparks.add_points(&found[..visible])?;

@@ -137,9 +137,9 @@ impl Starfield {
         // Enlarging spreads light by a sixth of a cell squared. With no blur at all, cells show.
         let fine =
             Bell::new((spread * spread - light::deposit_variance(&chief) - 1.0 / 6.0).max(0.2));
-        // Cells too large to show a lane, or stars too few, would only be blotched by dust.
-        let dustiness = (scale / 4.0).min(chief.count as f32 / 15_000.0).min(1.0);
-        self.shader.blur(&grid, &self.cells, &fine, scale, dustiness)?;
+        // With cells too large to show a dust lane, or stars too few, detail is only blotches.
+        let detail = (scale / 4.0).min((chief.count as f32 / 60_000.0).sqrt()).min(1.0);
+        self.shader.blur(&grid, &self.cells, &fine, scale, detail)?;
 
         let is_night = background.0[3] == 255 && !is_light(background);
         let night = [0, 1, 2]

@@ -42,8 +42,9 @@ pub(super) struct Shader {
 }
 
 impl Shader {
-    /// Makes the glow, which is the mean of a fine blur of `cells` and a wide one.
-    /// `scale` is the cells in a disc's scale length, and `dustiness` is from 0 to 1.
+    /// Makes the glow, which is a blend of a fine blur of `cells` and a wide one.
+    /// `scale` is the cells in a disc's scale length, and `detail`, from 0 to 1, says how far
+    /// the fine blur can be trusted.
     #[inline(never)]
     pub fn blur(
         &mut self,
@@ -51,12 +52,15 @@ impl Shader {
         cells: &[f32x4],
         fine: &Bell,
         scale: f32,
-        dustiness: f32,
+        detail: f32,
     ) -> Result<()> {
         resize(&mut self.line, grid.columns + 2 * MAX_REACH, f32x4::ZERO)?;
         resize(&mut self.glow, grid.len(), f32x4::ZERO)?;
         self.blur_wide(grid, cells, WIDE_SPREAD * scale / COARSE as f32)?;
         let (columns, last) = (grid.columns / COARSE, grid.rows / COARSE - 1);
+        let light = |share: f32| f32x4::new([share, share, share, 0.0]);
+        let (of_fine, of_wide) = (light(0.25 + 0.25 * detail), light(0.75 - 0.25 * detail));
+        let of_ridge = f32x4::new([0.0, 0.0, 0.0, detail]);
         for (y, glow) in self.glow.chunks_exact_mut(grid.columns).enumerate().skip(COARSE / 2) {
             fine.blur_row(cells, y, &mut self.line, glow);
             let (top, within) = ((y - COARSE / 2) / COARSE, (y - COARSE / 2) % COARSE);
@@ -74,8 +78,7 @@ impl Shader {
                     let ridge = ((*cell - wide) / (wide + all(0.002)))
                         .fast_max(f32x4::ZERO)
                         .fast_min(all(1.0));
-                    *cell = (*cell + wide) * f32x4::new([0.5, 0.5, 0.5, 0.0])
-                        + ridge * f32x4::new([0.0, 0.0, 0.0, dustiness]);
+                    *cell = *cell * of_fine + wide * of_wide + ridge * of_ridge;
                 }
                 left = right;
             }
@@ -180,7 +183,7 @@ impl Shader {
             };
             let ridge = ridge(above) + (ridge(below) - ridge(above)) * lower;
             self.depths[group] +=
-                ridge * all(2.0) * decay(squared(disc.flatness.max(0.15)) * all(1.0 / 14.0)) * fade;
+                ridge * all(2.4) * decay(squared(disc.flatness.max(0.15)) * all(1.0 / 14.0)) * fade;
         }
     }
 }
@@ -199,13 +202,12 @@ fn tone(glow: [f32x4; 4], depth: f32x4, bulge: f32x4, sky: [f32; 3]) -> ([Shade;
     let hypotenuse = (all(1.0) + light * light).sqrt();
     // White is a light of 42.
     let value = (log2(light + hypotenuse) * all(1.0 / 6.3925)).fast_min(all(1.0));
-    let white = all(0.6) * value * value * value;
-    let (tint, grey) = (value * (all(1.0) - white) / mean, value * white);
+    // Close to the power 0.85 of each channel, which also pales it a little.
+    let shown = all(0.45) * value + all(0.55) * (value * value.sqrt()).sqrt();
+    let grey = shown * (all(0.14) + all(0.51) * value * value * value);
+    let tint = (shown - grey) / mean;
     let level = |channel: f32x4, sky: f32| {
-        let linear = channel * tint + grey;
-        // Close to the power 0.85.
-        let shown = all(0.45) * linear + all(0.55) * (linear * linear.sqrt()).sqrt();
-        (all(sky * FULL) + shown.fast_min(all(1.0)) * all((1.0 - sky) * FULL)).fast_min(all(FULL))
+        (all(sky * FULL) + (channel * tint + grey) * all((1.0 - sky) * FULL)).fast_min(all(FULL))
     };
     let cells = f32x4::transpose([
         level(red, sky[0]),

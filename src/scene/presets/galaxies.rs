@@ -41,5 +41,5 @@ fn galaxies(options: &PresetOptions) -> Result<Scene> {
         .dt(0.04)
         .population(galaxy(count - count / 2, 1.0))
         .population(galaxy(count / 2, -1.0))
-        .view(View::new().center([0.0, 0.0]).width(30.0).height(26.0)))
+        .view(View::new().center([0.0, 0.0]).width(34.0).height(30.0)))
 }
