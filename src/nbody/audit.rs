@@ -43,7 +43,9 @@ impl<V: Vector> Sample<V> {
     pub fn excess(&self, tolerance: f64, field: &dyn Fn(usize) -> V) -> f64 {
         let pairs = self.indices.iter().zip(&self.exact);
         let findings: Vec<_> = pairs.map(|(&i, &exact)| finding(field(i), exact)).collect();
-        excess(&findings, &mut vec![0.0; self.exact.len()], tolerance)
+        // A sample this small has no 99th percentile to trust, so it answers for the 99.5th.
+        let (median, tail) = errors(&findings, &mut vec![0.0; findings.len()], findings.len() / 200);
+        (median / MARGIN).max(0.1 * tail) / tolerance
     }
 }
 
@@ -91,7 +93,12 @@ impl Rolling {
         self.findings[self.filled as usize..][..BATCH].copy_from_slice(&findings);
         self.filled = (self.filled + BATCH as u64) % WINDOW as u64;
         self.credit = 0.0;
-        (self.filled == 0).then(|| excess(&self.findings, &mut [0.0; WINDOW], tolerance))
+        (self.filled == 0).then(|| {
+            // Verdicts never end, so judging each by its very worst body would tighten a sound
+            // solver for ever. The second worst is about the 97th percentile, and is given less room.
+            let (median, tail) = errors(&self.findings, &mut [0.0; WINDOW], 1);
+            (median / MARGIN).max(0.15 * tail) / tolerance
+        })
     }
 
     pub fn is_valid(&self) -> bool {
@@ -110,19 +117,17 @@ fn finding<V: Vector>(field: V, exact: V) -> Finding {
     [size(field - exact), size(exact)]
 }
 
-/// The greater of the median relative error over the tolerance, and of the 99th percentile over
-/// ten times it. Where pulls cancel, the exact field is floored at a tenth of its median.
-fn excess(findings: &[Finding], sorted: &mut [f64], tolerance: f64) -> f64 {
+/// The median relative error, and the worst but for the `spared` worst. Where pulls cancel, the
+/// exact field is floored at a tenth of its median.
+fn errors(findings: &[Finding], sorted: &mut [f64], spared: usize) -> (f64, f64) {
     let mut sort = |measure: &dyn Fn(Finding) -> f64| {
         sorted.iter_mut().zip(findings).for_each(|(value, &finding)| *value = measure(finding));
         crate::math::sort_floats(sorted);
-        // A sample this small has no 99th percentile to trust, so it answers for the 99.5th.
-        (sorted[sorted.len() / 2], sorted[sorted.len() - 1 - sorted.len() / 200])
+        (sorted[sorted.len() / 2], sorted[sorted.len() - 1 - spared])
     };
     let floor = 0.1 * sort(&|[_, exact]| exact).0;
-    let (median, tail) = sort(&|[error, exact]| match error {
+    sort(&|[error, exact]| match error {
         0.0 => 0.0,
         _ => (error / exact.max(floor)).min(f64::MAX),
-    });
-    (median / MARGIN).max(0.1 * tail) / tolerance
+    })
 }

@@ -187,8 +187,8 @@ impl Plan {
         if excess > 1.0 {
             *share *= (0.75 / excess).clamp(0.1, 0.7);
             *share = if *share < LEAST_SHARE { 0.0 } else { *share };
-        } else if excess < 0.3 {
-            *share = (*share * 1.4).min(1.0);
+        } else if excess < 0.5 {
+            *share = (*share * 1.3).min(1.0);
         }
         self.stale = u32::from(*share != before);
         *share < before

@@ -30,27 +30,27 @@ pub(super) struct Scratch {
 }
 
 impl Convolution {
-    /// `kernel(d)` is what a unit source at offset `d`, in cells, adds to a node.
+    /// `kernel(d)` is what a unit source at offset `d`, in cells, adds to a node. Its first
+    /// component must be even in `d.y`, and its second odd.
     pub fn new([width, height]: [usize; 2], kernel: &dyn Fn(DVec2) -> DVec2) -> Result<Self> {
         let (along_x, along_y) = (Fft::new(2 * width), Fft::new(2 * height));
         let mut spectrum = Vec::new();
         resize(&mut spectrum, width * height, Complex::default())?;
         let mut line = vec![Complex::default(); 2 * height];
-        // Index `half` stands for both ends. No pair is that far apart, and 0 keeps an odd kernel
+        // The middle index stands for both ends. No pair is that far apart, and 0 keeps an odd kernel
         // odd, so that a body does not pull itself.
-        let offset = |index: usize, half: usize| match index {
-            _ if index < half => Some(-(index as f64)),
-            _ => (index > half).then(|| (2 * half - index) as f64),
-        };
+        let offset = |index: usize| if index < width { -(index as f64) } else { (2 * width - index) as f64 };
         for x in (0..2 * width).step_by(4) {
-            for (y, value) in line.iter_mut().enumerate() {
+            line[height] = Complex::default();
+            for y in 0..height {
                 let (mut re, mut im) = ([0.0; 4], [0.0; 4]);
-                for lane in 0..4 {
-                    if let (Some(dx), Some(dy)) = (offset(x + lane, width), offset(y, height)) {
-                        [re[lane], im[lane]] = kernel(DVec2::new(dx, dy)).as_vec2().to_array();
-                    }
+                for lane in (0..4).filter(|lane| x + lane != width) {
+                    let d = DVec2::new(offset(x + lane), -(y as f64));
+                    [re[lane], im[lane]] = kernel(d).as_vec2().to_array();
                 }
-                *value = Complex { re: re.into(), im: im.into() };
+                let (re, im) = (f32x4::new(re), f32x4::new(im));
+                line[(2 * height - y) % (2 * height)] = Complex { re, im: -im };
+                line[y] = Complex { re, im };
             }
             along_y.forward(&mut line);
             store_columns(&line, &mut spectrum, 2 * width, x);

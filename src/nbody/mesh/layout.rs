@@ -16,8 +16,10 @@ const SPARE_NODES: usize = 3;
 /// The bodies that are drawn to find the bulk.
 const SAMPLE: usize = 2048;
 /// The costs of a body's deposit and gather and of a node's transforms, in direct pairs.
-const BODY_COST: f64 = 5.0;
-const NODE_COST: f64 = 20.0;
+const BODY_COST: f64 = 4.0;
+const NODE_COST: f64 = 16.0;
+/// The nodes at which each costs twice that, for the mesh has long outgrown the cache.
+const SLOW_NODES: f64 = 400_000.0;
 
 /// The place, shape and units of a mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -81,8 +83,9 @@ impl Layout {
     /// The cost of an evaluation, in direct pairs.
     pub fn cost(&self, count: usize, outsiders: usize, aim: f64) -> f64 {
         let [width, height] = self.shape();
+        let nodes = (width * height) as f64;
         BODY_COST * count as f64
-            + NODE_COST * (width * height) as f64
+            + NODE_COST * nodes * (1.0 + nodes / SLOW_NODES)
             + outside::cost(outsiders, width + height, aim)
     }
 
