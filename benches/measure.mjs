@@ -47,9 +47,11 @@ export function quantile(values, share) {
 
 /**
  * The median and 99th percentile of the relative error of `accelerations`, against the plain sum
- * of gravity with G = 1, over `samples` evenly spaced bodies. The arrays are flat.
+ * of gravity with G = 1, over `samples` evenly spaced bodies. The arrays are flat. With
+ * `inverseLinear` the law is 1/r instead of 1/r².
  */
-export function gravityError({ positions, masses, accelerations, softening, samples = 500 }) {
+export function gravityError(scene) {
+  const { positions, masses, accelerations, softening, inverseLinear, samples = 500 } = scene;
   const count = masses.length;
   const dimensions = positions.length / count;
   const findings = Array.from({ length: Math.min(samples, count) }, (_, sample) => {
@@ -60,7 +62,8 @@ export function gravityError({ positions, masses, accelerations, softening, samp
       const dy = positions[from + 1] - positions[at + 1];
       const dz = dimensions === 3 ? positions[from + 2] - positions[at + 2] : 0;
       const squared = dx * dx + dy * dy + dz * dz + softening * softening;
-      const weight = squared > 0 ? masses[j] / (squared * Math.sqrt(squared)) : 0;
+      const falloff = inverseLinear ? squared : squared * Math.sqrt(squared);
+      const weight = squared > 0 ? masses[j] / falloff : 0;
       exact[0] += dx * weight;
       exact[1] += dy * weight;
       exact[2] += dz * weight;

@@ -65,25 +65,46 @@ pub(super) fn pull_together<V: Vector>(
     // Only the plane has a fast pass to share.
     let together = V::DIM == 2 && concentric;
     if together {
-        pull(laws, first.centre, block.positions, out);
+        pull(laws, first.centre, block.positions, following(block), out);
     }
     together
 }
 
+/// The positions and velocities of as many bodies after the block, or else of the last bodies.
+fn following<'a, V: Vector>(block: &Block<'a, V>) -> [&'a [V]; 2] {
+    let first = block.rows().end.min(block.bodies.len() - block.positions.len());
+    [&block.bodies.positions[first..], &block.bodies.velocities[first..]]
+}
+
 /// Adds the acceleration of bodies at `positions`.
+///
+/// While it waits for divisions it reads a word from each cache line of the two slices `ahead`,
+/// which must be no shorter than `positions`. That stands in for a prefetch, which wasm lacks, and
+/// saves about a tenth of a step of a million bodies.
 #[inline(never)]
-fn pull<V: Vector>(law: impl Stiffness, centre: V, positions: &[V], out: &mut [V]) {
+fn pull<V: Vector>(
+    law: impl Stiffness,
+    centre: V,
+    positions: &[V],
+    ahead: [&[V]; 2],
+    out: &mut [V],
+) {
     // In 2D a position is one SIMD value, and two bodies share each division.
     let done = if V::DIM == 2 { positions.len() / 4 * 4 } else { 0 };
     let fours = cast_slice::<V, [f64; 8]>(&positions[..done]);
-    let middle = f64x2::new([centre[0], centre[1]]);
-    for (&four, out) in fours.iter().zip(cast_slice_mut::<V, [f64; 8]>(&mut out[..done])) {
+    let [x, v]: [&[[u32; 16]]; 2] = [cast_slice(&ahead[0][..done]), cast_slice(&ahead[1][..done])];
+    let (middle, mut touched) = (f64x2::new([centre[0], centre[1]]), 0);
+    for (((&four, out), x), v) in
+        fours.iter().zip(cast_slice_mut::<V, [f64; 8]>(&mut out[..done])).zip(x).zip(v)
+    {
+        touched ^= x[0] ^ v[0];
         let (four, sums): ([[f64x2; 2]; 2], [[f64x2; 2]; 2]) = (cast(four), cast(*out));
         *out = cast([
             pull_two(law, middle, four[0], sums[0]),
             pull_two(law, middle, four[1], sums[1]),
         ]);
     }
+    std::hint::black_box(touched);
     for (&position, out) in positions[done..].iter().zip(&mut out[done..]) {
         let inward = centre - position;
         *out += inward * law.at(inward.length_squared().into()).as_array()[0];
@@ -120,7 +141,8 @@ fn total_force<V: Vector>(law: &impl Central, stage: &Stage<V>, centre: V) -> V 
         for at in 0..masses.len() {
             (positions[at], pulls[at]) = (stage.position(block * BLOCK + at), V::ZERO);
         }
-        pull(law, centre, &positions[..masses.len()], &mut pulls[..masses.len()]);
+        let positions = &positions[..masses.len()];
+        pull(law, centre, positions, [positions; 2], &mut pulls[..masses.len()]);
         masses.iter().zip(&pulls).for_each(|(&mass, &pull)| total += pull * mass);
     }
     total
@@ -158,7 +180,7 @@ impl<C: Central> Law for C {
     }
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {
-        pull(self, prepared.centre, block.positions, out);
+        pull(self, prepared.centre, block.positions, following(block), out);
         if let Some((row, recoil)) = prepared.recoil
             && block.rows().contains(&row)
         {
@@ -181,7 +203,7 @@ impl<C: Central> Law for C {
 
     fn field(&self, offset: DVec3) -> DVec3 {
         let mut field = [DVec3::ZERO];
-        pull(self, DVec3::ZERO, &[offset], &mut field);
+        pull(self, DVec3::ZERO, &[offset], [&[offset]; 2], &mut field);
         field[0]
     }
 }

@@ -11,6 +11,8 @@ const BATCH: usize = 4;
 const WINDOW: usize = 64;
 /// The share of a solver's time that the rolling audit may take.
 const BUDGET: f64 = 0.02;
+/// A small scene may take this share instead, up to so many pairs, for its verdicts to come soon.
+const SMALL_BUDGET: (f64, f64) = (0.1, 40_000.0);
 /// The share of the tolerance that a sample may use; the rest allows for its being a sample.
 const MARGIN: f64 = 0.85;
 
@@ -44,7 +46,8 @@ impl<V: Vector> Sample<V> {
         let pairs = self.indices.iter().zip(&self.exact);
         let findings: Vec<_> = pairs.map(|(&i, &exact)| finding(field(i), exact)).collect();
         // A sample this small has no 99th percentile to trust, so it answers for the 99.5th.
-        let (median, tail) = errors(&findings, &mut vec![0.0; findings.len()], findings.len() / 200);
+        let (median, tail) =
+            errors(&findings, &mut vec![0.0; findings.len()], findings.len() / 200);
         (median / MARGIN).max(0.1 * tail) / tolerance
     }
 }
@@ -83,7 +86,7 @@ impl Rolling {
     /// Takes its share of an evaluation that cost `cost` pairs, and says whether it has saved up
     /// enough for a [`Batch`] among `count` bodies.
     pub fn can_afford(&mut self, cost: f64, count: usize) -> bool {
-        self.credit += BUDGET * cost;
+        self.credit += (BUDGET * cost).max((SMALL_BUDGET.0 * cost).min(SMALL_BUDGET.1));
         // The pass over the bodies costs about as much as two more of them in the batch.
         self.credit >= ((BATCH + 2) * count) as f64
     }
@@ -97,7 +100,8 @@ impl Rolling {
             // Verdicts never end, so judging each by its very worst body would tighten a sound
             // solver for ever. The second worst is about the 97th percentile, and is given less room.
             let (median, tail) = errors(&self.findings, &mut [0.0; WINDOW], 1);
-            (median / MARGIN).max(0.15 * tail) / tolerance
+            // Nor may two odd bodies cost a much finer mesh at once; a real miss comes up again.
+            (median / MARGIN / tolerance).max((0.15 * tail / tolerance).min(1.5))
         })
     }
 

@@ -128,8 +128,7 @@ impl<V: Vector> Field<V> {
         let batch = Batch::new(cloud, &settings.kernel, direct, self.plan.age)?;
         let findings = batch.findings(&|index| self.at(cloud, index));
         if let Some(excess) = self.plan.audit.record(findings, settings.tolerance) {
-            // One odd body must not cost a much finer mesh; a real miss comes up again.
-            self.plan.correct(excess.min(1.5));
+            self.plan.correct(excess);
         }
         Ok(())
     }

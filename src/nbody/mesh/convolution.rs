@@ -39,7 +39,8 @@ impl Convolution {
         let mut line = vec![Complex::default(); 2 * height];
         // The middle index stands for both ends. No pair is that far apart, and 0 keeps an odd kernel
         // odd, so that a body does not pull itself.
-        let offset = |index: usize| if index < width { -(index as f64) } else { (2 * width - index) as f64 };
+        let offset =
+            |index: usize| if index < width { -(index as f64) } else { (2 * width - index) as f64 };
         for x in (0..2 * width).step_by(4) {
             line[height] = Complex::default();
             for y in 0..height {

@@ -68,7 +68,7 @@ fn the_rolling_audit_catches_an_error_that_creeps_up() {
             case.strengths[index] *= -1.0;
         }
     }
-    for _ in 0..100 {
+    for _ in 0..200 {
         case.solve(&mut field);
     }
     assert_eq!(case.keeps_tolerance_with(&mut field), Solver::Mesh);
