@@ -151,6 +151,8 @@ fn a_misspelt_column_is_refused_with_its_likely_name() {
         ("raduis", "radius"),
         ("chrage", "charge"),
         ("xv", "vx"),
+        ("vx0", "vx"),
+        ("zz", "z"),
         ("vx,vu", "vy"),
         ("colr", "color"),
         ("t", "time"),

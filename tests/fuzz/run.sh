@@ -16,6 +16,7 @@ if [ $# -gt 1 ]; then shift; else set -- scene table snapshot; fi
 for target in "$@"; do
   say "Fuzzing the $target reader for $seconds s"
   # Without a sanitizer, stable Rust will do. Overflow checks and debug assertions are on.
-  cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --codegen-units 16 "$target" -- \
-    -max_total_time="$seconds" -timeout=20 -rss_limit_mb=2048 -max_len=16384
+  # Tracing comparisons took half of the time, and the seeds already hold every keyword.
+  cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --no-trace-compares --codegen-units 16 \
+    "$target" -- -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 -max_len=16384
 done

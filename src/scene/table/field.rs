@@ -20,25 +20,26 @@ pub(super) enum Field {
 
 use Field::*;
 
-/// Each field with its spellings, the usual one first, in lower case and without separators.
-const SPELLINGS: [(Field, &str); Field::COUNT] = [
-    (X, "x posx xpos positionx xposition xcoordinate"),
-    (Y, "y posy ypos positiony yposition ycoordinate"),
-    (Z, "z posz zpos positionz zposition zcoordinate"),
-    (Vx, "vx velx xvel velocityx xvelocity geschwindigkeitx"),
-    (Vy, "vy vely yvel velocityy yvelocity geschwindigkeity"),
-    (Vz, "vz velz zvel velocityz zvelocity geschwindigkeitz"),
-    (Mass, "mass masses masse"),
-    (Radius, "radius radii"),
-    (Charge, "charge charges ladung"),
-    (Time, "time zeit"),
-    (Id, "id"),
-    (Name, "name names"),
-    (Color, "color colour farbe"),
+/// Each field with its spellings, the usual one first, and then the headings that may or may not
+/// mean it. All are in lower case, without separators.
+const NAMES: [(Field, &str, &str); Field::COUNT] = [
+    (X, "x posx xpos positionx xposition xcoordinate", ""),
+    (Y, "y posy ypos positiony yposition ycoordinate", ""),
+    (Z, "z posz zpos positionz zposition zcoordinate", "zz z0"),
+    (Vx, "vx velx xvel velocityx xvelocity geschwindigkeitx", "xv vvx xdot speedx xspeed"),
+    (Vy, "vy vely yvel velocityy yvelocity geschwindigkeity", "yv vvy ydot speedy yspeed"),
+    (Vz, "vz velz zvel velocityz zvelocity geschwindigkeitz", "zv vvz zdot speedz zspeed"),
+    (Mass, "mass masses masse", "m gm weight gewicht"),
+    (Radius, "radius radii", "r rad meanradius bodyradius"),
+    (Charge, "charge charges ladung", "q chg chrg"),
+    (Time, "time zeit", "t"),
+    (Id, "id", ""),
+    (Name, "name names", ""),
+    (Color, "color colour farbe", ""),
 ];
 
 /// The words that units are made of. Units are the user's own, so they are never converted.
-const UNITS: &str = "m km cm mm nm au ae pc kpc mpc ly px ft mi s ms sec min h d day days yr myr \
+const UNITS: &str = "m km cm mm nm au ae pc kpc mpc ly px ft mi s ms sec h d day days yr myr \
     year years kg g t lb c e kms mps msun sun solar earth earths meter meters metre metres \
     second seconds kilograms coulombs per unit units hex rgb";
 
@@ -70,11 +71,12 @@ pub(super) fn is_unit(cell: &str) -> bool {
 }
 
 /// A heading without its unit, its case and its separators: `Pos_X (km)` gives `posx`.
-fn stem(heading: &str) -> String {
-    let mut words = words(heading);
+/// A blank has none, and nor has prose.
+fn stem(heading: &str) -> Option<String> {
+    let mut words = Some(heading).filter(|heading| heading.len() <= 100).map(words)?;
     let unit = words.iter().skip(1).position(|word| word == "in" || lists(UNITS, word));
     words.truncate(unit.map_or(words.len(), |index| index + 1));
-    words.concat()
+    Some(words.concat()).filter(|stem| !stem.is_empty())
 }
 
 impl Field {
@@ -82,7 +84,7 @@ impl Field {
     pub const NUMBERS: [Self; 10] = [X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Time];
 
     fn spellings(self) -> impl Iterator<Item = &'static str> {
-        SPELLINGS[self as usize].1.split(' ')
+        NAMES[self as usize].1.split(' ')
     }
 
     pub fn name(self) -> &'static str {
@@ -91,46 +93,36 @@ impl Field {
 
     /// The field that `heading` names.
     pub fn named(heading: &str) -> Option<Self> {
-        let stem = (heading.len() <= LONGEST_HEADING).then(|| stem(heading))?;
-        SPELLINGS.iter().find(|(_, spellings)| lists(spellings, &stem)).map(|&(field, _)| field)
+        let stem = stem(heading)?;
+        NAMES.iter().find(|names| lists(names.1, &stem)).map(|names| names.0)
     }
 
     /// The field that an unknown `heading` may be meant for, among those that the table lacks.
     pub fn suggested_by(heading: &str, has: &dyn Fn(Self) -> bool) -> Option<Self> {
-        let stem = (heading.len() <= LONGEST_HEADING).then(|| stem(heading))?;
+        // A capital T is a temperature or a period, and not the time.
+        let stem = stem(heading).filter(|stem| stem != "t" || !heading.contains('T'))?;
         let words = words(heading);
         let one_slip_from = |name: &str| {
             stem.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(&stem, name) == 1
         };
-        let leads = |field: Self| words.first().is_some_and(|word| word == field.name());
         let resembles = |&field: &Self| {
-            let is_misspelt = field.spellings().any(|name| name.len() >= 4 && one_slip_from(name));
+            let name = field.name();
             let hints = match field {
+                Z => has(Vz) && stem.starts_with(name),
                 Vz if !has(Z) => return false,
                 // One letter is all that parts `vx` from `ax` or `vr`, which are other things.
                 Vx | Vy | Vz => {
-                    let letters = field.name();
-                    let has_sibling = has(Vx) || has(Vy);
-                    let jumbled = stem.len() > 1 && stem.chars().all(|c| letters.contains(c));
-                    let mistyped = has_sibling && stem.starts_with('v') && stem.len() > 1;
-                    leads(field) || (one_slip_from(letters) && (jumbled || mistyped))
+                    let mistyped = (has(Vx) || has(Vy)) && stem.starts_with('v') && stem.len() > 1;
+                    stem.starts_with(name) || (mistyped && one_slip_from(name))
                 }
-                Z => has(Vz) && (leads(Z) || one_slip_from("z") && stem.contains('z')),
-                Mass => {
-                    lists("m gm weight gewicht", &stem)
-                        || words.iter().any(|word| word.starts_with("mass"))
-                }
-                Radius => lists("r rad meanradius bodyradius", &stem) || leads(Radius),
-                Charge => lists("q chg chrg", &stem) || leads(Charge),
-                // A capital T is a temperature or a period.
-                Time => stem == "t" && !heading.contains('T'),
-                X | Y | Id | Name | Color => false,
+                Mass => words.iter().any(|word| word.starts_with(name)),
+                Radius | Charge => stem.starts_with(name),
+                X | Y | Time | Id | Name | Color => false,
             };
-            hints || is_misspelt
+            hints
+                || lists(NAMES[field as usize].2, &stem)
+                || field.spellings().any(|spelling| spelling.len() >= 4 && one_slip_from(spelling))
         };
-        SPELLINGS.iter().map(|&(field, _)| field).filter(|&field| !has(field)).find(resembles)
+        NAMES.iter().map(|names| names.0).filter(|&field| !has(field)).find(resembles)
     }
 }
-
-/// In bytes. Anything longer is prose.
-const LONGEST_HEADING: usize = 100;
