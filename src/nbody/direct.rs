@@ -176,7 +176,7 @@ impl Direct {
             let (position, strength) = own.body::<V>(slot % 2);
             let row = if are_equal { row::<V, true> } else { row::<V, false> };
             let field = row(position, strength, after, kernel);
-            let gains = if slot % 2 == 0 {
+            let [first, second] = if slot % 2 == 0 {
                 let (mate, mate_strength) = own.body::<V>(1);
                 let offset = mate - position;
                 let pull = offset * kernel.inverse_cube(offset.length_squared());
@@ -185,7 +185,7 @@ impl Direct {
                 [V::ZERO, field]
             };
             for axis in 0..V::DIM {
-                own.field[axis] += f64x2::new([gains[0][axis], gains[1][axis]]);
+                own.field[axis] += f64x2::new([first[axis], second[axis]]);
             }
         }
     }

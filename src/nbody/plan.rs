@@ -196,7 +196,6 @@ impl Plan {
 
     pub fn is_valid(&self) -> bool {
         (self.solver < 2 || self.solver == 2 && self.layout.is_valid())
-            && self.layout.nodes.iter().all(|&side| side < 1 << 15)
             && self.shares.iter().all(|&share| share == 0.0 || (LEAST_SHARE..=1.0).contains(&share))
             && self.cost >= 0.0
             && self.audit.is_valid()
