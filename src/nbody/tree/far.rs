@@ -9,7 +9,7 @@ use super::expansions::Expansions;
 use super::job::Job;
 use super::lanes::{LANES, Lanes, columns, unzip};
 use super::level::{OCTAVE, two_to, two_to_each};
-use super::terms::{Series, Terms};
+use super::terms::{Powers, Series, Terms};
 use crate::nbody::lanes::narrow;
 use wide::{f32x4, f64x2, i32x4};
 
@@ -117,20 +117,46 @@ impl Batch {
             };
             return (0..len).map(|lane| f64::from(*energies.lane(lane)) * unit(lane)).sum();
         }
-        for (index, term) in terms.list.iter().enumerate().skip(1) {
-            let derivative = derivatives[index as u8];
-            let (mut on_a, mut on_b) = (derivative * moments_b[0], derivative * moments_a[0]);
-            let products = terms.products(index).get(job.first_moment..).unwrap_or_default();
-            for (other, &product) in (job.first_moment..).zip(products) {
-                on_a = on_a + derivatives[product] * moments_b[other as u8];
-                on_b = on_b + derivatives[product] * moments_a[other as u8];
-            }
-            local_a[index as u8] = on_a * powers[0].of(term);
-            local_b[index as u8] = on_b * powers[1].of(term);
-        }
+        contract(job, terms, derivatives, [moments_a, moments_b], powers, [local_a, local_b]);
         locals.scatter(pairs[0], local_a);
         locals.scatter(pairs[1], local_b);
         0.0
+    }
+}
+
+/// Finds each side's local series from the other side's moments.
+#[inline]
+fn contract(
+    job: &Job,
+    terms: &Terms,
+    derivatives: &Series,
+    [moments_a, moments_b]: [&Series; 2],
+    powers: &[Powers; 2],
+    [local_a, local_b]: [&mut Series; 2],
+) {
+    // The order leaves the highest terms only the monopole to meet.
+    let plain = terms.order + usize::from(job.first_moment == 1) - 1;
+    for (index, term) in terms.list[..terms.below[plain]].iter().enumerate().skip(1) {
+        let derivative = derivatives[index as u8];
+        let (mut on_a, mut on_b) = (derivative * moments_b[0], derivative * moments_a[0]);
+        for (other, &product) in
+            (job.first_moment..).zip(&terms.products(index)[job.first_moment..])
+        {
+            on_a = on_a + derivatives[product] * moments_b[other as u8];
+            on_b = on_b + derivatives[product] * moments_a[other as u8];
+        }
+        local_a[index as u8] = on_a * powers[0].of(term);
+        local_b[index as u8] = on_b * powers[1].of(term);
+    }
+    for degree in plain..=terms.order {
+        let run = terms.below[degree]..terms.below[degree + 1];
+        let first = &terms.list[run.start];
+        let scales = [moments_b[0] * powers[0].of(first), moments_a[0] * powers[1].of(first)];
+        for index in run {
+            let derivative = derivatives[index as u8];
+            local_a[index as u8] = derivative * scales[0];
+            local_b[index as u8] = derivative * scales[1];
+        }
     }
 }
 
@@ -144,9 +170,11 @@ fn differentiate(terms: &Terms, batch: &Batch, derivatives: &mut Series) {
     for pass in (0..=terms.order).rev() {
         let list = &terms.list[..terms.below[terms.order - pass + 1]];
         for (index, term) in list.iter().enumerate().skip(1).rev() {
-            derivatives[index as u8] = batch.offset[usize::from(term.axis & 3)]
-                * derivatives[term.lower]
-                + Lanes::splat(term.lower_power) * derivatives[term.lowest];
+            let mut sum = batch.offset[usize::from(term.axis & 3)] * derivatives[term.lower];
+            if term.lower_power != 0.0 {
+                sum = sum + Lanes::splat(term.lower_power) * derivatives[term.lowest];
+            }
+            derivatives[index as u8] = sum;
         }
         derivatives[0] = match pass {
             0 => batch.depth,

@@ -29,13 +29,13 @@ const fn tier(from: f64, order: usize, leaf: usize, allowance: f64, cost: f64) -
 /// For 2D, and for 3D.
 static TIERS: [&[Tier]; 2] = [
     &[
-        tier(3e-3, 4, 24, 31.0, 180.0),
+        tier(3e-3, 4, 24, 34.0, 180.0),
         tier(2e-4, 6, 32, 28.0, 270.0),
         tier(1e-5, 8, 40, 34.0, 440.0),
         tier(FINEST, 9, 40, 8.0, 700.0),
     ],
     &[
-        tier(3e-3, 4, 20, 22.0, 400.0),
+        tier(3e-3, 4, 20, 27.0, 400.0),
         tier(5e-4, 5, 24, 15.0, 900.0),
         tier(5e-5, 6, 32, 24.0, 2000.0),
         tier(8e-6, 8, 48, 48.0, 4500.0),
@@ -95,6 +95,6 @@ impl Job {
     /// near ones, and no moment of a round cell is small.
     pub fn mix_signs(&mut self) {
         self.first_moment = 1;
-        self.budget -= level(if self.dimensions == 2 { 3.0 } else { 4.0 });
+        self.budget -= level(if self.dimensions == 2 { 3.3 } else { 5.0 });
     }
 }

@@ -3,6 +3,7 @@
 //! [`Workspace::prepare`] and [`Workspace::field`] read as the algorithm. Only the way in and out
 //! is generic: inside, a 2D scene is a flat 3D one whose series have fewer terms.
 
+mod balance;
 mod build;
 mod cell;
 mod criterion;
@@ -23,8 +24,9 @@ mod walk;
 use super::{Cloud, Kernel};
 use crate::error::{Result, reserve};
 use crate::math::Vector;
+use balance::Balance;
 use build::Builder;
-use cell::{Cell, SOURCES, Summary, TRACERS, inverse};
+use cell::{Cell, SOURCES, Summary, TRACERS};
 use expansions::Expansions;
 use job::Job;
 use lanes::Point;
@@ -56,13 +58,10 @@ impl<V: Vector> Tree<V> {
         out: &mut [V],
     ) -> Result<()> {
         let workspace = self.take_in(cloud)?;
-        workspace.field(Job::new(V::DIM, kernel, tolerance))?;
-        let floor = level::from_level(workspace.survey.floor);
-        let imbalance = workspace.imbalance(floor);
-        let sorted = workspace.field.iter().zip(&workspace.bodies);
-        for (index, (&field, body)) in workspace.builder.order().zip(sorted) {
-            let balanced = field - imbalance * (field.size() + floor).copysign(body.strength());
-            out[index] = V::from_3d(balanced.vector());
+        let balance = workspace.field(Job::new(V::DIM, kernel, tolerance))?;
+        let correction = balance.correction();
+        for (index, &field) in workspace.builder.order().zip(&workspace.field) {
+            out[index] = V::from_3d((field - correction * field.strength()).vector());
         }
         Ok(())
     }
@@ -99,18 +98,18 @@ struct Workspace {
 }
 
 impl Workspace {
-    fn field(&mut self, mut job: Job) -> Result<()> {
+    fn field(&mut self, mut job: Job) -> Result<Balance> {
         self.prepare(&mut job)?;
-        // The walk may add cells of single bodies, which have no parent to inherit from.
-        let built = self.cells.len();
+        // The walk may add leaves of single bodies, which have no parent to inherit from.
+        let (cells, leaves) = (self.cells.len(), self.builder.leaves.len());
         self.walk(&job)?;
-        self.expansions.descend(&self.cells[..built]);
-        self.expansions.hand_out(&self.cells, &self.builder.leaves, &self.bodies, &mut self.field);
+        self.expansions.descend(&self.cells[..cells]);
+        let balance = self.hand_out(leaves);
         for twins in &self.builder.twins {
             let shared = self.field[twins.start];
             self.field[twins.clone()].fill(shared);
         }
-        Ok(())
+        Ok(balance)
     }
 
     fn energy(&mut self, mut job: Job) -> Result<f64> {
@@ -151,9 +150,8 @@ impl Workspace {
                 products += total * twin.strength();
                 total += twin.strength();
             }
-            // The others keep the sign, by which the imbalance is shared.
             let position = self.bodies[twins.start].vector();
-            self.bodies[twins.clone()].fill(Point::new(position, 0.0_f64.copysign(total)));
+            self.bodies[twins.clone()].fill(Point::new(position, 0.0));
             self.bodies[twins.start] = Point::new(position, total);
         }
         products
@@ -174,16 +172,19 @@ impl Workspace {
         })
     }
 
-    /// The correction that removes the net force that rounding to `f32` leaves. Each body is to
-    /// give up this tiny share of its field's size plus `floor`, so none loses accuracy. The floor
-    /// lets a sun, whose own field is lost in rounding, take up the pull of its dust.
-    fn imbalance(&self, floor: f64) -> Point {
-        let unit = inverse(self.summaries[SOURCES].weight);
-        let (mut net, mut total) = (Point::default(), 0.0);
-        for (body, &field) in self.bodies.iter().zip(&self.field) {
-            net = net + field * (body.strength() * unit);
-            total += (field.size() + floor) * (body.strength() * unit).abs();
+    /// Adds the far field to the bodies. The first `built` leaves hold each body once, so those
+    /// are done last, and each run of them is weighed while it is in the cache.
+    fn hand_out(&mut self, built: usize) -> Balance {
+        let Self { cells, expansions, bodies, field, .. } = self;
+        let (leaves, singles) = self.builder.leaves.split_at(built);
+        expansions.hand_out(cells, singles, bodies, field);
+        let mut balance = Balance::new(self.summaries[SOURCES].weight, self.survey.floor);
+        for run in leaves.chunks(32) {
+            expansions.hand_out(cells, run, bodies, field);
+            let range = cells[run[0] as usize].bodies().start
+                ..cells[run[run.len() - 1] as usize].bodies().end;
+            balance.weigh(&bodies[range.clone()], &mut field[range]);
         }
-        net * inverse(total)
+        balance
     }
 }

@@ -1,6 +1,6 @@
 //! One series for each cell, and its way in and out of the lanes.
 
-use super::lanes::{LANES, sums};
+use super::lanes::{LANES, Lanes, sums};
 use super::terms::Series;
 use crate::error::{Result, resize};
 use wide::f32x4;
@@ -33,8 +33,7 @@ impl Store {
     pub fn add_sums(&mut self, cells: [usize; 4], series: &Series) {
         for (quarter, cell) in cells.into_iter().enumerate() {
             for (sum, block) in self.of(cell).iter_mut().zip(series.0.as_chunks::<4>().0) {
-                let term = |term: usize| block[term].0[quarter];
-                *sum += sums([term(0), term(1), term(2), term(3)]);
+                *sum += sums(quarter_of(block, quarter));
             }
         }
     }
@@ -65,15 +64,25 @@ impl Store {
         let values = std::cell::Cell::from_mut(&mut self.values[..]).as_slice_of_cells();
         for (quarter, cells) in cells.as_chunks::<4>().0.iter().enumerate() {
             let row = |at: usize| &values[cells[at] as usize * self.stride..][..self.stride];
+            // One side of a batch is mostly one cell, whose four sums need only one write.
+            if *cells == [cells[0]; 4] {
+                for (sum, block) in row(0).iter().zip(blocks) {
+                    sum.set(sum.get() + sums(quarter_of(block, quarter)));
+                }
+                continue;
+            }
             let rows = [row(0), row(1), row(2), row(3)];
             for (at, block) in blocks.iter().enumerate() {
-                let term = |term: usize| block[term].0[quarter];
-                for (row, value) in
-                    rows.iter().zip(f32x4::transpose([term(0), term(1), term(2), term(3)]))
-                {
+                for (row, value) in rows.iter().zip(f32x4::transpose(quarter_of(block, quarter))) {
                     row[at].set(row[at].get() + value);
                 }
             }
         }
     }
+}
+
+/// The same four lanes of four terms.
+#[inline(always)]
+fn quarter_of(block: &[Lanes; 4], quarter: usize) -> [f32x4; 4] {
+    [block[0].0[quarter], block[1].0[quarter], block[2].0[quarter], block[3].0[quarter]]
 }
