@@ -62,7 +62,7 @@ function errorAgainstTime() {
 }
 
 /** Writes `points` as labelled lines on logarithmic axes, which `x` and `y` give a key and a label. */
-function draw(file, points, x, y) {
+function draw(file, points, x, y, selectEnd) {
   const at = { x: x.key, y: y.key, z: "line" };
   const axis = ({ label }) => ({
     label,
@@ -86,16 +86,16 @@ function draw(file, points, x, y) {
     margin: 44,
     marginLeft: 70,
     marginRight: 84,
-    style: "background: white; color: #222; font-size: 13px",
     x: axis(x),
     y: axis(y),
     color: { domain: Object.keys(COLORS), range: Object.values(COLORS) },
     marks: [
       Plot.line(points, { ...at, stroke: "line", strokeWidth: 2 }),
       Plot.dot(points, { ...at, fill: "line" }),
-      Plot.text(points, Plot.selectLast(label)),
+      Plot.text(points, selectEnd(label)),
     ],
   });
+  svg.setAttribute("style", "background: white; color: #222; font-size: 13px");
   svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
   const rounded = svg.outerHTML.replace(/(\.\d\d)\d{6,}/g, "$1");
   writeFileSync(new URL(`../docs/images/${file}`, import.meta.url), `${rounded}\n`);
@@ -103,8 +103,12 @@ function draw(file, points, x, y) {
 
 await Starwheel.init();
 const time = { key: "time", label: "Time of a step, in yardsticks" };
-draw("solvers-time.svg", timeAgainstCount(), { key: "count", label: "Bodies" }, time);
-draw("solvers-error.svg", errorAgainstTime(), time, {
-  key: "error",
-  label: "Median relative error",
-});
+draw(
+  "solvers-time.svg",
+  timeAgainstCount(),
+  { key: "count", label: "Bodies" },
+  time,
+  Plot.selectLast,
+);
+const error = { key: "error", label: "Median relative error" };
+draw("solvers-error.svg", errorAgainstTime(), time, error, Plot.selectFirst);
