@@ -11,9 +11,10 @@ use crate::error::Result;
 use crate::forces::Forces;
 use crate::math::{Random, Vector};
 
-/// The stars that a step's survey looks at: this many, and one in `SURVEY_SHARE` of all.
+/// The stars that a step's survey looks at: this many and one in `SURVEY_SHARE`, to a limit.
 const SURVEY_BASE: usize = 12_000;
 const SURVEY_SHARE: usize = 48;
+const MAX_SURVEY: usize = 17_000;
 /// A star this many scale lengths from its centre is in a tidal tail.
 const TAIL_DISTANCE: f64 = 7.0;
 /// The chance that such a star goes home when its turn comes. Otherwise it is reborn where it is,
@@ -63,7 +64,8 @@ impl Galaxies {
         let Some(site) = Site::of(galaxy, bodies, forces).filter(|_| is_due) else { return Ok(()) };
 
         // It is another run of the stars each time, so that its noise leaves no pattern.
-        let len = members.rows.len().min(SURVEY_BASE + members.count / SURVEY_SHARE);
+        let len =
+            members.rows.len().min(SURVEY_BASE + members.count / SURVEY_SHARE).min(MAX_SURVEY);
         let start = members.rows.start + random.index(members.rows.len() - len + 1);
         bodies.survey(start..start + len, tag, &site, &mut self.survey)?;
         let (constant, softening) = forces.gravity().unwrap_or_default();

@@ -94,8 +94,9 @@ impl Cloud {
         let curve: [Tone; LEVELS] = std::array::from_fn(|level| {
             let weight = f32::from_bits((first + level as u32) << DROPPED_BITS) - 1.0;
             let light = libm::powf(gain * weight / POINT as f32, 0.9);
-            let paleness = (256.0 * light / (6.0 + light)) as u32;
-            let opacity = (256.0 * light / (1.0 + light)) as u32;
+            let paleness = (256.0 * light / (3.0 + light)) as u32;
+            let clear = 2.0 / (2.0 + light);
+            let opacity = (256.0 * (1.0 - clear * clear)) as u32;
             Tone { opacity, paleness, pixel: mix(paint.pixel(), core.pixel(), paleness) }
         });
         let colors = &self.colors[..];
