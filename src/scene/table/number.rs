@@ -22,6 +22,9 @@ impl Mark {
 
     /// The mark that `cell` must use to be a number, if only one will do.
     pub fn shown_by(cell: &str) -> Option<Self> {
+        if !cell.bytes().any(|byte| matches!(byte, b'.' | b',')) {
+            return None;
+        }
         match (Self::Point.read(cell), Self::Comma.read(cell)) {
             (Some(_), None) => Some(Self::Point),
             (None, Some(_)) => Some(Self::Comma),

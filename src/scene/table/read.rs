@@ -20,7 +20,7 @@ pub(super) struct Table<'a> {
     blank: [bool; Field::COUNT],
     /// The latest value in the `time` column. Only its rows are read.
     pub time: Option<f64>,
-    /// The number of bodies.
+    /// The number of bodies, as far as it is known before they are read.
     pub count: usize,
     /// 3 if there is a column for z or vz, and otherwise 2.
     pub dimensions: usize,
@@ -41,30 +41,31 @@ impl<'a> Table<'a> {
 
     /// Counts the rows, learns the decimal mark, and finds the blank columns.
     fn survey(&mut self) -> Result<()> {
-        let columns = || {
-            Field::NUMBERS.into_iter().filter_map(|field| Some((field, self.header.column(field)?)))
-        };
-        let mut empty: Vec<_> =
-            columns().filter(|(field, _)| !matches!(field, Field::X | Field::Y)).collect();
-        let (mut count, mut mark) = (0, None);
-        self.for_each_row(&mut |row| {
-            count += 1;
-            empty.retain(|&(_, column)| row.cell(column).is_empty());
-            if mark.is_none() && row.has_point_or_comma() {
-                let mut cells = columns().map(|(_, column)| row.cell(column));
-                mark = cells.find_map(|cell| Some((Mark::shown_by(cell)?, quoted(cell))));
+        let mut row = self.rows();
+        let mut more = self.next_row(&mut row, true)?;
+        self.count = if more { 1 + row.count_the_rest() } else { 0 };
+        if !self.header.has(Field::Time) {
+            check_count(self.count as u64)?;
+        }
+        for field in &Field::NUMBERS[Field::Z as usize..] {
+            self.blank[*field as usize] = self.header.has(*field);
+        }
+        while more && (self.mark.is_none() || self.blank.contains(&true)) {
+            for field in Field::NUMBERS {
+                let cell = self.cell(&row, field);
+                self.blank[field as usize] &= cell.is_empty();
+                if self.mark.is_none() {
+                    self.mark = Mark::shown_by(cell).map(|mark| (mark, quoted(cell)));
+                }
             }
-            if self.header.has(Field::Time) { Ok(()) } else { check_count(count as u64) }
-        })?;
-        (self.count, self.mark) = (count, mark);
-        empty.into_iter().for_each(|(field, _)| self.blank[field as usize] = true);
+            more = self.next_row(&mut row, false)?;
+        }
         Ok(())
     }
 
     fn find_last_time(&mut self) -> Result<()> {
         let (mut last, mut count) = (f64::NEG_INFINITY, 0);
         self.for_each_row(&mut |row| {
-            self.check_shape(row)?;
             let time = self.number(row, Field::Time)?;
             if time > last {
                 (last, count) = (time, 0);
@@ -86,7 +87,6 @@ impl<'a> Table<'a> {
             if self.time.is_some() && self.time != Some(self.number(row, Field::Time)?) {
                 return Ok(());
             }
-            self.check_shape(row)?;
             let body = self.body(row, dimensions)?;
             body.check(dimensions).map_err(|error| row.refuse(&format!(": {error}")))?;
             visit(body)
@@ -95,17 +95,28 @@ impl<'a> Table<'a> {
 
     /// Visits the rows that hold bodies.
     fn for_each_row(&self, visit: &mut dyn FnMut(&Records) -> Result<()>) -> Result<()> {
-        let mut row = Records::new(self.text, self.header.delimiter);
-        row.seek(self.header.end);
-        let mut under_headings = true;
-        while row.advance()? {
-            if self.is_filler(&row, under_headings) {
-                continue;
-            }
-            under_headings = false;
+        let (mut row, mut is_first) = (self.rows(), true);
+        while self.next_row(&mut row, std::mem::take(&mut is_first))? {
             visit(&row)?;
         }
         Ok(())
+    }
+
+    /// A cursor just under the headings.
+    fn rows(&self) -> Records<'a> {
+        let mut row = Records::new(self.text, self.header.delimiter);
+        row.seek(self.header.end);
+        row
+    }
+
+    /// Moves to the next row that holds a body, and says whether there is one.
+    fn next_row(&self, row: &mut Records, under_headings: bool) -> Result<bool> {
+        while row.advance()? {
+            if !self.is_filler(row, under_headings) {
+                return self.check_shape(row).map(|()| true);
+            }
+        }
+        Ok(false)
     }
 
     fn cell<'r>(&self, row: &'r Records, field: Field) -> &'r str {

@@ -110,6 +110,22 @@ impl<'a> Records<'a> {
         self.end
     }
 
+    /// How many later rows have a digit and no `#` before it. It takes a small part of the time
+    /// that parsing them does, so that too many bodies are refused at once.
+    pub fn count_the_rest(&self) -> usize {
+        let (mut count, mut quoted, mut decided) = (0, false, false);
+        for byte in &self.text.as_bytes()[self.end..] {
+            match byte {
+                b'0'..=b'9' => count += usize::from(!std::mem::replace(&mut decided, true)),
+                b'#' => decided = true,
+                b'"' => quoted = !quoted,
+                b'\r' | b'\n' => decided &= quoted,
+                _ => {}
+            }
+        }
+        count
+    }
+
     /// The number of cells in the present row.
     pub fn len(&self) -> usize {
         self.len
@@ -132,10 +148,6 @@ impl<'a> Records<'a> {
         } else {
             cell.trim()
         }
-    }
-
-    pub fn has_point_or_comma(&self) -> bool {
-        self.cells.bytes().any(|byte| matches!(byte, b'.' | b','))
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
