@@ -22,17 +22,19 @@ pub(super) fn spread(tracer: &mut Tracer, count: usize) -> Result<Lines> {
     Ok(lines)
 }
 
-/// Each pole that gets lines, with how many, given what one unit of `weight` is worth.
+/// Each pole that gets lines, with how many, when a `total` of `weight` gets `count`.
 ///
 /// Rounding the running total, and not each share, gives a crowd of weak poles its lines too.
 fn shares<'a>(
     poles: &'a [Pole],
-    lines_per_unit: f64,
+    count: usize,
+    total: f64,
     weight: impl Fn(&Pole) -> f64,
 ) -> impl Iterator<Item = (&'a Pole, usize)> {
     let mut owed = 0.0;
     poles.iter().filter_map(move |pole| {
-        owed += weight(pole).max(0.0) * lines_per_unit;
+        // Divided first, since the lines for one unit of a faint enough total are infinite.
+        owed += weight(pole).max(0.0) / total * count as f64;
         let lines = (owed + 1e-9).round().max(0.0);
         owed -= lines;
         (lines > 0.0).then_some((pole, lines as usize))
@@ -46,9 +48,7 @@ fn from_poles(tracer: &mut Tracer, count: usize, lines: &mut Lines) -> Result<()
     let total = |sense: f64| poles.iter().map(|pole| (pole.strength * sense).max(0.0)).sum::<f64>();
     let stronger = if total(1.0) >= total(-1.0) { 1.0 } else { -1.0 };
     for sense in [stronger, -stronger] {
-        for (pole, share) in
-            shares(poles, count as f64 / total(stronger), |pole| pole.strength * sense)
-        {
+        for (pole, share) in shares(poles, count, total(stronger), |pole| pole.strength * sense) {
             tracer.spend(1)?;
             let (axis, gap) = outward(tracer, pole);
             let radius = (1e-3 * tracer.size)
@@ -98,7 +98,7 @@ fn around_wires(tracer: &mut Tracer, count: usize, lines: &mut Lines) -> Result<
     let poles = &tracer.probe.poles;
     let total: f64 = poles.iter().map(|pole| pole.strength.abs()).sum();
     let middle = tracer.min.midpoint(tracer.max);
-    for (pole, share) in shares(poles, count as f64 / total, |pole| pole.strength.abs()) {
+    for (pole, share) in shares(poles, count, total, |pole| pole.strength.abs()) {
         tracer.spend(1)?;
         let (axis, _) = outward(tracer, pole);
         let centre = pole.position.with_z(middle.z);

@@ -18,3 +18,12 @@ fn a_snapshot_opens_after_its_bodies_have_outgrown_the_mesh() {
         "populations":[{"type":"scatter","count":200,"min":[0,0],"max":[1,0],"speed":1}]}"#,
     );
 }
+
+#[test]
+fn the_lines_of_a_vanishingly_weak_field_are_drawn_without_a_hang() {
+    exercise::scene(
+        br#"{"forces":[{"type":"electric","constant":5e-324}],
+        "view":{"center":[0,0],"width":6,"fieldLines":"electric"},
+        "bodies":[{"position":[1e39,0],"charge":1,"fixed":true},{"charge":-1,"fixed":true}]}"#,
+    );
+}
