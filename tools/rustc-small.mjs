@@ -43,6 +43,9 @@ function attributeTable(ir) {
   return names.flatMap((name) => attributesOf(name).map((one) => `${name},${one}\n`)).join("");
 }
 
+// Node does not pass on the descriptors that this names, and rustc would warn of that.
+delete process.env.CARGO_MAKEFLAGS;
+
 function compile(args) {
   try {
     execFileSync(process.argv[2], args, { stdio: "inherit" });
