@@ -151,6 +151,7 @@ impl Solid {
     }
 
     /// The least and greatest corners of the box around what is solid. In 2D their z is 0.
+    #[inline(never)]
     pub fn extent(&self) -> (DVec3, DVec3) {
         let (min, max) = match self {
             Self::Box(size) => return (size.to::<DVec3>() * -0.5, size.to::<DVec3>() * 0.5),

@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub(super) type Merge = [u32; 2];
 
 /// Joins the paths of a pair at their centre of mass. A fixed body survives, and keeps its path.
+#[inline(never)]
 pub(super) fn join<V: Vector>(stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) -> Merge {
     let (Key { a, b, side }, speed) = (stage.key(pair), stage.closing(pair, spot));
     let (first, second) = stage.movers(pair);
@@ -52,6 +53,7 @@ pub(super) fn join<V: Vector>(stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) 
 }
 
 /// Gives each survivor the mass, charge and bulk that it took in, and lists the other as removed.
+#[inline(never)]
 pub(super) fn commit<V: Vector>(
     merges: &[Merge],
     bodies: &mut Bodies<V>,
@@ -82,6 +84,7 @@ pub(super) fn commit<V: Vector>(
 }
 
 /// The area or the volume of a solid, or else of a ball.
+#[inline(never)]
 fn volume(radius: f64, solid: Option<&Solid>, dimensions: usize) -> f64 {
     match solid {
         None if dimensions == 2 => PI * radius * radius,
@@ -93,6 +96,7 @@ fn volume(radius: f64, solid: Option<&Solid>, dimensions: usize) -> f64 {
 }
 
 /// The length that goes with an area or a volume.
+#[inline(never)]
 fn root(volume: f64, dimensions: usize) -> f64 {
     if dimensions == 2 { volume.sqrt() } else { libm::cbrt(volume) }.min(MAX_NUMBER)
 }

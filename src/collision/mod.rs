@@ -7,8 +7,10 @@
 mod broad;
 mod geometry;
 mod impacts;
+mod lanes;
 mod merge;
 mod mover;
+mod parting;
 mod piles;
 mod queries;
 mod rules;

@@ -3,6 +3,7 @@
 use super::Flight;
 use super::broad::Aabb;
 use super::geometry::Outline;
+use super::lanes::{largest, positive_part};
 use super::walls::Walls;
 use crate::bodies::Bodies;
 use crate::math::Vector;
@@ -33,6 +34,13 @@ pub(super) struct Mover<V> {
     pub is_ball: bool,
     /// Whether it leans on something.
     pub held: bool,
+    /// Whether it is part of a large pile, or has been given a sudden shove by a small one. It
+    /// does not bounce off others that are, nor off what is fixed.
+    pub packed: bool,
+    /// Whether a load stopped it short, rather than bearing on it steadily.
+    pub jolted: bool,
+    /// Whether no force acts on it.
+    pub coasts: bool,
     /// Whether its path is no longer the free flight.
     pub changed: bool,
     /// Whether it is done for this step: merged away, or stopped after too many impacts.
@@ -48,10 +56,10 @@ impl<V: Vector> Mover<V> {
         let last = bodies.velocities[row];
         let first = if flight.straight { last } else { flight.velocities[row] };
         let travel = (first.abs() + last.abs()) * flight.dt;
-        let noise = NOISE * (start.abs() + travel).max_element();
+        let noise = NOISE * largest(start.abs() + travel);
         // A flight that was not quite a parabola still ends where the integrator put it.
         let miss = end - start - (first + last) * (0.5 * flight.dt);
-        let drift = if miss.abs().max_element() > noise { miss * per_step } else { V::ZERO };
+        let drift = if largest(miss) > noise { miss * per_step } else { V::ZERO };
         let outline = outline(bodies, row);
         Self {
             start,
@@ -62,6 +70,7 @@ impl<V: Vector> Mover<V> {
             mass: if *bodies.fixed.get(row) { f64::INFINITY } else { bodies.masses[row] },
             drift,
             is_ball: outline.solid.is_none(),
+            coasts: last == flight.velocities[row],
             ..Self::default()
         }
     }
@@ -103,11 +112,11 @@ impl<V: Vector> Mover<V> {
         // A parabola stays within the triangle of its Bézier points.
         let (first, last) = (self.position(from), self.position(to));
         let bend = first + self.slope_at(from) * (0.5 * (to - from));
-        Aabb { min: first.min(bend).min(last), max: first.max(bend).max(last) }
+        Aabb::around(first, bend, last)
     }
 
     /// Adds `share` of `change` to the path from `time` on.
-    #[inline]
+    #[inline(never)]
     pub fn bend(&mut self, change: &Change<V>, share: f64, time: f64, dt: f64) {
         let slope = (change.velocity + change.drift) * share;
         let acceleration = change.acceleration * share;
@@ -115,23 +124,36 @@ impl<V: Vector> Mover<V> {
         self.slope += slope - acceleration * time;
         self.acceleration += acceleration;
         self.drift += change.drift * share;
-        self.noise += NOISE * dt * slope.abs().max_element();
+        self.noise += NOISE * dt * largest(slope);
         self.changed = true;
     }
 
-    /// Keeps the body where it is at `time` for the rest of the step, with the velocity it has.
-    pub fn park(&mut self, time: f64) {
-        (self.start, self.drift) = (self.position(time), -self.velocity(time));
+    /// Keeps the body where it is at `time` for the rest of the step. It still ends with the
+    /// velocity that it would have had, so momentum is kept.
+    pub fn park(&mut self, time: f64, dt: f64) {
+        (self.start, self.drift) = (self.position(time), -self.velocity(dt));
         (self.slope, self.acceleration) = (V::ZERO, V::ZERO);
         (self.changed, self.retired) = (true, true);
+        self.strikes += 1;
     }
 
     /// Writes the end of the path to the body.
     pub fn land(&self, bodies: &mut Bodies<V>, row: usize, walls: &Walls<V>, dt: f64) {
-        let shape = extent(bodies, row);
-        bodies.positions[row] = walls.confine(self.position(dt), &shape);
+        let (shape, end) = (extent(bodies, row), self.position(dt));
+        let inside = walls.room.contains(&shape.shifted(end));
+        bodies.positions[row] = if inside { end } else { walls.confine(end, &shape) };
         bodies.velocities[row] = self.velocity(dt);
     }
+}
+
+/// Whether two balls surely stay apart for the time `left`, by the nearest point of a straight
+/// line. `offset` and `velocity` are the second's, seen from the first.
+#[inline(always)]
+pub(super) fn stay_clear<V: Vector>(offset: V, velocity: V, left: f64, reach: f64) -> bool {
+    let travel = velocity * left;
+    let along = -offset.dot(travel) / (travel.length_squared() + f64::MIN_POSITIVE);
+    let along = 1.0 - positive_part(1.0 - positive_part(along));
+    (offset + travel * along).length_squared() > reach * reach
 }
 
 /// A sudden change to a path.
@@ -166,4 +188,15 @@ pub(super) fn outline<V>(bodies: &Bodies<V>, row: usize) -> Outline<'_> {
 pub(super) fn extent<V: Vector>(bodies: &Bodies<V>, row: usize) -> Aabb<V> {
     let (min, max) = outline(bodies, row).extent();
     Aabb { min: V::from_3d(min), max: V::from_3d(max) }
+}
+
+/// `f64::max` is a call in wasm, for the sake of NaN.
+#[inline(always)]
+pub(super) fn greater(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+#[inline(always)]
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
 }

@@ -1,7 +1,6 @@
 //! What lies in a region, or along a ray. Reading changes nothing, so no index is kept: each
 //! query passes once over the bodies.
 
-use super::broad::Aabb;
 use super::geometry::{Meeting, Motion, Outline};
 use super::mover::{extent, outline};
 use crate::bodies::shape::Solid;
@@ -24,24 +23,27 @@ pub struct RayHit<V> {
     pub normal: V,
 }
 
-/// The ids of the bodies that touch a ball or a solid at `center`, in the order of their rows.
+/// The ids of the bodies that touch a box, or that come within `radius` of one that is a point.
 pub(crate) fn overlapping<V: Vector>(
     bodies: &Bodies<V>,
-    center: V,
+    min: V,
+    max: V,
     radius: f64,
-    solid: Option<&Solid>,
 ) -> Result<Vec<BodyId>> {
-    let second = Outline { radius, solid };
-    let (min, max) = second.extent();
-    let region = Aabb { min: V::from_3d(min), max: V::from_3d(max) };
     let mut ids = Vec::new();
     for (row, &position) in bodies.positions.iter().enumerate() {
+        // The box is cut down to the body's, or a vast one would round its own edges away.
+        let shape = extent(bodies, row);
+        let min = (min - position).max(shape.min - V::splat(radius));
+        let max = (max - position).min(shape.max + V::splat(radius));
+        if min.max(max) != max {
+            continue;
+        }
+        let cut = Solid::Box((max - min).into());
+        let second = Outline { radius, solid: (min != max).then_some(&cut) };
         let meeting =
             Meeting { first: outline(bodies, row), second, dimensions: V::DIM, skin: 0.0 };
-        let offset = center - position;
-        if extent(bodies, row).overlaps(&region.shifted(offset))
-            && meeting.is_within(offset.to_3d(), 0.0)
-        {
+        if meeting.is_within(((min + max) * 0.5).to_3d(), 0.0) {
             reserve(&mut ids, 1)?;
             ids.push(bodies.id(row));
         }

@@ -4,7 +4,7 @@ use super::broad::Aabb;
 use super::geometry::{Gap, MOST_FACES, Meeting, Outline};
 use super::mover::{Mover, SLOP, extent, outline};
 use super::strike::Surface;
-use super::touches::{Key, Touch, Touches};
+use super::touches::{Key, Touches};
 use super::walls::{Side, Walls};
 use super::{Collisions, Flight, Response};
 use crate::bodies::{Bodies, Event, EventKind, EventQueue};
@@ -56,7 +56,7 @@ pub(super) struct Stage<'a, V> {
 
 impl<'a, V: Vector> Stage<'a, V> {
     /// Two bodies as a pair, if they can meet. `image` carries `b`.
-    #[inline]
+    #[inline(always)]
     pub fn pair(&self, a: u32, b: u32, image: [i8; 3]) -> Option<Pair> {
         let pair = if self.bodies.id(a as usize) < self.bodies.id(b as usize) {
             Pair { a, b, image, poised: false }
@@ -214,7 +214,7 @@ impl<'a, V: Vector> Stage<'a, V> {
 
     /// A normal for balls on one point. Each id has its own way out, so a heap spreads evenly.
     #[cold]
-    fn any_normal(&self, pair: Pair) -> V {
+    pub fn any_normal(&self, pair: Pair) -> V {
         let Key { a, b, .. } = self.key(pair);
         let way = |id: u32| {
             let mut random = Random::new(id.into(), 0);
@@ -240,12 +240,14 @@ impl<'a, V: Vector> Stage<'a, V> {
     }
 
     /// The speed at which a pair closes at `spot`.
+    #[inline(never)]
     pub fn closing(&self, pair: Pair, spot: &Spot<V>) -> f64 {
         let (a, b) = self.movers(pair);
         (a.velocity(spot.time) - b.velocity(spot.time)).dot(spot.normal)
     }
 
     /// Tells the user of a contact between two bodies.
+    #[inline(never)]
     pub fn report(&mut self, kind: EventKind, key: Key, spot: &Spot<V>, speed: f64) {
         if key.a != key.b {
             let event = Event::new(kind, self.flight.time + spot.time, key.a, spot.point);
@@ -254,6 +256,7 @@ impl<'a, V: Vector> Stage<'a, V> {
     }
 
     /// Notes that a pair touches, reports it if that is new, and returns its place in the touches.
+    #[inline(never)]
     pub fn begin(&mut self, pair: Pair, spot: &Spot<V>, speed: f64) -> Result<usize> {
         let key = self.key(pair);
         if let Some(place) = self.touches.find(key) {
@@ -261,56 +264,5 @@ impl<'a, V: Vector> Stage<'a, V> {
         }
         self.report(EventKind::ContactBegin, key, spot, speed);
         self.touches.add(key)
-    }
-
-    /// Forgets the pairs that no longer touch at the end of the step, and reports them.
-    pub fn part(&mut self) {
-        let (dt, mut kept) = (self.flight.dt, 0);
-        for place in 0..self.touches.list.len() {
-            let touch = self.touches.list[place];
-            let pair = if touch.confirmed != 0 { None } else { self.recall(touch.key) };
-            if touch.confirmed != 0 || pair.is_some_and(|pair| self.still_touches(pair)) {
-                self.touches.list[kept] = Touch { confirmed: 0, ..touch };
-                kept += 1;
-                continue;
-            }
-            let nowhere = Spot { time: dt, point: V::ZERO, normal: V::ZERO };
-            let spot = pair.map_or(nowhere, |pair| self.nearest(pair, dt, self.travel(pair)));
-            let speed = pair.map_or(0.0, |pair| self.closing(pair, &spot));
-            self.report(EventKind::ContactEnd, touch.key, &spot, speed);
-        }
-        self.touches.list.truncate(kept);
-    }
-
-    /// About how far a pair can have parted in this step.
-    fn travel(&self, pair: Pair) -> f64 {
-        (self.offset(pair, self.flight.dt) - self.offset(pair, 0.0)).length()
-            + 4.0 * self.slop(pair)
-    }
-
-    /// The pair that `key` names, if its bodies are still there and can still meet.
-    fn recall(&self, key: Key) -> Option<Pair> {
-        let find = |id| self.bodies.ids.find(id).filter(|&row| !self.movers[row].is_gone());
-        let (a, b) = (find(key.a)?, find(key.b)?);
-        if a == b {
-            return Some(self.wall_pair(a, key.side as Side))
-                .filter(|_| (key.side as usize) < 2 * V::DIM);
-        }
-        let mut pair = self.pair(a as u32, b as u32, [0; 3])?;
-        let offset = self.offset(pair, self.flight.dt);
-        for axis in (0..V::DIM).filter(|&axis| self.walls.period[axis] > 0.0) {
-            pair.image[axis] = (0.5 - offset[axis] / self.walls.period[axis]).floor() as i8;
-        }
-        Some(pair)
-    }
-
-    fn still_touches(&self, pair: Pair) -> bool {
-        let dt = self.flight.dt;
-        let within =
-            if self.response(pair) == Response::Bounce { 2.0 * self.slop(pair) } else { 0.0 };
-        match self.simple_gap(pair, dt) {
-            Some((gap, _)) => gap <= within,
-            None => self.meeting(pair).is_within(self.offset(pair, dt).to_3d(), within),
-        }
     }
 }

@@ -1,7 +1,8 @@
 //! What one impact does to two paths.
 
 use super::Flight;
-use super::mover::{Change, Mover};
+use super::lanes::positive_part;
+use super::mover::{Change, Mover, greater, lesser};
 use crate::bodies::Material;
 use crate::math::Vector;
 
@@ -28,7 +29,7 @@ impl Surface {
     /// elastic surfaces go on to much shorter hops.
     #[inline]
     pub fn resting_speed(self, pressed: f64) -> f64 {
-        pressed * (0.125 + 20.0 * (1.0 - self.restitution)).min(2.0)
+        pressed * lesser(0.125 + 20.0 * (1.0 - self.restitution), 2.0)
     }
 }
 
@@ -67,22 +68,32 @@ pub(super) struct Outcome {
 
 impl<V: Vector> Strike<V> {
     /// Bounces two paths, or lays one against the other for the rest of the step.
+    #[inline(never)]
     pub fn apply(&self, a: &mut Mover<V>, b: &mut Mover<V>, flight: &Flight<V>) -> Outcome {
         let Self { time, normal, surface, kick } = *self;
         let (approach, pull) =
             (a.velocity(time) - b.velocity(time), a.acceleration - b.acceleration);
         let (speed, pressure) = (approach.dot(normal), pull.dot(normal));
-        let pressed = if flight.straight { kick.dot(normal) } else { pressure * flight.dt };
-        let brisk = speed > surface.resting_speed(pressed.max(0.0));
-        let bounced = brisk && surface.restitution > 0.0;
+        // A straight path does not show the forces on it.
+        let hidden = if flight.straight || a.held || b.held { kick.dot(normal) } else { 0.0 };
+        let pressed = positive_part(greater(pressure * flight.dt, hidden));
+        let brisk = speed > surface.resting_speed(pressed)
+            && speed * flight.dt > 0.25 * (a.noise + b.noise);
+        let dull =
+            (a.packed || a.is_fixed()) && (b.packed || b.is_fixed()) && surface.restitution < 1.0;
+        let bounced = brisk && surface.restitution > 0.0 && !dull;
 
-        let jump = speed.max(0.0) * if bounced { 1.0 + surface.restitution } else { 1.0 };
+        // A straight flight has the true speed only at its middle. Rebounding from any other would
+        // feed a ball energy, and it might never rest.
+        let lag = if flight.straight { hidden * (time / flight.dt - 0.5) } else { 0.0 };
+        let rebound = if bounced { (1.0 + surface.restitution) * (speed + lag) } else { 0.0 };
+        let jump = positive_part(greater(speed, rebound));
         let slide = approach - normal * speed;
         let rubbed = at_most(slide, surface.friction * jump);
         let creep = speed - jump + (a.drift - b.drift).dot(normal);
         let mut change = Change {
             velocity: normal * jump + rubbed,
-            drift: normal * creep.max(0.0),
+            drift: normal * positive_part(creep),
             acceleration: V::ZERO,
         };
         let left = flight.dt - time;
@@ -98,7 +109,7 @@ impl<V: Vector> Strike<V> {
                 mover.strikes += 1;
             }
         }
-        Outcome { speed: speed.max(0.0), brisk, bounced }
+        Outcome { speed: positive_part(speed), brisk, bounced }
     }
 }
 

@@ -28,8 +28,6 @@ pub(super) struct Touch {
     /// What the contact added to their relative velocity in the last step. The solver starts
     /// from it, so that a pile need not find its own weight again.
     pub load: DVec3,
-    /// Likewise, how far it moved them apart.
-    pub push: f64,
 }
 
 /// A list in the order of arrival, with a hash table over it.
@@ -95,7 +93,7 @@ impl Touches {
         let is_sound = |touch: &Touch| {
             let Key { a, b, side } = touch.key;
             let named = if a == b { side < 6 } else { a < b && side == 0 };
-            named && touch.load.is_in_range() && DVec3::splat(touch.push).is_in_range()
+            named && touch.load.is_in_range()
         };
         if list.iter().all(is_sound) {
             Ok(Self { list, ..Self::default() })

@@ -68,7 +68,7 @@ impl<V: Vector> Walls<V> {
     }
 
     /// The nearest position at which `shape` is in the room. If there is none, it is centred.
-    #[inline]
+    #[inline(never)]
     pub fn confine(&self, position: V, shape: &Aabb<V>) -> V {
         let (least, most) = (self.room.min - shape.min, self.room.max - shape.max);
         let inside = position.max(least).min(most);
@@ -91,6 +91,7 @@ impl<V: Vector> Walls<V> {
     }
 
     /// When a path next reaches a side, if it would go on to sink in by more than `give`.
+    #[inline(never)]
     pub fn reach(
         &self,
         mover: &Mover<V>,
@@ -108,6 +109,7 @@ impl<V: Vector> Walls<V> {
     }
 
     /// How a body's surface and the walls behave together.
+    #[inline(never)]
     pub fn surface(&self, bodies: &Bodies<V>, row: usize) -> Surface {
         let (restitution, friction) =
             self.bounds.as_ref().map_or((0.0, 0.0), |all| (all.restitution, all.friction));
@@ -122,6 +124,7 @@ impl<V: Vector> Walls<V> {
     }
 
     /// Plays a body's impact with a side, and reports it unless the body only leans.
+    #[inline(never)]
     pub fn strike(
         &self,
         bodies: &Bodies<V>,
@@ -158,10 +161,8 @@ impl<V: Vector> Walls<V> {
             let (start, end) = (flight.positions[row], bodies.positions[row]);
             let bend = start + flight.velocities[row] * (0.5 * flight.dt);
             let shape = extent(bodies, row);
-            let swept = Aabb {
-                min: start.min(bend).min(end) + shape.min,
-                max: start.max(bend).max(end) + shape.max,
-            };
+            let track = Aabb::around(start, bend, end);
+            let swept = Aabb { min: track.min + shape.min, max: track.max + shape.max };
             if !self.room.contains(&swept) && !bodies.fixed.get(row) {
                 self.bounce(bodies, flight, row, most_bounces, events);
             }
@@ -189,7 +190,7 @@ impl<V: Vector> Walls<V> {
             now = hit.0;
             self.strike(bodies, flight, (row, &mut mover), hit, events);
             if mover.strikes >= most {
-                mover.park(now);
+                mover.park(now, flight.dt);
             }
         }
         if mover.changed {

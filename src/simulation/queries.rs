@@ -2,7 +2,6 @@
 
 use super::Simulation;
 use crate::bodies::BodyId;
-use crate::bodies::shape::Solid;
 use crate::collision::{RayHit, overlapping, raycast};
 use crate::error::{Error, Result};
 use crate::math::{Coords, Vector, check};
@@ -12,7 +11,7 @@ impl<V: Vector> Simulation<V> {
     pub fn query_point(&self, point: V, radius: f64) -> Result<Vec<BodyId>> {
         Coords::from(point).check("point", V::DIM)?;
         check::not_negative("radius", radius)?;
-        overlapping(&self.bodies, point, radius, None)
+        overlapping(&self.bodies, point, point, radius)
     }
 
     /// The bodies whose shapes touch the box between two corners, in the buffers' order.
@@ -22,7 +21,7 @@ impl<V: Vector> Simulation<V> {
         if min.max(max) != max {
             return Err(Error::invalid("must be no less than min on any axis").at("max"));
         }
-        overlapping(&self.bodies, (min + max) * 0.5, 0.0, Some(&Solid::Box((max - min).into())))
+        overlapping(&self.bodies, min, max, 0.0)
     }
 
     /// The first body that a ray enters within `max_distance`, which may be infinite.

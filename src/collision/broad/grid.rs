@@ -4,15 +4,19 @@
 //! are numbered row after row, modulo the number of buckets, so space has no edge, and the
 //! neighbours of any cell lie at the same few distances in memory.
 
-use super::{Aabb, Entry, PairSink, collect_overlaps};
+use super::{Aabb, Entry, PairSink, Rows};
 use crate::error::{Result, resize};
 use crate::math::Vector;
+use glam::DVec3;
 use std::ops::Range;
 
 /// The bucket of an entry that is not for the grid.
 pub(super) const ELSEWHERE: u32 = u32::MAX;
 /// How far, in cells, a box may move before it must be filed anew.
-const LEEWAY: f64 = 0.3;
+const LEEWAY: f64 = 0.2;
+/// Adding this rounds a number to a whole one, which then stands in the low bits. Boxes have a
+/// margin for rounding, so none in the grid is more than about 1e13 cells from the origin.
+const ROUNDER: f64 = (3u64 << 51) as f64;
 /// Pairs gathered before they are handed on.
 const BATCH: usize = 2048;
 
@@ -22,9 +26,9 @@ pub(super) struct Grid<V> {
     pub entries: Vec<Entry<V>>,
     /// Where each bucket begins among the entries, and then where the last one ends.
     starts: Vec<u32>,
-    /// By entry, the least corner of its box when it was filed.
+    /// By entry, the cell that it was filed under.
     homes: Vec<V>,
-    origin: V,
+
     cells_per_unit: f64,
     /// The step in bucket for one cell along each axis.
     strides: [u32; 3],
@@ -38,29 +42,28 @@ impl<V: Vector> Grid<V> {
     pub fn lay_out(&mut self, cell: f64, corners: &Aabb<V>, count: usize) {
         self.count = count;
         // A little over, so that rounding cannot put neighbours two cells apart.
-        self.cells_per_unit = 0.9999 / cell;
+        self.cells_per_unit = 0.999 / cell;
         let buckets = (count + count / 2).next_power_of_two().max(128) as u32;
         self.mask = buckets - 1;
         let cells = V::from_fn(|axis| {
             ((corners.max[axis] - corners.min[axis]) * self.cells_per_unit).floor().max(0.0) + 3.0
         });
         let fits = (0..V::DIM).map(|axis| cells[axis]).product::<f64>() <= f64::from(buckets);
-        // Offsets from a far outlier would lose the digits that tell the others apart.
-        self.origin = if cells.max_element() < 1e9 { corners.min } else { V::ZERO };
         let side = f64::from(1u32 << (buckets.ilog2() / V::DIM as u32)) + 1.0;
         let length = |axis: usize| if fits { cells[axis] } else { cells[axis].min(side) } as u32;
         self.strides = [1, length(0), length(0) * length(1)];
     }
 
-    #[inline]
-    fn cell(&self, point: V, axis: usize, shift: f64) -> i64 {
-        ((point[axis] - self.origin[axis]) * self.cells_per_unit + shift).floor() as i64
+    /// The cell that lies `shift` cells on from `point`, as whole numbers plus [`ROUNDER`].
+    #[inline(always)]
+    fn cell(&self, point: V, shift: f64) -> V {
+        point * self.cells_per_unit + V::splat(shift) + V::splat(ROUNDER)
     }
 
-    #[inline]
-    fn bucket(&self, cell: impl Fn(usize) -> i64) -> u32 {
-        let steps = (0..V::DIM).map(|axis| (cell(axis) as u32).wrapping_mul(self.strides[axis]));
-        steps.fold(0, u32::wrapping_add) & self.mask
+    #[inline(always)]
+    fn bucket(&self, cell: V) -> u32 {
+        let step = |axis: usize| (cell[axis].to_bits() as u32).wrapping_mul(self.strides[axis]);
+        (0..V::DIM).map(step).fold(0, u32::wrapping_add) & self.mask
     }
 
     /// Sorts the entries that are not [`ELSEWHERE`] into buckets, and notes each row's place.
@@ -73,7 +76,7 @@ impl<V: Vector> Grid<V> {
         }
         resize(&mut self.starts, self.mask as usize + 3, 0)?;
         for entry in entries.iter_mut().filter(|entry| entry.bucket != ELSEWHERE) {
-            entry.bucket = self.bucket(|axis| self.cell(entry.aabb.min, axis, 0.0));
+            entry.bucket = self.bucket(self.cell(entry.aabb.min, 0.0));
             self.starts[entry.bucket as usize + 2] += 1;
         }
         let mut total = 0;
@@ -87,8 +90,8 @@ impl<V: Vector> Grid<V> {
             places[entry.row as usize] = *next;
             *next += 1;
         }
-        for (home, entry) in self.homes.iter_mut().zip(&self.entries) {
-            *home = entry.aabb.min;
+        for place in 0..self.count {
+            self.homes[place] = self.cell(self.entries[place].aabb.min, 0.0);
         }
         Ok(())
     }
@@ -141,45 +144,40 @@ impl<V: Vector> Grid<V> {
     }
 
     /// The first cell, and the number of cells on each axis, that may hold a box over `aabb`.
-    #[inline]
-    fn block(&self, aabb: &Aabb<V>) -> ([i64; 3], [f64; 3]) {
-        let (mut first, mut counts) = ([0; 3], [1.0; 3]);
-        for axis in 0..V::DIM {
-            first[axis] = self.cell(aabb.min, axis, -1.0 - LEEWAY);
-            counts[axis] =
-                self.cell(aabb.max, axis, LEEWAY).saturating_sub(first[axis]) as f64 + 1.0;
-        }
-        (first, counts)
+    #[inline(always)]
+    fn block(&self, aabb: &Aabb<V>) -> (V, DVec3) {
+        let first = self.cell(aabb.min, -1.0 - LEEWAY);
+        (first, (self.cell(aabb.max, LEEWAY) - first).to_3d() + 1.0)
     }
 
     /// About how many tests [`query`](Self::query) makes.
     pub fn query_cost(&self, aabb: &Aabb<V>) -> f64 {
-        let [x, y, z] = self.block(aabb).1;
-        (x * y * z).min(self.count as f64)
+        self.block(aabb).1.element_product().min(self.count as f64)
     }
 
     /// Appends the rows of the boxes that overlap `aabb`.
-    pub fn query(&self, aabb: &Aabb<V>, rows: &mut Vec<u32>) {
-        let (first, [x, y, z]) = self.block(aabb);
-        if x * y * z >= self.count as f64 {
-            return collect_overlaps(&self.entries, aabb, rows);
+    pub fn query(&self, aabb: &Aabb<V>, rows: &mut Rows) {
+        let (first, cells @ DVec3 { x, y, z }) = self.block(aabb);
+        if cells.element_product() >= self.count as f64 || self.count == 0 {
+            return rows.collect(&self.entries, aabb);
         }
         // A wide block meets some buckets twice, in different rows of cells.
-        let [_, stride_y, stride_z] = self.strides.map(f64::from);
-        let distinct = x <= stride_y
-            && (z == 1.0 || y * stride_y <= stride_z)
-            && y * stride_y + (z - 1.0) * stride_z <= f64::from(self.mask);
-        for layer in 0..z as i64 {
-            for line in 0..y as i64 {
-                let cell = [first[0], first[1].wrapping_add(line), first[2].wrapping_add(layer)];
-                let is_here = |place: usize| {
-                    (1..V::DIM).all(|axis| self.cell(self.homes[place], axis, 0.0) == cell[axis])
-                };
-                for places in self.span(self.bucket(|axis| cell[axis]), x as u32) {
-                    for (place, entry) in places.clone().zip(&self.entries[places]) {
-                        if entry.aabb.overlaps(aabb) && (distinct || is_here(place)) {
-                            rows.push(entry.row);
-                        }
+        let [_, stride_y, stride_z] = self.strides;
+        let distinct = x <= f64::from(stride_y)
+            && (z == 1.0 || y * f64::from(stride_y) <= f64::from(stride_z))
+            && y * f64::from(stride_y) + (z - 1.0) * f64::from(stride_z) <= f64::from(self.mask);
+        let (width, lines) = (x as u32, y as u32);
+        for layer in 0..z as u32 {
+            for line in 0..lines {
+                let cell = first + V::from_3d(DVec3::new(0.0, line.into(), layer.into()));
+                let [before, after] = self.span(self.bucket(cell), width);
+                if distinct && after.is_empty() {
+                    rows.collect(&self.entries[before], aabb);
+                    continue;
+                }
+                for place in before.chain(after) {
+                    if (1..V::DIM).all(|axis| self.homes[place][axis] == cell[axis]) {
+                        rows.collect(&self.entries[place..=place], aabb);
                     }
                 }
             }
@@ -187,13 +185,10 @@ impl<V: Vector> Grid<V> {
     }
 
     /// Whether queries would still find the entry at `place`, were its box `aabb`.
+    #[inline]
     pub fn can_hold(&self, place: usize, aabb: &Aabb<V>) -> bool {
-        self.homes.get(place).is_some_and(|&home| {
-            (0..V::DIM).all(|axis| {
-                let cell = self.cell(home, axis, 0.0);
-                self.cell(aabb.min, axis, LEEWAY) >= cell
-                    && self.cell(aabb.max, axis, -1.0 - LEEWAY) <= cell
-            })
-        })
+        let reach =
+            Aabb { min: self.cell(aabb.max, -1.0 - LEEWAY), max: self.cell(aabb.min, LEEWAY) };
+        self.homes.get(place).is_some_and(|&home| reach.contains(&Aabb { min: home, max: home }))
     }
 }

@@ -8,6 +8,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+use super::lanes::{both_at_most, high, larger, largest, low};
 use crate::error::{Result, reserve, resize};
 use crate::math::Vector;
 use grid::Grid;
@@ -33,21 +34,23 @@ impl<V: Vector> Aabb<V> {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (0..V::DIM).fold(true, |all, axis| {
-            all & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
-        })
+        both_at_most([self.min, other.max], [other.min, self.max])
     }
 
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
-        (0..V::DIM).fold(true, |all, axis| {
-            all & (self.min[axis] <= other.min[axis]) & (other.max[axis] <= self.max[axis])
-        })
+        both_at_most([self.min, other.min], [other.max, self.max])
+    }
+
+    /// The box around three points.
+    #[inline(always)]
+    pub fn around(a: V, b: V, c: V) -> Self {
+        Self { min: low(low(a, b), c), max: high(high(a, b), c) }
     }
 
     #[inline]
     pub fn union(&self, other: &Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self { min: low(self.min, other.min), max: high(self.max, other.max) }
     }
 
     #[inline]
@@ -57,7 +60,7 @@ impl<V: Vector> Aabb<V> {
 
     #[inline]
     fn width(&self) -> f64 {
-        (self.max - self.min).max_element()
+        largest(self.max - self.min)
     }
 }
 
@@ -93,7 +96,7 @@ pub(super) struct Index<V> {
     /// By row, its place among the grid's, the sweep's and the stray entries, counted in turn.
     places: Vec<u32>,
     least_cell: f64,
-    rows: Vec<u32>,
+    rows: Rows,
     batch: Vec<[u32; 2]>,
 }
 
@@ -101,6 +104,7 @@ impl<V: Vector> Index<V> {
     /// Indexes `entries`, whose rows are below `rows`, in cells no narrower than `least_cell`.
     pub fn build(&mut self, rows: usize, least_cell: f64) -> Result<()> {
         resize(&mut self.places, if self.entries.is_empty() { 0 } else { rows }, 0)?;
+        resize(&mut self.rows.room, self.entries.len() + 1, 0)?;
         self.least_cell = least_cell;
         self.strays.clear();
         self.stray_tests = 0;
@@ -142,7 +146,7 @@ impl<V: Vector> Index<V> {
             let width = entry.aabb.width();
             if width <= widest {
                 entry.bucket = 0;
-                cell = if width > cell { width } else { cell };
+                cell = larger(cell, width);
                 corners = corners.union(&Aabb { min: entry.aabb.min, max: entry.aabb.min });
             } else {
                 entry.bucket = grid::ELSEWHERE;
@@ -158,13 +162,12 @@ impl<V: Vector> Index<V> {
     pub fn pairs(&mut self, sink: &mut PairSink) -> Result<()> {
         self.grid.pairs(&mut self.batch, sink)?;
         for (place, entry) in self.sweep.entries.iter().enumerate() {
-            self.rows.clear();
-            reserve(&mut self.rows, self.entries.len())?;
+            self.rows.count = 0;
             self.sweep.later_overlaps(place, &mut self.rows);
             self.grid.query(&entry.aabb, &mut self.rows);
             self.batch.clear();
-            reserve(&mut self.batch, self.rows.len())?;
-            self.batch.extend(self.rows.iter().map(|&other| [entry.row, other]));
+            reserve(&mut self.batch, self.rows.count)?;
+            self.batch.extend(self.rows.found().iter().map(|&other| [entry.row, other]));
             sink(&self.batch)?;
         }
         Ok(())
@@ -172,16 +175,15 @@ impl<V: Vector> Index<V> {
 
     /// The rows of the boxes that overlap `aabb`.
     pub fn query(&mut self, aabb: &Aabb<V>) -> Result<&[u32]> {
-        if self.stray_tests > 32 * self.entries.len() as u64 {
+        if self.stray_tests > 64 * self.entries.len() as u64 {
             self.take_in_strays()?;
         }
-        self.rows.clear();
-        reserve(&mut self.rows, self.entries.len())?;
+        self.rows.count = 0;
         self.grid.query(aabb, &mut self.rows);
         self.sweep.query(aabb, &mut self.rows);
-        collect_overlaps(&self.strays, aabb, &mut self.rows);
+        self.rows.collect(&self.strays, aabb);
         self.stray_tests += self.strays.len() as u64;
-        Ok(&self.rows)
+        Ok(self.rows.found())
     }
 
     /// Builds anew, once testing the strays has cost as much as that does.
@@ -224,11 +226,26 @@ impl<V: Vector> Index<V> {
     }
 }
 
-#[inline]
-fn collect_overlaps<V: Vector>(entries: &[Entry<V>], aabb: &Aabb<V>, rows: &mut Vec<u32>) {
-    for entry in entries {
-        if entry.aabb.overlaps(aabb) {
-            rows.push(entry.row);
+/// The answer to a query, with room for every box and one more.
+#[derive(Default)]
+struct Rows {
+    room: Vec<u32>,
+    count: usize,
+}
+
+impl Rows {
+    /// Appends those of `entries` that overlap `aabb`, without a branch to mispredict.
+    #[inline(always)]
+    fn collect<V: Vector>(&mut self, entries: &[Entry<V>], aabb: &Aabb<V>) {
+        let (room, mut count) = (&mut self.room[..], self.count);
+        for entry in entries {
+            room[count] = entry.row;
+            count += usize::from(entry.aabb.overlaps(aabb));
         }
+        self.count = count;
+    }
+
+    fn found(&self) -> &[u32] {
+        &self.room[..self.count]
     }
 }

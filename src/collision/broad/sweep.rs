@@ -1,6 +1,6 @@
 //! Sort-and-sweep, for boxes of any mix of sizes.
 
-use super::{Aabb, Entry, collect_overlaps};
+use super::{Aabb, Entry, Rows};
 use crate::error::{Result, reserve, resize};
 use crate::math::{Vector, ordered_bits};
 use std::ops::Range;
@@ -72,23 +72,23 @@ impl<V: Vector> Sweep<V> {
     }
 
     /// Appends the rows of the later entries that overlap the one at `place`.
-    pub fn later_overlaps(&self, place: usize, rows: &mut Vec<u32>) {
+    pub fn later_overlaps(&self, place: usize, rows: &mut Rows) {
         let (aabb, later) = (&self.entries[place].aabb, &self.entries[place + 1..]);
         let count = later.partition_point(|other| other.aabb.min[self.axis] <= aabb.max[self.axis]);
-        collect_overlaps(&later[..count], aabb, rows);
+        rows.collect(&later[..count], aabb);
     }
 
     /// Appends the rows of the boxes that overlap `aabb`.
     #[inline]
-    pub fn query(&self, aabb: &Aabb<V>, rows: &mut Vec<u32>) {
+    pub fn query(&self, aabb: &Aabb<V>, rows: &mut Rows) {
         if !self.entries.is_empty() {
             self.descend(0..self.entries.len(), aabb, rows);
         }
     }
 
-    fn descend(&self, places: Range<usize>, aabb: &Aabb<V>, rows: &mut Vec<u32>) {
+    fn descend(&self, places: Range<usize>, aabb: &Aabb<V>, rows: &mut Rows) {
         if places.len() <= LEAF {
-            return collect_overlaps(&self.entries[places], aabb, rows);
+            return rows.collect(&self.entries[places], aabb);
         }
         let middle = places.start + places.len() / 2;
         let [start, end] = self.reaches[middle];

@@ -20,6 +20,7 @@ impl Outline<'_> {
     }
 
     /// A length against which overlaps with it are judged: about half its thickness.
+    #[inline(never)]
     pub fn size(&self, dimensions: usize) -> f64 {
         let Some(solid) = self.solid else { return self.radius };
         let (min, max) = solid.extent();

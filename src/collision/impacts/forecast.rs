@@ -2,6 +2,8 @@
 
 use crate::collision::Response;
 use crate::collision::geometry::{Motion, crossing};
+use crate::collision::lanes::largest;
+use crate::collision::mover::{greater, lesser, stay_clear};
 use crate::collision::stage::{Pair, Spot, Stage};
 use crate::math::Vector;
 
@@ -14,15 +16,9 @@ const FINE_STRIKES: u32 = 6;
 pub(super) fn forecast<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Option<Spot<V>> {
     let (a, b) = stage.movers(pair);
     if a.is_ball && b.is_ball {
-        // Most pairs of balls stay clear, which their nearest point on a straight line shows.
-        let (offset, left) = (stage.offset(pair, now), stage.flight.dt - now);
-        let travel = (b.slope_at(now) - a.slope_at(now)) * left;
-        let curve = (b.acceleration - a.acceleration).abs().max_element() * left * left;
-        let (toward, square, reach) =
-            (-offset.dot(travel), travel.length_squared(), a.size + b.size + curve);
-        let along = if toward < square { toward / square } else { 1.0 };
-        let nearest = offset + travel * if along > 0.0 { along } else { 0.0 };
-        if nearest.length_squared() > reach * reach {
+        let left = stage.flight.dt - now;
+        let reach = a.size + b.size + largest(b.acceleration - a.acceleration) * left * left;
+        if stay_clear(stage.offset(pair, now), b.slope_at(now) - a.slope_at(now), left, reach) {
             return None;
         }
     }
@@ -33,10 +29,12 @@ pub(super) fn forecast<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Opt
 fn first_touch<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Option<Spot<V>> {
     let ((a, b), dt) = (stage.movers(pair), stage.flight.dt);
     let hollow = stage.response(pair) != Response::Bounce;
-    let coarse = a.held
-        || b.held
-        || a.strikes.min(b.strikes) > FINE_STRIKES
-        || (a.is_fixed() || b.is_fixed()) && a.strikes.max(b.strikes) > FINE_STRIKES;
+    let strikes = if a.is_fixed() || b.is_fixed() {
+        a.strikes.max(b.strikes)
+    } else {
+        a.strikes.min(b.strikes)
+    };
+    let coarse = a.held || b.held || strikes > FINE_STRIKES;
     let give = if coarse && !hollow && !pair.poised { stage.slop(pair) } else { a.noise + b.noise };
     if let Some(side) = stage.side(pair) {
         let time = stage.walls.reach(a, &stage.shape(pair.a as usize), side, [now, dt], give)?;
@@ -46,10 +44,7 @@ fn first_touch<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Option<Spot
     let (offset, duration) = (stage.offset(pair, now), dt - now);
     let (velocity, acceleration) =
         (b.slope_at(now) - a.slope_at(now), b.acceleration - a.acceleration);
-    if a.is_ball
-        && b.is_ball
-        && acceleration.abs().max_element() * duration * duration <= a.noise + b.noise
-    {
+    if a.is_ball && b.is_ball && largest(acceleration) * duration * duration <= a.noise + b.noise {
         let time = now + straight_touch(offset, velocity, a.size + b.size, give, hollow, duration)?;
         return Some(stage.nearest(pair, time, 0.0));
     }
@@ -87,7 +82,7 @@ fn straight_touch<V: Vector>(
     if hollow && distance < reach - give {
         return Some(0.0);
     }
-    let surface = distance.min(reach);
+    let surface = lesser(distance, reach);
     let time_at = |level: f64| {
         crossing(
             0.5 * (distance - level) * (distance + level),
@@ -95,6 +90,6 @@ fn straight_touch<V: Vector>(
             velocity.length_squared(),
         )
     };
-    time_at((surface - give).max(0.0)).filter(|&sunk| sunk <= duration)?;
+    time_at(greater(surface - give, 0.0)).filter(|&sunk| sunk <= duration)?;
     time_at(surface)
 }

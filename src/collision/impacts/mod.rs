@@ -25,7 +25,10 @@ const LEAST_STRIKES: usize = 32;
 /// A body in a pile gets this many times fewer: the pile's solver spreads a blow more cheaply.
 const PILE_DISCOUNT: u32 = 8;
 /// Forecasts after impacts in one step: so many for the scene, and so many more for each body.
-const FORECASTS: (u64, u64) = (1 << 20, 256);
+const FORECASTS: (u64, u64) = (1 << 18, 256);
+
+/// A ratio of masses at which impacts alone are too slow to stop the heavier body.
+const CRUSHING: f64 = 10.0;
 
 /// A meeting that will happen, unless one of the paths changes first.
 #[derive(Clone, Copy)]
@@ -120,9 +123,8 @@ impl<V: Vector> Impacts<V> {
         if stage.rules.response == Response::Merge && spent {
             return Ok(());
         }
-        if spent || (mover.strikes > 8 * self.most_strikes && self.work > self.most_work) {
-            mover.park(now);
-            mover.strikes += 1;
+        if spent {
+            mover.park(now, stage.flight.dt);
             return Ok(());
         }
         let mut nearby = std::mem::take(&mut self.nearby);
@@ -145,6 +147,7 @@ impl<V: Vector> Impacts<V> {
         }
     }
 
+    #[inline(never)]
     fn bounce(&mut self, stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) -> Result<()> {
         let ((row_a, row_b), (a, b)) = (pair.rows(), stage.movers(pair));
         let most = self.most_strikes / if a.held || b.held { PILE_DISCOUNT } else { 1 };
@@ -153,7 +156,7 @@ impl<V: Vector> Impacts<V> {
             return jam(stage, pair, spot);
         }
         let rattles = (a.is_fixed() || b.is_fixed())
-            && a.strikes.max(b.strikes) >= 64 * self.most_strikes.min(1024);
+            && a.strikes.max(b.strikes) >= 8 * self.most_strikes.min(1024);
 
         let outcome = if let Some(side) = stage.side(pair) {
             let body = (row_a, &mut stage.movers[row_a]);
@@ -167,7 +170,7 @@ impl<V: Vector> Impacts<V> {
         };
         if rattles {
             let row = if stage.movers[row_a].is_fixed() { row_b } else { row_a };
-            stage.movers[row].park(spot.time);
+            stage.movers[row].park(spot.time, stage.flight.dt);
         }
 
         let key = stage.key(pair);
@@ -190,6 +193,18 @@ fn jam<V: Vector>(stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) -> Result<()
         let load = &mut stage.touches.list[place].load;
         if load.length_squared() < speed * speed && (spot.normal * speed).is_in_range() {
             *load = (spot.normal * speed).to_3d();
+        }
+        // A light body under a heavy one stays where it is pinned, and is not run through.
+        let (a, b) = stage.movers(pair);
+        let (light, heavy) = if a.mass < b.mass { (pair.a, pair.b) } else { (pair.b, pair.a) };
+        let deep = speed * (stage.flight.dt - spot.time) > 0.5 * a.size.min(b.size);
+        if a.mass.max(b.mass) > CRUSHING * a.mass.min(b.mass) && a.mass.min(b.mass) > 0.0 {
+            for row in [light, heavy].into_iter().take(1 + usize::from(deep)) {
+                let mover = &mut stage.movers[row as usize];
+                if !mover.retired && !mover.is_fixed() {
+                    mover.park(spot.time, stage.flight.dt);
+                }
+            }
         }
     }
     Ok(())

@@ -2,12 +2,19 @@
 
 use crate::collision::Response;
 use crate::collision::geometry::{Gap, MOST_FACES};
+use crate::collision::lanes::{larger, largest};
+use crate::collision::mover::lesser;
 use crate::collision::stage::{Pair, Stage};
-use crate::error::{Result, reserve};
+use crate::error::{Result, reserve, resize};
 use crate::math::Vector;
 
 /// The place among the touches of a pair that has none.
 pub(super) const UNTOUCHED: u32 = u32::MAX;
+
+/// A body that bears this many times its own weight is deep in a pile.
+const LADEN: f64 = 4.0;
+/// An overlap of this many slops is more than any impact leaves.
+const SUNK: f64 = 10.0;
 
 /// One face of a pair that touches, or nearly.
 #[derive(Clone, Copy, Default)]
@@ -31,12 +38,14 @@ pub(super) struct Contact<V> {
 pub(super) fn gather<V: Vector>(
     stage: &Stage<V>,
     pairs: &mut Vec<Pair>,
+    burdens: &mut Vec<f64>,
     contacts: &mut Vec<Contact<V>>,
 ) -> Result<()> {
+    weigh(stage, burdens)?;
     let mut kept = 0;
     for place in 0..pairs.len() {
         let mut pair = pairs[place];
-        if is_clear(stage, pair) || examine(stage, &mut pair, contacts)? {
+        if examine(stage, &mut pair, burdens, contacts)? {
             pairs[kept] = pair;
             kept += 1;
         }
@@ -45,20 +54,32 @@ pub(super) fn gather<V: Vector>(
     Ok(())
 }
 
-/// A quick test that passes most pairs of a gas: balls that are apart, on which no force acts.
-#[inline(always)]
-fn is_clear<V: Vector>(stage: &Stage<V>, pair: Pair) -> bool {
-    let (a, b) = stage.movers(pair);
-    let reach = 1.01 * (a.size + b.size);
-    let free = (a.acceleration == V::ZERO) & (b.acceleration == V::ZERO) & !stage.flight.straight;
-    free && a.is_ball && b.is_ball && stage.offset(pair, 0.0).length_squared() > reach * reach
+/// Finds the greatest load that each body bore in the last step. Where nothing bounces, none is
+/// needed.
+fn weigh<V: Vector>(stage: &Stage<V>, burdens: &mut Vec<f64>) -> Result<()> {
+    burdens.clear();
+    let bounces = stage.rules.restitution > 0.0 || stage.bodies.materials.values().is_some();
+    if bounces && !stage.touches.list.is_empty() {
+        resize(burdens, stage.bodies.len(), 0.0)?;
+        for touch in &stage.touches.list {
+            for id in [touch.key.a, touch.key.b] {
+                if let Some(row) =
+                    stage.bodies.ids.find(id).filter(|&row| !stage.bodies.fixed.get(row))
+                {
+                    burdens[row] = larger(burdens[row], largest(touch.load));
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Lists the contacts of a pair, and returns whether it may still have an impact.
-#[inline(never)]
+#[inline(always)]
 fn examine<V: Vector>(
     stage: &Stage<V>,
     pair: &mut Pair,
+    burdens: &[f64],
     contacts: &mut Vec<Contact<V>>,
 ) -> Result<bool> {
     if stage.response(*pair) != Response::Bounce {
@@ -66,21 +87,19 @@ fn examine<V: Vector>(
     }
     let ((a, b), slop) = (stage.movers(*pair), stage.slop(*pair));
     let loose = a.is_ball && b.is_ball && !a.is_fixed() && !b.is_fixed();
-    let mut faces = [Gap::default(); MOST_FACES];
+    let mut faces = [(0.0, V::ZERO); MOST_FACES];
     let count = match stage.simple_gap(*pair, 0.0) {
         Some((distance, normal)) => {
-            faces[0] = Gap { distance, normal: normal.to_3d(), ..faces[0] };
+            faces[0] = (distance, normal);
             // Loose balls that are about to touch are solved with their pile. Anything else waits
             // until it does touch, since a tangent plane would catch what slides past a corner.
             usize::from(distance <= if loose { 250.0 * slop } else { slop })
         }
-        None => {
-            stage.meeting(*pair).faces(stage.offset(*pair, 0.0).to_3d(), slop, slop, &mut faces)
-        }
+        None => shaped_faces(stage, *pair, slop, &mut faces),
     };
     let mut watched = !loose || count == 0;
-    for face in &faces[..count] {
-        let contact = classify(stage, *pair, face.distance, V::from_3d(face.normal), slop);
+    for &(gap, normal) in &faces[..count] {
+        let contact = classify(stage, *pair, burdens, gap, normal, slop);
         pair.poised |= !contact.calm && contact.gap <= slop;
         watched |= !contact.calm;
         if (contact.calm && (loose || contact.gap <= 1e-3 * slop || contact.touch != UNTOUCHED))
@@ -95,8 +114,29 @@ fn examine<V: Vector>(
     Ok(watched)
 }
 
+/// Writes the gap and the normal of each face within `slop`, and returns how many there are.
+#[inline(never)]
+fn shaped_faces<V: Vector>(
+    stage: &Stage<V>,
+    pair: Pair,
+    slop: f64,
+    faces: &mut [(f64, V); MOST_FACES],
+) -> usize {
+    let mut found = [Gap::default(); MOST_FACES];
+    let count = stage.meeting(pair).faces(stage.offset(pair, 0.0).to_3d(), slop, slop, &mut found);
+    *faces = found.map(|face| (face.distance, V::from_3d(face.normal)));
+    count
+}
+
 #[inline(always)]
-fn classify<V: Vector>(stage: &Stage<V>, pair: Pair, gap: f64, normal: V, slop: f64) -> Contact<V> {
+fn classify<V: Vector>(
+    stage: &Stage<V>,
+    pair: Pair,
+    burdens: &[f64],
+    gap: f64,
+    normal: V,
+    slop: f64,
+) -> Contact<V> {
     let ((a, b), surface) = (pair.rows(), stage.surface(pair));
     let touch = stage.touches.find(stage.key(pair));
     let load = touch.map_or(0.0, |place| V::from_3d(stage.touches.list[place].load).dot(normal));
@@ -104,17 +144,30 @@ fn classify<V: Vector>(stage: &Stage<V>, pair: Pair, gap: f64, normal: V, slop: 
     let closing = (start(a) - start(b)).dot(normal);
     let (kick_a, kick_b) = (stage.kick(a), stage.kick(b));
     let pressed = (kick_a - kick_b).dot(normal);
+    let (first, second) = stage.movers(pair);
+    // A ball still rebounds from the foot of a stack of crates.
+    let is_alike = first.is_ball == second.is_ball || first.is_fixed() || second.is_fixed();
 
     // Either body may be held up by something else, and in a pile a fall is also turned sideways.
     let calm = surface.restitution == 0.0 || {
-        let upright = kick_a.dot(normal).abs().max(kick_b.dot(normal).abs()).max(pressed).max(load);
-        let sideways = (1.0 - surface.restitution) * kick_a.abs().max(kick_b.abs()).max_element();
-        closing.abs() <= surface.resting_speed(upright) + sideways
+        let upright = larger(
+            larger(kick_a.dot(normal).abs(), kick_b.dot(normal).abs()),
+            larger(pressed, load),
+        );
+        let weight = larger(largest(kick_a), largest(kick_b));
+        let loss = 1.0 - surface.restitution;
+        let limit = surface.resting_speed(upright) + loss * weight;
+        // A blow on a body that bears many others, or is sunk among them, is the pile's to take.
+        let burden = |row: usize| burdens.get(row).copied().unwrap_or(0.0);
+        let laden = larger(burden(a), burden(b)) * lesser(10.0 * loss, 1.0);
+        let in_pile = (is_alike && laden > LADEN * weight) || (laden > 0.0 && gap < -SUNK * slop);
+        in_pile || closing <= limit && (closing >= -limit || touch.is_some())
     };
     let touching = gap <= if touch.is_some() { 2.0 * slop } else { 1e-3 * slop };
-    let leans = calm && touching && (load > 0.0 || closing + pressed > 0.0);
-    let (first, second) = stage.movers(pair);
-    let urgent = leans || gap < -1e-6 * slop - 4.0 * (first.noise + second.noise);
+    let noise = first.noise + second.noise;
+    let leans = calm && touching && larger(load, closing + pressed) * stage.flight.dt > noise;
+
+    let urgent = leans || gap < -1e-6 * slop - 4.0 * noise;
     let touch = touch.map_or(UNTOUCHED, |place| place as u32);
     Contact {
         pair,

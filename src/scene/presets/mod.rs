@@ -3,6 +3,7 @@
 mod charges;
 mod classic;
 mod galaxies;
+mod games;
 mod orbits;
 
 use super::Scene;
@@ -65,6 +66,13 @@ static PRESETS: &[Preset] = &[
     charges::DIPOLE,
     charges::WIRES,
     charges::CYCLOTRON,
+    games::RED_BALL,
+    games::BALL_PIT,
+    games::GAS,
+    games::CRADLE,
+    games::CANNON,
+    games::CLOTH,
+    games::ACCRETION,
 ];
 
 /// Every built-in scene.

@@ -1,0 +1,147 @@
+//! Bodies that lean on each other.
+
+use super::*;
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+fn pit(restitution: f64, bodies: &[Value]) -> Value {
+    let bounds = json!({ "min": [0, 0], "max": [15, 15], "restitution": restitution });
+    json!({ "forces": gravity(), "bounds": bounds, "collisions": { "restitution": restitution }, "bodies": bodies })
+}
+
+#[test]
+fn a_box_three_quarters_full_comes_to_rest() {
+    let mut dice = Dice::new(3);
+    let ball = |cell: u32| {
+        let position = [cell % 14, cell / 14].map(|at| 0.6 + 1.06 * f64::from(at));
+        json!({ "position": position, "velocity": dice.vector(2, -2.0, 2.0), "radius": 0.5 })
+    };
+    let sim = run(pit(0.8, &(0..196).map(ball).collect::<Vec<_>>()), 1200);
+    assert_near(fastest(&sim), 0.0, 0.01);
+    assert_near(deepest(&sim), 0.0, 0.005);
+}
+
+#[test]
+fn a_stack_of_boxes_stands_still_under_every_integrator() {
+    let crate_at = |level: u32| json!({ "position": [5, 0.5 + f64::from(level)], "shape": { "type": "box", "size": [1, 1] } });
+    for integrator in ["euler", "leapfrog", "adaptive"] {
+        let mut scene = pit(0.9, &(0..12).map(crate_at).collect::<Vec<_>>());
+        scene["integrator"] = json!(integrator);
+        let sim = run(scene, 200);
+        assert_near(sim.positions()[11].y, 11.5, 1e-3);
+        assert_near(fastest(&sim), 0.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_heavy_ball_rests_on_a_light_one() {
+    for mass in [1e2, 1e4, 1e6] {
+        let heavy = json!({ "position": [5, 2], "radius": 0.5, "mass": mass });
+        let sim = run(pit(0.3, &[json!({ "position": [5, 0.5], "radius": 0.5 }), heavy]), 200);
+        assert!((sim.positions()[1].y - 1.5).abs() < 0.005, "mass {mass}: {:?}", sim.positions());
+        assert_near(fastest(&sim), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn bodies_created_on_top_of_each_other_part_gently() {
+    for heap in [2, 40] {
+        let mut sim =
+            run(json!({ "collisions": {}, "bodies": vec![json!({ "radius": 0.5 }); heap] }), 0);
+        for _ in 0..200 {
+            let before = sim.positions().to_vec();
+            sim.step().unwrap();
+            let moves = before.iter().zip(sim.positions()).map(|(from, to)| from.distance(*to));
+            assert_near(moves.fold(0.0, f64::max), 0.0, 0.5);
+        }
+        assert_near(deepest(&sim), 0.0, 1e-3);
+        assert_near(fastest(&sim), 0.0, 1e-9);
+        assert!(sim.positions().iter().all(|position| position.length() < (heap as f64).sqrt()));
+    }
+}
+
+#[test]
+fn a_blow_passes_through_a_touching_row_on_the_floor() {
+    let mut balls: Vec<_> =
+        (0..5).map(|place| json!({ "position": [4 + place, 0.5], "radius": 0.5 })).collect();
+    balls[0] = json!({ "position": [3.01, 0.5], "velocity": [2, 0], "radius": 0.5 });
+    let sim = run(pit(1.0, &balls), 40);
+    for (velocity, expected) in sim.velocities().iter().zip([0.0, 0.0, 0.0, 0.0, 2.0]) {
+        assert_near(velocity.x, expected, 1e-9);
+    }
+}
+
+#[test]
+fn friction_stops_a_sliding_box_where_coulomb_says() {
+    let slider = json!({ "position": [0, 0.5], "velocity": [4, 0], "friction": 0.8, "shape": { "type": "box", "size": [1, 1] } });
+    let on_a_box =
+        json!({ "collisions": { "friction": 0.2 }, "bodies": [slider, floor(0.0, 20.0)] });
+    let on_a_wall =
+        json!({ "bounds": { "min": [-9, 0], "max": [9, 9], "friction": 0.2 }, "bodies": [slider] });
+    for mut scene in [on_a_box, on_a_wall] {
+        scene["forces"] = gravity();
+        let sim = run(scene, 100);
+        assert_near(sim.positions()[0].x, 4.0 * 4.0 / (2.0 * 0.4 * 10.0), 1e-6);
+        assert_near(fastest(&sim), 0.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_slope_holds_a_ball_only_when_friction_exceeds_its_tangent() {
+    for (friction, acceleration) in [(0.0, 6.0), (0.5, 2.0), (0.8, 0.0)] {
+        let slope = json!({ "shape": { "type": "segment", "from": [-8, 6], "to": [8, -6] }, "fixed": true });
+        let ball = json!({ "position": [0.3, 0.4], "radius": 0.5 });
+        let sim = run(
+            json!({ "forces": gravity(), "collisions": { "friction": friction }, "bodies": [ball, slope] }),
+            40,
+        );
+        assert_near(sim.velocities()[0].length(), acceleration, 1e-6);
+        assert_near(sim.positions()[0].x, 0.3 + 0.8 * acceleration / 2.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_moving_platform_carries_its_load() {
+    let mut platform = floor(0.0, 10.0);
+    platform["velocity"] = json!([1, 0.5]);
+    let ball = json!({ "position": [0, 0.5], "radius": 0.5 });
+    let sim = run(
+        json!({ "forces": gravity(), "collisions": { "restitution": 0, "friction": 0.5 }, "bodies": [ball, platform] }),
+        80,
+    );
+    assert_near(sim.velocities()[0].distance(sim.velocities()[1]), 0.0, 1e-9);
+    assert_near(sim.positions()[0].y, 1.5, 1e-3);
+}
+
+#[test]
+fn a_seeker_stops_at_an_obstacle_without_jitter() {
+    let seeker =
+        json!({ "position": [0, 3], "radius": 0.5, "seek": { "target": [1, -3], "speed": 40 } });
+    let mut sim = run(json!({ "collisions": {}, "bodies": [seeker, floor(0.0, 10.0)] }), 100);
+    assert_near(sim.positions()[0].distance([1.0, 0.5].into()), 0.0, 1e-6);
+    assert_eq!(count(&mut sim, [EventKind::ContactBegin, EventKind::ContactEnd]), [1, 0]);
+}
+
+#[test]
+fn a_tracer_rests_on_a_body_and_pushes_nothing() {
+    let tracer = json!({ "position": [0, 3], "velocity": [0, -5], "radius": 0.5, "mass": 0 });
+    let pressed = json!([{ "type": "attractor", "strength": 100, "softening": 1 }]);
+    let sim = run(
+        json!({ "forces": pressed, "collisions": { "restitution": 0.5 }, "bodies": [tracer, { "radius": 1 }] }),
+        300,
+    );
+    assert_eq!(sim.positions()[1].length(), 0.0);
+    assert_near(sim.positions()[0].y, 1.5, 1e-3);
+}
+
+#[test]
+fn a_ball_pushed_along_the_floor_into_a_wall_comes_to_rest() {
+    for integrator in ["euler", "leapfrog"] {
+        let mut scene =
+            pit(0.9, &[json!({ "position": [13, 2], "radius": 0.5, "thrust": [3, 0] })]);
+        scene["integrator"] = json!(integrator);
+        let sim = run(scene, 1500);
+        assert_near(sim.positions()[0].distance([14.5, 0.5].into()), 0.0, 1e-3);
+        assert_near(fastest(&sim), 0.0, 1e-6);
+    }
+}
