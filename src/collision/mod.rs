@@ -96,8 +96,7 @@ impl<V: Vector> Contacts<V> {
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
         let Self { touches, movers, search, piles, impacts } = self;
-        let mut stage =
-            Stage { bodies, flight: *flight, walls, rules: *rules, movers, touches, events };
+        let mut stage = Stage { bodies, flight: *flight, walls, rules, movers, touches, events };
         search.launch(&mut stage)?;
         search.find_pairs(&stage)?;
         stage.touches.open()?;

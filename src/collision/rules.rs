@@ -189,7 +189,6 @@ description! {
     /// let sand = Collisions::new().restitution(0.1).friction(0.6);
     /// let dust = Collisions::new().response(Response::Merge);
     /// ```
-    #[derive(Copy)]
     #[serde(default, expecting = "an object")]
     pub struct Collisions {
         /// Whether they bounce, merge or only report.

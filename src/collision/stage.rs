@@ -47,7 +47,7 @@ pub(super) struct Stage<'a, V> {
     pub bodies: &'a Bodies<V>,
     pub flight: Flight<'a, V>,
     pub walls: &'a Walls<V>,
-    pub rules: Collisions,
+    pub rules: &'a Collisions,
     /// One for each body, and then one for the walls.
     pub movers: &'a mut Vec<Mover<V>>,
     pub touches: &'a mut Touches,
@@ -114,7 +114,8 @@ impl<'a, V: Vector> Stage<'a, V> {
 
     #[inline]
     pub fn surface(&self, pair: Pair) -> Surface {
-        let ((a, b), Collisions { restitution, friction, .. }) = (pair.rows(), self.rules);
+        let (a, b) = pair.rows();
+        let Collisions { restitution, friction, .. } = *self.rules;
         if self.side(pair).is_some() {
             return self.walls.surface(self.bodies, a);
         }
