@@ -1,7 +1,7 @@
 //! Reading JSON into descriptions, with errors that name the place and the cure.
 //!
-//! serde_json checks the syntax and finds where each value ends. The values are then read in
-//! place, with no tree of them in memory, so a million bodies can be taken one at a time.
+//! serde_json checks the syntax. The values are then read in place, with no tree of them in
+//! memory, so a million bodies can be taken one at a time.
 
 mod messages;
 mod node;

@@ -95,17 +95,27 @@ impl<'a> Iterator for Children<'a> {
     type Item = Node<'a>;
 
     fn next(&mut self) -> Option<Node<'a>> {
-        let rest = self.0.trim_ascii_start();
-        let rest = rest.strip_prefix([',', ':']).unwrap_or(rest).trim_ascii_start();
-        if rest.starts_with([']', '}']) {
-            return None;
-        }
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-        values.next()?.ok()?;
-        let value;
-        (value, self.0) = rest.split_at_checked(values.byte_offset())?;
-        Some(Node(value))
+        let (value, rest) = self.0.split_at_checked(separator(self.0.as_bytes()))?;
+        self.0 = rest.get(1..).unwrap_or_default();
+        Some(Node(value.trim_ascii())).filter(|node| !node.0.is_empty())
     }
+}
+
+/// Where the comma, colon or closing bracket is that ends the first value of well-formed JSON.
+fn separator(json: &[u8]) -> usize {
+    let (mut at, mut depth, mut in_string) = (0, 0_usize, false);
+    while at < json.len() {
+        match (json[at], in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => at += 1,
+            (b',' | b':' | b']' | b'}', false) if depth == 0 => break,
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    at
 }
 
 impl<'a> Object<'a> {
