@@ -25,12 +25,12 @@ pub(super) fn spread(tracer: &mut Tracer, count: usize) -> Result<Lines> {
 /// Each pole that gets lines, with how many, when a `total` of `weight` gets `count`.
 ///
 /// Rounding the running total, and not each share, gives a crowd of weak poles its lines too.
-fn shares<'a>(
-    poles: &'a [Pole],
+fn shares(
+    poles: &[Pole],
     count: usize,
     total: f64,
     weight: impl Fn(&Pole) -> f64,
-) -> impl Iterator<Item = (&'a Pole, usize)> {
+) -> impl Iterator<Item = (&Pole, usize)> {
     let mut owed = 0.0;
     poles.iter().filter_map(move |pole| {
         // Divided first, since the lines for one unit of a faint enough total are infinite.
