@@ -38,7 +38,7 @@ impl Layout {
     /// The cheapest layout whose error should be about `aim`, with its cost in direct pairs; or
     /// none, if the kernel is too sharp for the extent of the bodies.
     pub fn choose(cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Option<(Self, f64)> {
-        // The error goes as the square of the cell. This size leaves a spiral at 0.7 of the aim.
+        // The error goes as the square of the cell. This size leaves a spiral at 0.6 of the aim.
         let cell = kernel.smoothing() * (9.0 * aim.sqrt()).min(1.0);
         if cell < 1e-100 || cloud.len() == 0 {
             return None;
