@@ -62,11 +62,13 @@ impl Force {
                 return Err(needs_mass(key));
             }
         }
-        self.admit_sum(bodies)
+        Ok(())
     }
 
-    /// Refuses a pair force whose solver cannot serve these bodies.
+    /// Refuses a pair force whose solver cannot serve these bodies. This is for set-up alone: a
+    /// solver that suited the bodies at the start is not refused for where they have since gone.
     pub(crate) fn admit_sum<V: Vector>(&self, bodies: &Bodies<V>) -> Result<()> {
+        self.check(V::DIM)?;
         let Some((settings, strengths)) = self.pair_settings().zip(self.strengths(bodies)) else {
             return Ok(());
         };

@@ -145,7 +145,7 @@ impl<V: Vector> Simulation<V> {
     ///
     /// A force may name a scattered body, but a galaxy reads the scene's gravity and appends
     /// forces of its own. So the forces go in just before the first galaxy, or else last.
-    pub(super) fn populate(&mut self, scene: &Scene) -> Result<()> {
+    fn populate(&mut self, scene: &Scene) -> Result<()> {
         let is_galaxy = |population: &&Population| matches!(population, Population::Galaxy(_));
         let alone = scene.populations.iter().filter(is_galaxy).count() + scene.galaxies.len() == 1;
         let mut has_forces = false;
@@ -167,7 +167,11 @@ impl<V: Vector> Simulation<V> {
             created.map_err(|error| error.at_item("populations", index))?;
         }
         if !has_forces {
-            return self.add_scene_forces(scene);
+            self.add_scene_forces(scene)?;
+        }
+        // A scene that was saved part way through a run must open wherever its bodies are.
+        if scene.time != 0.0 {
+            return Ok(());
         }
         let mut forces = scene.forces.iter().enumerate();
         forces.try_for_each(|(index, force)| {
@@ -175,7 +179,7 @@ impl<V: Vector> Simulation<V> {
         })
     }
 
-    fn add_scene_forces(&mut self, scene: &Scene) -> Result<()> {
+    pub(super) fn add_scene_forces(&mut self, scene: &Scene) -> Result<()> {
         for (id, index) in scene.force_order() {
             let mut force = scene.forces[index].clone();
             force.set_id(Some(id));

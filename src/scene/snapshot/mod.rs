@@ -9,7 +9,7 @@ mod envelope;
 pub(super) use envelope::SIGNATURE;
 
 use super::{Scene, json};
-use crate::bodies::{Bodies, Event, EventKind};
+use crate::bodies::{Event, EventKind};
 use crate::bytes::{Reader, damaged};
 use crate::collision::Contacts;
 use crate::error::{Error, ErrorCode, Result};
@@ -81,7 +81,7 @@ impl<V: Vector> Simulation<V> {
         let mut sim = Self::with_settings(scene)?;
         columns::load(sections, &mut sim.bodies)?;
         sim.bodies.ids.skip_to(scene.next_body_id);
-        sim.restore_forces(scene)?;
+        sim.add_scene_forces(scene)?;
         sections.read(REMAINDER, &mut |input| {
             sim.remainder = Cell::read(input)?;
             require(sim.remainder.is_none_or(|time| (0.0..=MAX_NUMBER).contains(&time)))
@@ -91,20 +91,6 @@ impl<V: Vector> Simulation<V> {
         sections
             .read(CONTACTS, &mut |input| Contacts::load(input).map(|saved| sim.contacts = saved))?;
         Ok(sim)
-    }
-
-    fn restore_forces(&mut self, scene: &Scene) -> Result<()> {
-        // A solver that suited the bodies at the start is not refused for where they are now.
-        let nobody = Bodies::default();
-        for (index, force) in scene.forces.iter().enumerate() {
-            let bodies =
-                if force.strengths(&self.bodies).is_some() { &nobody } else { &self.bodies };
-            self.forces
-                .add(force.clone(), bodies)
-                .map_err(|error| error.at_item("forces", index))?;
-        }
-        self.forces.skip_to(scene.next_force_id);
-        Ok(())
     }
 
     fn restore_events(&mut self, input: &mut Reader) -> Result<()> {

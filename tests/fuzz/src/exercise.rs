@@ -74,7 +74,10 @@ fn run<V: Vector>(sim: &mut Simulation<V>) {
     let scene = sim.to_json().unwrap();
     match Simulation::<V>::from_json(&scene) {
         Ok(reloaded) => assert_eq!(reloaded.to_json().unwrap(), scene),
-        // A mesh that is asked for by name is refused once the bodies have outgrown it.
-        Err(error) => assert!(error.to_string().contains("\"mesh\""), "our own scene: {error}"),
+        // Only a scene at time 0 is refused for a mesh that its bodies have outgrown.
+        Err(error) => assert!(
+            sim.time() == 0.0 && error.to_string().contains("\"mesh\""),
+            "our own scene: {error}"
+        ),
     }
 }
