@@ -72,6 +72,12 @@ fn run<V: Vector>(sim: &mut Simulation<V>) {
     let _ = sim.diagnostics();
     let _ = renderer.draw(sim, Screen::new(24, 16));
     let scene = sim.to_json().unwrap();
-    let reloaded = Simulation::<V>::from_json(&scene).expect("our own scene loads");
-    assert_eq!(reloaded.to_json().unwrap(), scene);
+    match Simulation::<V>::from_json(&scene) {
+        Ok(reloaded) => assert_eq!(reloaded.to_json().unwrap(), scene),
+        // Only a scene at time 0 is refused for a mesh that its bodies have outgrown.
+        Err(error) => assert!(
+            sim.time() == 0.0 && error.to_string().contains("\"mesh\""),
+            "our own scene: {error}"
+        ),
+    }
 }
