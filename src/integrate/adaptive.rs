@@ -22,6 +22,8 @@ const FAINT: f64 = 1e-3;
 const MAX_ROUNDS: usize = 20;
 /// Pairs of bodies that one `dt` may cost in evaluations of the forces: about a second's work.
 const WORK: f64 = 4e8;
+/// With more than this share of `dt` left after half its sub-steps, a step is given up at once.
+const LEFT_AT_HALF_TIME: f64 = 0.6;
 /// Evaluations that any scene may take, however large: enough for a few sub-steps.
 const MIN_EVALUATIONS: usize = 512;
 
@@ -55,10 +57,11 @@ impl<V: Vector> Adaptive<V> {
         self.begin(bodies.len())?;
         let budget = evaluation_budget(bodies, forces);
         let (mut left, mut step) = (dt, dt);
-        for _ in 0..MAX_SUBSTEPS {
+        for taken in 0..MAX_SUBSTEPS {
             // Halving what is left, rather than leaving a sliver, keeps the last guess good.
             step = if step >= left { left } else { step.min(0.5 * left) };
-            if left - step == left || self.evaluations > budget {
+            let hopeless = taken == MAX_SUBSTEPS / 2 && left > LEFT_AT_HALF_TIME * dt;
+            if hopeless || left - step == left || self.evaluations > budget {
                 break;
             }
             let mut roughness = self.settle(bodies, forces, step)?;
