@@ -7,6 +7,8 @@ import { quantile, race } from "../measure.mjs";
 
 const DT = 1 / 60;
 const STEPS = 600;
+/** matter-js's pile collapses, and its 600 steps would take many minutes. */
+const MATTER_PATIENCE_MS = 30_000;
 const RADIUS = 0.5;
 
 /** Seeded numbers from 0 to 1 (the Park-Miller generator). */
@@ -127,6 +129,7 @@ function matter(scene) {
     step: () => Matter.Engine.update(engine, 1000 * DT),
     read,
     free: () => Matter.Engine.clear(engine),
+    patience: MATTER_PATIENCE_MS,
   };
 }
 
@@ -161,8 +164,11 @@ function measure(entries, calls) {
   const works = {};
   const qualities = {};
   for (const [name, { engine, scene, quality, slower = 1 }] of Object.entries(entries)) {
-    for (let step = 0; step < STEPS; step++) engine.step();
-    qualities[name] = quality(scene, engine.read());
+    const deadline = performance.now() + (engine.patience ?? Number.POSITIVE_INFINITY);
+    let steps = 0;
+    for (; steps < STEPS && performance.now() < deadline; steps++) engine.step();
+    const early = steps < STEPS ? `stopped at step ${steps}: ` : "";
+    qualities[name] = early + quality(scene, engine.read());
     works[name] = { work: engine.step, calls: Math.ceil(calls / slower) };
   }
   const results = race(works);
