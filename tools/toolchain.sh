@@ -110,7 +110,13 @@ need_wasm_bindgen() {
 }
 
 need_wasm_pack() {
-  have wasm-pack || cargo_tool wasm-pack 0.14.0 wasm-pack
+  if have wasm-pack; then return; fi
+  # conda-forge has it ready built. It goes last on PATH, so that it brings no other Rust with it.
+  if [ -x "$CACHE/wasm-pack/bin/wasm-pack" ] || conda_install "$CACHE/wasm-pack" wasm-pack; then
+    export PATH="$PATH:$CACHE/wasm-pack/bin"
+  else
+    cargo_tool wasm-pack 0.14.0 wasm-pack
+  fi
 }
 
 need_wasm_opt() {
