@@ -156,7 +156,8 @@ function pitQuality(scene, balls) {
   });
   const [median, worst] = [0.5, 1].map((share) => quantile(overlaps, share).toPrecision(2));
   const speed = Math.sqrt(meanSquareSpeed(balls)).toPrecision(2);
-  return `overlap ${median}, at worst ${worst}; rms speed ${speed}; ${escapes(scene, balls)}`;
+  const firm = median <= 0.035 && worst <= 0.25 && speed <= 0.05 ? "firm" : "NOT FIRM";
+  return `${firm}: overlap ${median}, at worst ${worst}; rms speed ${speed}; ${escapes(scene, balls)}`;
 }
 
 /** Takes the 600 steps on each engine, then times them side by side. */
