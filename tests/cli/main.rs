@@ -3,6 +3,7 @@
 #![cfg(all(unix, feature = "cli"))]
 
 mod output;
+mod released;
 mod run;
 mod terminal;
 

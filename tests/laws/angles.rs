@@ -1,8 +1,49 @@
 use crate::{assert_near, test};
+use serde_json::Value;
 use starwheel::math::{
-    YAxis, degrees, from_polar, from_spherical, radians, to_polar, to_spherical, velocity_toward,
+    YAxis, degrees, distance, from_polar, from_spherical, radians, to_polar, to_spherical,
+    velocity_toward,
 };
-use starwheel::{dvec2, dvec3};
+use starwheel::{DVec2, DVec3, Vector, dvec2, dvec3};
+
+/// The cases of one kind. JavaScript has helpers of its own, and is held to the same file.
+fn cases(kind: &str) -> Vec<Value> {
+    let all: Value = serde_json::from_str(include_str!("angles.json")).unwrap();
+    all[kind].as_array().unwrap().clone()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+fn vector<V: Vector>(value: &Value) -> V {
+    V::from_fn(|axis| number(&value[axis]))
+}
+
+#[test]
+fn the_helpers_give_what_javascripts_must() {
+    for case in cases("plane") {
+        let y_axis = if case["yDown"] == true { YAxis::Down } else { YAxis::Up };
+        let polar = dvec2(number(&case["distance"]), number(&case["degrees"]));
+        assert_near(from_polar(polar.x, radians(polar.y), y_axis), vector(&case["vector"]), 1e-15);
+        let back = to_polar(vector(&case["vector"]), y_axis);
+        assert_near(dvec2(back.distance, degrees(back.angle)), polar, 1e-13);
+    }
+    for case in cases("space") {
+        let (length, angles) = (number(&case["distance"]), vector::<DVec2>(&case["degrees"]));
+        let found = from_spherical(length, radians(angles.x), radians(angles.y));
+        assert_near(found, vector(&case["vector"]), 1e-15);
+        let back = to_spherical(vector(&case["vector"]));
+        let back = dvec3(degrees(back.azimuth), degrees(back.elevation), back.distance);
+        assert_near(back, angles.extend(length), 1e-13);
+    }
+    for case in cases("toward") {
+        let [from, to, velocity]: [DVec3; 3] =
+            ["from", "to", "velocity"].map(|key| vector(&case[key]));
+        assert_eq!(distance(from, to), number(&case["distance"]));
+        assert_near(velocity_toward(from, to, number(&case["speed"])), velocity, 1e-14);
+    }
+}
 
 #[test]
 fn bearings_start_up_the_screen_and_grow_toward_x() {

@@ -8,6 +8,7 @@ mod forces;
 mod integrators;
 mod presets;
 mod refusals;
+mod released;
 
 #[cfg(not(target_arch = "wasm32"))]
 use core::prelude::v1::test;

@@ -1,6 +1,27 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertNear, coded, maskFromImageData, math, Simulation } from "../support/library.mjs";
+import { textOf } from "../support/paths.mjs";
+
+const ANGLES = JSON.parse(textOf("tests/laws/angles.json"));
+
+test("the angle helpers give what Rust's must", () => {
+  for (const { distance, degrees, yDown, vector } of ANGLES.plane) {
+    assertNear(math.fromPolar(distance, math.radians(degrees), { yDown }), vector, 1e-15);
+    const back = math.toPolar(vector, { yDown });
+    assertNear([back.distance, math.degrees(back.angle)], [distance, degrees], 1e-13);
+  }
+  for (const { distance, degrees, vector } of ANGLES.space) {
+    assertNear(math.fromSpherical(distance, ...degrees.map(math.radians)), vector, 1e-15);
+    const back = math.toSpherical(vector);
+    const angles = [back.azimuth, back.elevation].map(math.degrees);
+    assertNear([back.distance, ...angles], [distance, ...degrees], 1e-13);
+  }
+  for (const { from, to, distance, speed, velocity } of ANGLES.toward) {
+    assertNear([math.distance(from, to)], [distance], 1e-15);
+    assertNear(math.velocityToward(from, to, speed), velocity, 1e-14);
+  }
+});
 
 test("bearings start at +y and grow toward +x", () => {
   assertNear(math.fromPolar(2, 0), [0, 2], 0);

@@ -3,9 +3,12 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { makeProject, PROGRAMS, packInto, STEPPED, TSC } from "../support/consumer.mjs";
+import { TYPES } from "../support/released.mjs";
+
+const everyType = `\nexport type { ${TYPES.join(", ")} } from "starwheel";`;
 
 test("the tarball installs alone, steps in Node, and satisfies strict TypeScript", (t) => {
-  const project = makeProject(t, PROGRAMS);
+  const project = makeProject(t, { ...PROGRAMS, "typed.ts": PROGRAMS["typed.ts"] + everyType });
   project.run("npm", "install", "--offline", packInto(project));
   const installed = readdirSync(join(project.folder, "node_modules"));
   assert.deepEqual(

@@ -1,15 +1,14 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import {
   accessibilityFaults,
+  chromiumForTests,
   fileUrl,
-  launchChromium,
   openPage,
   phone,
 } from "../support/browser.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 test("the race times every runner in a worker, and can be stopped", async (t) => {
   const { page, errors } = await openPage(t, browser, fileUrl("benchmark.html"), phone);

@@ -1,21 +1,14 @@
 // The examples in the README and the manual run. A fence marked "fragment" is left out.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { launchChromium, openPage } from "../support/browser.mjs";
-import { root } from "../support/paths.mjs";
+import { test } from "node:test";
+import { chromiumForTests, openPage } from "../support/browser.mjs";
+import { fenced, PAGES } from "../support/manual.mjs";
+import { textOf } from "../support/paths.mjs";
 import { publish, SCRIPT, simTag } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const SMALL = { viewport: { width: 400, height: 300 } };
-
-function fenced(markdown, language) {
-  const fence = new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\`$`, "gm");
-  return Array.from(markdown.matchAll(fence), ([, code]) => code);
-}
 
 /** Lets timers and frames that an example has started come round. */
 function settle(page) {
@@ -54,9 +47,8 @@ async function openMarkup(t, markup) {
   await page.goto("about:blank");
 }
 
-const manual = readdirSync(join(root, "docs")).map((name) => `docs/${name}`);
-for (const name of [...readdirSync(root), ...manual].filter((name) => name.endsWith(".md"))) {
-  const markdown = readFileSync(join(root, name), "utf8");
+for (const name of PAGES) {
+  const markdown = textOf(name);
   const scripts = fenced(markdown, "js");
   const pages = fenced(markdown, "html").filter((markup) => markup.includes('starwheel.js"'));
   if (scripts.length + pages.length === 0) continue;

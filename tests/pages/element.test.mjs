@@ -1,20 +1,30 @@
 // The element's attributes, members and events, and embed.html, which passes them on.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { deflateSync } from "node:zlib";
-import { accessibilityFaults, fileUrl, launchChromium, openPage } from "../support/browser.mjs";
-import { root } from "../support/paths.mjs";
+import { accessibilityFaults, chromiumForTests, fileUrl, openPage } from "../support/browser.mjs";
+import { textOf } from "../support/paths.mjs";
 import { BALL, publish, SCRIPT, simTag, untilLit, untilRunning } from "../support/post.mjs";
+import { assertKept, ELEMENT, EXPORTS } from "../support/released.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const open = async (t, body, options) =>
   openPage(t, browser, await publish(t, SCRIPT + body), options);
 const withElement = (page, work, argument) =>
   page.locator("starwheel-sim").evaluate(work, argument);
+
+test("the released attributes, members and globals are all there", async (t) => {
+  const { page } = await open(t, "");
+  const found = await page.evaluate(() => {
+    const { observedAttributes, prototype } = customElements.get("starwheel-sim");
+    const members = Object.getOwnPropertyNames(prototype);
+    return { attributes: observedAttributes, members, exports: Object.keys(Starwheel) };
+  });
+  assertKept(found.attributes, ELEMENT.attributes);
+  assertKept(found.members, ELEMENT.members);
+  assertKept(found.exports, EXPORTS);
+});
 
 test("preset, count and seed give the scene that Simulation.preset gives", async (t) => {
   const { page } = await open(t, '<starwheel-sim preset="classic" count="7" seed="3" paused>');
@@ -136,7 +146,7 @@ test("embed.html takes the element's attributes, and is accessible", async (t) =
 });
 
 test("embed.html opens the sample link, and plain JSON", async (t) => {
-  const sample = readFileSync(join(root, "tests/samples/link-v1.txt"), "utf8").trim();
+  const sample = textOf("tests/samples/link-v1.txt").trim();
   for (const text of [sample, encodeURIComponent(JSON.stringify(BALL))]) {
     const { page } = await embed(t, `#scene=${text}`);
     assert.deepEqual(await withElement(page, (sim) => sim.ready.then(() => sim.scene)), BALL);

@@ -1,10 +1,10 @@
 // Each example is played with real input. The games run on a clock that the test winds.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import {
   accessibilityFaults,
+  chromiumForTests,
   fileUrl,
-  launchChromium,
   newPage,
   openPage,
   phone,
@@ -13,8 +13,7 @@ import { assertNear } from "../support/library.mjs";
 import { blobOf, middleOf, touchScreen } from "../support/play.mjs";
 import { untilRunning } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const SMALL = { viewport: { width: 360, height: 640 } };
 const PHONE = { ...phone, deviceScaleFactor: 1 };

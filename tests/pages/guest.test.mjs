@@ -1,11 +1,10 @@
 // The element is a good guest: it works only when watched, and leaves the page alone.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launchChromium, newPage, openPage, phone } from "../support/browser.mjs";
+import { test } from "node:test";
+import { chromiumForTests, newPage, openPage, phone } from "../support/browser.mjs";
 import { framesDrawn, publish, SCRIPT, simTag, untilLit, untilRunning } from "../support/post.mjs";
 
-const browser = await launchChromium(["--js-flags=--expose-gc"]);
-after(() => browser.close());
+const browser = await chromiumForTests(["--js-flags=--expose-gc"]);
 
 const GAP = '<div style="height: 4000px"></div>';
 const timeOf = (page) => page.$eval("starwheel-sim", (sim) => sim.time);

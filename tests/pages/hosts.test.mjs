@@ -3,14 +3,13 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { fileUrl, launchChromium, newPage, openPage } from "../support/browser.mjs";
+import { chromiumForTests, fileUrl, newPage, openPage } from "../support/browser.mjs";
 import { root } from "../support/paths.mjs";
 import { BALL, pageOf, publish, SCRIPT, simTag, untilLit, untilRunning } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const inWorker = (page) => page.$eval("starwheel-sim", (sim) => sim.simulation.inWorker);
 

@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import {
   accessibilityFaults,
+  chromiumForTests,
   fileUrl,
-  launchChromium,
   newPage,
   openPage,
   phone,
@@ -15,8 +15,7 @@ import { assertNear } from "../support/library.mjs";
 import { root } from "../support/paths.mjs";
 import { publish, SCRIPT, untilLit } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const INDEX = fileUrl("index.html");
 const picture = (page) => page.$eval("canvas", (canvas) => canvas.toDataURL());

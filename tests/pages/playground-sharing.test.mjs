@@ -5,8 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchChromium, openPage } from "../support/browser.mjs";
+import { chromiumForTests, openPage } from "../support/browser.mjs";
 import { assertNear, Simulation } from "../support/library.mjs";
+import { textOf } from "../support/paths.mjs";
 import { middleOf } from "../support/play.mjs";
 import {
   copied,
@@ -21,12 +22,9 @@ import {
 } from "../support/playground.mjs";
 import { serve } from "../support/server.mjs";
 
-const browser = await launchChromium();
+const browser = await chromiumForTests();
 const folder = mkdtempSync(join(tmpdir(), "starwheel-"));
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+after(() => rmSync(folder, { recursive: true }));
 
 function fileOf(name, contents) {
   writeFileSync(join(folder, name), contents);
@@ -117,6 +115,13 @@ test("a crowd is shared by its recipe, with the sliders' changes", async (t) => 
   const shared = await openPlayground(t, browser, new URL(link).hash);
   const reading = (label) => shared.page.getByLabel(label).first().inputValue();
   assert.deepEqual([await reading("softening"), await reading("coreRadius")], ["0.3", "1"]);
+});
+
+test("a released link opens with its sliders' changes", async (t) => {
+  const hash = textOf("tests/samples/tuned-link-v1.txt").trim();
+  const { page } = await openPlayground(t, browser, hash);
+  const { bodies, forces } = await presentScene(page);
+  assert.deepEqual([bodies.length, forces[0].softening, forces[1].coreRadius], [500, 0.3, 1]);
 });
 
 test("on a host, the clipboard gets embed code that names that host", async (t) => {

@@ -1,7 +1,7 @@
 // Playing in the playground: the gallery, time, sliders, the camera and the hand.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { accessibilityFaults, launchChromium, phone } from "../support/browser.mjs";
+import { test } from "node:test";
+import { accessibilityFaults, chromiumForTests, phone } from "../support/browser.mjs";
 import { assertNear, Simulation } from "../support/library.mjs";
 import { middleOf, touchScreen } from "../support/play.mjs";
 import {
@@ -15,8 +15,7 @@ import {
 } from "../support/playground.mjs";
 import { untilLit } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const shifted = ([x, y], dx, dy) => [x + dx, y + dy];
 /** CSS pixels to a unit of length, in a view that is 16 wide. */

@@ -1,12 +1,11 @@
 // The renderer follows its canvas's size and the screen's pixel ratio.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launchChromium, openPage } from "../support/browser.mjs";
+import { test } from "node:test";
+import { chromiumForTests, openPage } from "../support/browser.mjs";
 import { assertNear } from "../support/library.mjs";
 import { BALL, publish, SCRIPT } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 /** Runs in the page: draws a few times, and finds the ball's centre among the canvas's pixels. */
 async function drawBall(scene) {

@@ -2,15 +2,14 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchChromium, openPage } from "../support/browser.mjs";
+import { chromiumForTests, openPage } from "../support/browser.mjs";
 import { makeProject, PROGRAMS, packInto, STEPPED, TSC } from "../support/consumer.mjs";
 import { root } from "../support/paths.mjs";
 import { pageOf, untilLit, untilRunning } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const REPOSITORY = pathToFileURL(root).href.replace(/\/$/, "");
 

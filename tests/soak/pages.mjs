@@ -1,11 +1,10 @@
 // The pages under load, and for a long time. SOAK_MINUTES shortens the ten minutes.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { fileUrl, launchChromium, newPage, openPage } from "../support/browser.mjs";
+import { test } from "node:test";
+import { chromiumForTests, fileUrl, newPage, openPage } from "../support/browser.mjs";
 import { publish, SCRIPT, untilLit, untilRunning } from "../support/post.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
+const browser = await chromiumForTests();
 
 const MINUTES = Number(process.env.SOAK_MINUTES ?? 10);
 const MEBIBYTE = 2 ** 20;

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "./paths.mjs";
 
@@ -23,6 +24,13 @@ export async function launchChromium(extraArgs = []) {
     executablePath: findProgram("CHROME", ["chromium", "chromium-browser", "google-chrome"]),
     args: [...args, "--disable-gpu", ...extraArgs],
   });
+}
+
+/** Like `launchChromium`, and closes it after the last test of the file. */
+export async function chromiumForTests(extraArgs) {
+  const browser = await launchChromium(extraArgs);
+  after(() => browser.close());
+  return browser;
 }
 
 /** Starts a headless Firefox, as a Puppeteer `Browser`. */

@@ -1,5 +1,5 @@
 // Where a canvas lies on the screen, and how many pixels it needs to be sharp there.
-import { MAX_PICTURE_PIXELS } from "./input/limits.js";
+import { MAX_PICTURE_PIXELS, MAX_PICTURE_SIDE } from "./input/limits.js";
 
 /** A rectangle in the viewport, in CSS pixels. */
 export interface Area {
@@ -36,10 +36,9 @@ export function pictureArea(canvas: HTMLCanvasElement): Area | null {
 
 /** The pixels for a picture of this size in CSS pixels; fewer where they would pass the limit. */
 export function resolutionFor(width: number, height: number, wantedRatio: number): Resolution {
-  const LONGEST_SIDE = 16_384;
   const mostRatio = Math.min(
     Math.sqrt(MAX_PICTURE_PIXELS / (width * height)),
-    LONGEST_SIDE / Math.max(width, height),
+    MAX_PICTURE_SIDE / Math.max(width, height),
   );
   const pixelRatio = Math.min(wantedRatio, mostRatio);
   const round = wantedRatio < 0.99 * mostRatio ? Math.round : Math.floor;

@@ -13,10 +13,12 @@ export type ErrorCode =
 
 /** What every failure throws. The message names the place and the cure. */
 export class StarwheelError extends Error {
+  /** Tells it from other errors where `instanceof` cannot, as across frames. */
   override readonly name = "StarwheelError";
   /** The kind of failure. Codes are stable; the wording of messages is not. */
   readonly code: ErrorCode;
 
+  /** An error of the kind `code`. */
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);
     this.code = code;

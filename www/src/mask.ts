@@ -6,8 +6,11 @@ import type { MaskShape } from "./types/bodies.js";
 
 /** An `ImageData`, or anything like it: RGBA bytes in rows, from the top. */
 export interface Sprite {
+  /** In pixels. */
   readonly width: number;
+  /** In pixels. */
   readonly height: number;
+  /** Four bytes a pixel, of which only the last, the opacity, is read. */
   readonly data: ArrayLike<number>;
 }
 

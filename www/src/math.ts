@@ -1,4 +1,5 @@
-// Directions for games. They need no engine, so they work before init().
+// Directions for games. They repeat src/math/angles.rs so that they work before init(), and beside a
+// WorkerSimulation; both are held to the cases in tests/laws/angles.json.
 // Angles are compass bearings in radians: 0 is +y, growing toward +x.
 import { vector } from "./input/arrays.js";
 import { boolean, finite, keyed } from "./input/values.js";

@@ -1,7 +1,6 @@
 import type { Painter } from "#bindings";
 import { type Area, Fitter, pictureArea, resolutionFor } from "./canvas.js";
 import { disposed, guard, invalid } from "./errors.js";
-
 import { json } from "./input/json.js";
 import { classOf, positive, refuse } from "./input/values.js";
 import { type Projection, project, unproject } from "./projection.js";

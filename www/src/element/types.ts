@@ -40,11 +40,13 @@ export interface StarwheelMembers {
 
 /** Listeners that know the types of the element's events. */
 export interface StarwheelListeners {
+  /** As on any element. */
   addEventListener<Type extends keyof StarwheelEventMap>(
     type: Type,
     listener: (event: StarwheelEventMap[Type]) => void,
     options?: boolean | AddEventListenerOptions,
   ): void;
+  /** As on any element. */
   removeEventListener<Type extends keyof StarwheelEventMap>(
     type: Type,
     listener: (event: StarwheelEventMap[Type]) => void,

@@ -1,4 +1,5 @@
 // The limits that must be checked before anything is copied into the engine, which checks the rest.
+// A test holds them equal to those in src/limits.rs.
 import { StarwheelError } from "../errors.js";
 
 export const MAX_BODIES = 10_000_000;
@@ -9,6 +10,7 @@ export const MAX_NUMBER = 1e60;
 export const MAX_STEPS = 1e9;
 export const MAX_MASK_SIDE = 4096;
 export const MAX_PICTURE_PIXELS = 16_000_000;
+export const MAX_PICTURE_SIDE = 16_384;
 
 /** Refuses a `name` of more than `maxLength` bytes. */
 export function checkSize(name: string, length: number, maxLength: number): void {

@@ -1,10 +1,9 @@
 // Makes sessions of what visitors bring: scenes, tables and snapshots.
 import { Simulation, StarwheelError } from "starwheel";
+import { MAX_SNAPSHOT_BYTES } from "../input/limits.js";
 import { brief } from "../page.js";
 import { type Label, MOST_LISTED, originFrom, Session } from "./session.js";
 
-/** The largest snapshot that the engine reads. A larger file is not even loaded. */
-const MOST_BYTES = 2 ** 30;
 /** The engine reads more forms of text than JSON.parse; a longer text is left to it alone. */
 const MOST_PARSED = 1000 * MOST_LISTED;
 /** A table whose masses add up to more than this is taken to be in kilograms and metres. */
@@ -23,7 +22,7 @@ export function sceneSession(text: string, label: Label): Session {
 export type Contents = { scene: string } | { table: Uint8Array } | { snapshot: Uint8Array };
 
 export async function readFile(file: File): Promise<Contents> {
-  if (file.size > MOST_BYTES) throw new StarwheelError("limit", "the limit is 1 GiB");
+  if (file.size > MAX_SNAPSHOT_BYTES) throw new StarwheelError("limit", "the limit is 1 GiB");
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (String.fromCharCode(...bytes.subarray(0, 8)) === "\x89STARWHL") return { snapshot: bytes };
   const firstVisible = bytes.find((byte) => byte > 0x20 && byte < 0x7f);

@@ -13,7 +13,9 @@ export interface BoxShape {
 /** A line with no thickness, for fixed bodies in 2D. Its ends are relative to the position. */
 export interface SegmentShape {
   type: "segment";
+  /** One end. */
   from: Vector;
+  /** The other end. */
   to: Vector;
 }
 
@@ -31,7 +33,9 @@ export type Shape = BoxShape | SegmentShape | MaskShape;
 
 /** An order to go straight to `target`, heeding contacts but no force, and to stop there. */
 export interface Seek {
+  /** Where to go. */
   target: Vector;
+  /** Length per unit of time. */
   speed: number;
 }
 
@@ -105,8 +109,11 @@ type AlwaysKnown =
 
 /** A body as {@link Simulation.getBody} reports it, with the defaults filled in. */
 export interface BodyState extends Omit<Body, AlwaysKnown>, Required<Pick<Body, AlwaysKnown>> {
+  /** Where its centre is. */
   position: Point;
+  /** Length per unit of time. */
   velocity: Point;
+  /** The lasting force on it. */
   thrust: Point;
 }
 
@@ -117,9 +124,13 @@ export type BodyPatch = Patch<Body>;
 export interface NewBodies {
   /** `[x0, y0, x1, y1, …]`, with three numbers a body in 3D. It sets the number of bodies. */
   positions: Numbers;
+  /** Laid out like `positions`. Default zero. */
   velocities?: Numbers;
+  /** One a body. Default 1. */
   masses?: Numbers;
+  /** One a body. Default 0. */
   charges?: Numbers;
+  /** One a body. Default 0. */
   radii?: Numbers;
   /** Red, green, blue and opacity, from 0 to 255. */
   colors?: Numbers;
@@ -129,7 +140,9 @@ export interface NewBodies {
 export interface BodyChanges {
   /** The bodies to change. Default: all, in the buffers' order. */
   ids?: Numbers;
+  /** `[x0, y0, x1, y1, …]`, in the order of `ids`. */
   positions?: Numbers;
+  /** Laid out like `positions`. */
   velocities?: Numbers;
   /** Forces of your own, which last until they are changed. */
   thrusts?: Numbers;

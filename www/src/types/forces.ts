@@ -47,17 +47,20 @@ export interface MagneticForce extends AnyForce {
 /** The magnetic field of a straight current along +z. It bends paths in 3D only. */
 export interface WireForce extends AnyForce {
   type: "wire";
+  /** A point of the wire. Default: the origin. */
   position?: Vector;
+  /** Positive along +z. */
   current: number;
   /** The field of unit current at unit distance. Default 1. */
   constant?: number;
-  /** Default 0. */
+  /** The radius inside which the field falls to zero. Default 0. */
   softening?: number;
 }
 
 /** The same acceleration everywhere. */
 export interface UniformForce extends AnyForce {
   type: "uniform";
+  /** Such as `[0, -9.81]`. */
   acceleration: Vector;
 }
 
@@ -66,12 +69,15 @@ export interface PlanetForce extends AnyForce {
   type: "planet";
   /** At the surface. */
   acceleration: Vector;
+  /** How far the planet's centre lies below the origin. */
   radius: number;
 }
 
 /** A force toward a fixed `position`, or toward a `body`, which takes the reaction. */
 export interface CentralForce extends AnyForce {
+  /** The centre, if it stays still. With neither this nor `body`, it is the origin. */
   position?: Vector;
+  /** The body that carries the centre. */
   body?: BodyId;
 }
 
@@ -80,7 +86,7 @@ export interface AttractorForce extends CentralForce {
   type: "attractor";
   /** G·M. */
   strength: number;
-  /** Default 0. */
+  /** The radius of its core. Default 0. */
   softening?: number;
 }
 
@@ -89,6 +95,7 @@ export interface HaloForce extends CentralForce {
   type: "halo";
   /** The speed of a far circular orbit. */
   speed: number;
+  /** The radius inside which that speed falls to zero. */
   coreRadius: number;
 }
 
@@ -101,26 +108,30 @@ export interface DragForce extends AnyForce {
   wind?: Vector;
   /** The height over which the air thins by a factor of e. Default: it does not thin. */
   scaleHeight?: number;
-  /** Default +y in 2D, and +z in 3D. */
+  /** The direction of height. Default +y in 2D, and +z in 3D. */
   up?: Vector;
 }
 
 /** Speeds decay as e^(−rate·t). */
 export interface DampingForce extends AnyForce {
   type: "damping";
+  /** Per unit of time. A body's `damping` multiplies it. */
   rate: number;
 }
 
 /** Friction with a floor seen from above. It stops a body, and never reverses it. */
 export interface GroundForce extends AnyForce {
   type: "ground";
+  /** Length per unit of time squared. */
   deceleration: number;
 }
 
 /** A spring between the bodies `a` and `b`. */
 export interface SpringForce extends AnyForce {
   type: "spring";
+  /** The body at one end. It needs a mass. */
   a: BodyId;
+  /** The body at the other end. It needs a mass. */
   b: BodyId;
   /** At rest. */
   length: number;

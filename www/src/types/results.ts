@@ -16,21 +16,27 @@ export interface AnyEvent {
 /** Two bodies met or parted. In a contact `a` < `b`; in a merge `a` survives. */
 export interface PairEvent extends AnyEvent {
   type: "contactBegin" | "contactEnd" | "merge";
+  /** The lower id, or the survivor of a merge. */
   a: BodyId;
+  /** The other body. It may be gone by now; ask {@link Simulation.hasBody}. */
   b: BodyId;
 }
 
 /** A body bounced off a wall, reached the target of its `seek`, or left the bounds. */
 export interface BodyEvent extends AnyEvent {
   type: "wall" | "arrive" | "remove";
+  /** The body. */
   a: BodyId;
+  /** There is no second body. */
   b: null;
 }
 
 /** Older events were dropped, because nobody read them. */
 export interface OverflowEvent extends AnyEvent {
   type: "overflow";
+  /** It concerns no body. */
   a: null;
+  /** It concerns no body. */
   b: null;
   /** How many. */
   count: number;
@@ -41,9 +47,11 @@ export type SimulationEvent = PairEvent | BodyEvent | OverflowEvent;
 
 /** Where a ray first meets a body. */
 export interface RayHit {
+  /** The body. */
   id: BodyId;
   /** From the ray's origin. */
   distance: number;
+  /** Where the ray enters the body. */
   point: Point;
   /** The unit vector out of the body's surface. */
   normal: Point;
@@ -51,12 +59,15 @@ export interface RayHit {
 
 /** The totals that physics conserves. */
 export interface Diagnostics {
+  /** Σ ½·m·v², over all bodies, fixed ones too. */
   kineticEnergy: number;
   /** Of every conservative force. */
   potentialEnergy: number;
+  /** Σ m·v. */
   momentum: Point;
   /** About the origin: a number in 2D, and a vector in 3D. */
   angularMomentum: number | [number, number, number];
+  /** Σ m·r / Σ m; the origin if nothing has mass. */
   centerOfMass: Point;
 }
 
@@ -81,11 +92,14 @@ export interface AdvanceOptions {
 
 /** The part of the world that a picture shows. Every key is also a key of {@link View}. */
 export interface Camera {
+  /** The point at the middle of the picture. */
   center: Point;
+  /** The length that the picture spans from left to right. */
   width: number;
+  /** Whether y grows down the screen. */
   yDown: boolean;
-  /** In 3D only. */
+  /** In 3D only: the camera's bearing, in radians. */
   azimuth?: number;
-  /** In 3D only. */
+  /** In 3D only: the camera's angle above the plane z = 0, in radians. */
   elevation?: number;
 }

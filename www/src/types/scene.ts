@@ -10,9 +10,9 @@ export type Edge = "bounce" | "wrap" | "remove" | "open";
 export interface Bounds extends Region {
   /** For every side, or for some by name, the rest bouncing. Default "bounce". */
   edge?: Edge | { [side in "minX" | "maxX" | "minY" | "maxY" | "minZ" | "maxZ"]?: Edge };
-  /** Default 0.9. */
+  /** The share of closing speed kept in a bounce off a wall, from 0 to 1. Default 0.9. */
   restitution?: number;
-  /** Default 0. */
+  /** The walls' coefficient of friction. Default 0. */
   friction?: number;
 }
 
@@ -20,24 +20,27 @@ export interface Bounds extends Region {
 export interface Collisions {
   /** Default "bounce". "report" gives events and changes nothing. */
   response?: "bounce" | "merge" | "report";
-  /** Default 0.9. */
+  /** The share of closing speed kept in a bounce, for bodies that set none. Default 0.9. */
   restitution?: number;
-  /** Default 0. */
+  /** The coefficient of friction, for bodies that set none. Default 0. */
   friction?: number;
 }
 
 /** Copies of one body, scattered over a box. */
 export interface ScatterPopulation extends Region {
   type: "scatter";
+  /** The number of bodies. */
   count: number;
   /** Added to each body's velocity, in a random direction. Default 0. */
   speed?: number;
+  /** The body to copy. Default: a point of mass 1. */
   body?: Body;
 }
 
 /** A star cluster in equilibrium, in 3D. */
 export interface PlummerPopulation {
   type: "plummer";
+  /** The number of bodies. */
   count: number;
   /** Of the whole cluster. Default 1. */
   mass?: number;
@@ -50,8 +53,11 @@ export interface PlummerPopulation {
 /** A spiral galaxy, with its own halo and bulge. */
 export interface GalaxyPopulation {
   type: "galaxy";
+  /** The number of bodies: the stars, and the core of a galaxy that is not pinned. */
   count: number;
+  /** Of its centre. Default zero. */
   position?: Vector;
+  /** Of its centre. Default zero. */
   velocity?: Vector;
   /** Of all its stars. The halo and the bulge are scaled to it. Default 1. */
   mass?: number;
@@ -79,8 +85,11 @@ export interface Galaxy {
   starMass?: number;
   /** The time of one rotation. */
   period?: number;
+  /** 1 is counter-clockwise, and −1 clockwise. */
   spin?: 1 | -1;
+  /** The axis of the disc, in 3D. */
   normal?: Vector;
+  /** Whether its stars are reborn. */
   rebirth?: boolean;
 }
 
@@ -127,9 +136,9 @@ export interface Scene {
   dt?: number;
   /** Default "leapfrog". "adaptive" divides each step as close encounters need. */
   integrator?: "euler" | "leapfrog" | "adaptive";
-  /** Default 1. */
+  /** Seeds the populations and the rebirth of stars: a whole number below 2⁵³. Default 1. */
   seed?: number;
-  /** Default 0. */
+  /** The time at the start. Default 0. */
   time?: number;
   /** Without any, bodies coast. */
   forces?: Force[];
@@ -137,9 +146,11 @@ export interface Scene {
   bounds?: Bounds;
   /** Without them, bodies pass through each other. */
   collisions?: Collisions;
+  /** They get ids 0, 1, … in their order, unless they name their own. */
   bodies?: Body[];
   /** Created after `bodies`. */
   populations?: Population[];
+  /** How the scene asks to be shown. */
   view?: View;
   /** The galaxies whose stars are among `bodies`. A saved scene has these. */
   galaxies?: Galaxy[];
@@ -175,16 +186,20 @@ export type PresetName =
 
 /** Variations on a built-in scene. */
 export interface PresetOptions {
-  /** The exact number of bodies. */
+  /** The exact number of bodies. A preset with a fixed cast, such as the planets, ignores it. */
   count?: number;
+  /** Of its random numbers. */
   seed?: number;
-  /** The size of the scene's box, where it has one. */
+  /** The width of the scene's box, where it has one. */
   width?: number;
+  /** The height of the scene's box, where it has one. */
   height?: number;
 }
 
 /** A scene as {@link Simulation.toScene} writes it. */
 export interface SavedScene extends Scene {
+  /** Every force, with its id. */
   forces: Force[];
+  /** Every body, with its id. Populations have been expanded. */
   bodies: Body[];
 }

@@ -21,7 +21,9 @@ export type Color = string;
 
 /** A box along the axes, by its least and its greatest corner. */
 export interface Region {
+  /** The corner with the least coordinates. */
   min: Vector;
+  /** The opposite corner. */
   max: Vector;
 }
 

@@ -1,0 +1,64 @@
+// The sources keep the shape that docs/architecture.md describes.
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { filesIn, textOf } from "../support/paths.mjs";
+
+const captures = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
+const rustCode = (path) => textOf(path).replace(/^\s*\/\/.*$/gm, "");
+
+test("each Rust layer uses only those that lib.rs lists before it", () => {
+  const lib = rustCode("src/lib.rs");
+  const layers = captures(lib, /^(?:pub )?mod (\w+);/gm);
+  // What lib.rs exports again belongs to the layer that it comes from.
+  const homes = new Map([["with_simulation", "simulation"]]);
+  for (const [, layer, names] of lib.matchAll(/^pub use (\w+)::([^;]+);/gm)) {
+    for (const name of names.match(/\w+/g)) homes.set(name, layer);
+  }
+  for (const layer of layers) homes.set(layer, layer);
+
+  const faults = filesIn("src", ".rs").flatMap((path) => {
+    const own = layers.indexOf(path.split(/[/.]/)[1]);
+    if (own < 0) return [];
+    const paths = captures(rustCode(path), /(?<![\w$])crate::(\w+|\{[^;]*\})/g);
+    const used = paths.flatMap((path) => captures(path, /(?<![:\w])(\w+)/g));
+    const later = used.filter((name) => layers.indexOf(homes.get(name)) > own);
+    return later.map((name) => `${path} uses ${name}`);
+  });
+  assert.ok(layers.length > 10);
+  assert.deepEqual(faults, []);
+});
+
+test("only src/wasm knows the browser", () => {
+  const others = filesIn("src", ".rs").filter((path) => !path.startsWith("src/wasm/"));
+  const faults = others.filter((path) => /wasm_bindgen::|js_sys|web_sys/.test(rustCode(path)));
+  assert.deepEqual(faults, []);
+});
+
+/** The files of www/src that `path` needs when it runs, and so not those of types alone. */
+function importsOf(path) {
+  const pattern = /^(?:import|export) (?!type\b)[^;]*?from "(\.[^"]*)\.js";/gm;
+  return captures(textOf(path), pattern).map((name) => join(dirname(path), `${name}.ts`));
+}
+
+test("no TypeScript file imports itself, however indirectly", () => {
+  const cleared = new Set();
+  const visit = (path, trail) => {
+    assert.ok(!trail.includes(path), [...trail, path].join(" → "));
+    if (!cleared.has(path)) for (const next of importsOf(path)) visit(next, [...trail, path]);
+    cleared.add(path);
+  };
+  for (const path of filesIn("www/src", ".ts")) visit(path, []);
+});
+
+test("the limits that JavaScript checks first are the engine's", () => {
+  const limits = (path) =>
+    Array.from(textOf(path).matchAll(/const (MAX_\w+).* = (.*);/g), ([, name, formula]) => [
+      name,
+      new Function(`return ${formula}`)(),
+    ]);
+  const engine = new Map(limits("src/limits.rs"));
+  const shared = limits("www/src/input/limits.ts").filter(([name]) => name !== "MAX_NESTING");
+  assert.ok(shared.length > 5);
+  for (const [name, value] of shared) assert.equal(value, engine.get(name), name);
+});
