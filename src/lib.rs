@@ -65,3 +65,8 @@ pub use scene::{PresetOptions, Scene, presets};
 pub use simulation::{
     AnySimulation, BodyChanges, Diagnostics, NewBodies, Simulation, Simulation2, Simulation3, View,
 };
+
+// Has the manual's example run with the doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -115,6 +115,24 @@ fn a_mistake_gets_a_message_with_its_place_or_its_cure() {
 }
 
 #[test]
+fn the_manuals_commands_run() {
+    let folder = Folder::new();
+    folder.write("scene.json", include_str!("../samples/scene-v1.json"));
+    folder.write("planets.csv", include_str!("../samples/planets/plain.csv"));
+    let lines = include_str!("../../docs/command-line.md").lines();
+    // `watch` needs a terminal, and has tests of its own.
+    let commands: Vec<_> = lines
+        .filter_map(|line| line.strip_prefix("starwheel "))
+        .filter(|command| !command.starts_with("watch"))
+        .collect();
+    assert!(commands.len() >= 3);
+    for command in commands {
+        // The whole galaxy would take minutes.
+        folder.run(&command.replace(" galaxy ", " galaxy --count 200 "));
+    }
+}
+
+#[test]
 fn the_shipped_schema_is_current() {
     let is_current = Folder::new().run("schema") == include_str!("../../www/scene.schema.json");
     assert!(is_current, "run: cargo run -- schema > www/scene.schema.json");

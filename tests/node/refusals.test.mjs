@@ -95,6 +95,10 @@ test("a run that diverges stops with every body finite, and can be saved", () =>
   assert.deepEqual(Simulation.restore(sim.snapshot()).positions(), sim.positions());
 });
 
+test("a simulation does not pass for a scene", () => {
+  assert.throws(() => new Simulation(new Simulation()), coded("invalid-input", "a Simulation"));
+});
+
 test("before init the engine is refused, and the helpers work", async () => {
   const fresh = await import("../../www/dist/starwheel.mjs?before-init");
   const { Simulation, Renderer, math, init } = fresh;

@@ -13,6 +13,7 @@ const SMALL = { viewport: { width: 400, height: 300 } };
 /** Lets timers and frames that an example has started come round. */
 function settle(page) {
   return page.evaluate(async () => {
+    await Starwheel.init();
     await Promise.all([...document.querySelectorAll("starwheel-sim")].map(({ ready }) => ready));
     await new Promise((resolve) => setTimeout(resolve, 60));
     await new Promise(requestAnimationFrame);

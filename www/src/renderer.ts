@@ -156,4 +156,9 @@ export class Renderer {
   [Symbol.dispose](): void {
     this.dispose();
   }
+
+  /** @internal With this it does not pass for plain data, in our own checks or in Vue's. */
+  get [Symbol.toStringTag](): string {
+    return "Renderer";
+  }
 }

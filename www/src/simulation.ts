@@ -369,6 +369,11 @@ export class Simulation {
   [Symbol.dispose](): void {
     this.dispose();
   }
+
+  /** @internal With this it does not pass for plain data, in our own checks or in Vue's. */
+  get [Symbol.toStringTag](): string {
+    return "Simulation";
+  }
 }
 
 function fieldKind(kind: unknown): string {

@@ -29,6 +29,13 @@ function makeButton(name: keyof typeof ICONS, press: () => void): HTMLButtonElem
   return button;
 }
 
+/** {@link Surface.show} gives it its label. */
+function makeCanvas(): HTMLCanvasElement {
+  const canvas = document.createElement("canvas");
+  canvas.setAttribute("role", "img");
+  return canvas;
+}
+
 let sheet: CSSStyleSheet | undefined;
 
 /** What the surface shows of the element's state. */
@@ -41,7 +48,7 @@ export interface Look {
 
 /** The canvas, the buttons, and the place for a message. */
 export class Surface {
-  canvas = document.createElement("canvas");
+  canvas = makeCanvas();
   readonly #message = document.createElement("p");
   readonly #toggle: HTMLButtonElement;
   readonly #restart: HTMLButtonElement;
@@ -55,7 +62,6 @@ export class Surface {
     this.#restart = makeButton("Restart", actions.restart);
     this.#message.setAttribute("role", "alert");
     this.showMessage("");
-    this.canvas.setAttribute("role", "img");
     const buttons = document.createElement("div");
     buttons.append(this.#toggle, this.#restart);
     const root = host.attachShadow({ mode: "open" });
@@ -82,9 +88,7 @@ export class Surface {
 
   /** A canvas that was given to a worker cannot be used again. */
   renewCanvas(): void {
-    const fresh = document.createElement("canvas");
-    fresh.setAttribute("role", "img");
-    fresh.setAttribute("aria-label", this.canvas.getAttribute("aria-label") ?? "");
+    const fresh = makeCanvas();
     this.canvas.replaceWith(fresh);
     this.canvas = fresh;
   }

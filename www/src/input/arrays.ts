@@ -125,8 +125,14 @@ export function destination<T>(out: T, length: number, name: string): T {
   return out;
 }
 
-function optional<T>(value: unknown, read: (value: unknown) => T): T | undefined {
-  return value === undefined ? undefined : read(value);
+/** The array under `key`, if there is one, as `read` gives it. */
+function optional<T>(
+  given: Record<string, unknown>,
+  key: string,
+  read: (name: string, value: unknown, perBody: number) => T,
+  perBody = 1,
+): T | undefined {
+  return given[key] === undefined ? undefined : read(key, given[key], perBody);
 }
 
 /** The argument of `addBodies`, in the order that the engine takes it. */
@@ -135,11 +141,11 @@ export function newBodies(value: unknown, dimensions: number) {
   const given = keyed("bodies", value, keys);
   return [
     floats("positions", given.positions, dimensions),
-    optional(given.velocities, (items) => floats("velocities", items, dimensions)),
-    optional(given.masses, (items) => floats("masses", items, 1)),
-    optional(given.charges, (items) => floats("charges", items, 1)),
-    optional(given.radii, (items) => floats("radii", items, 1)),
-    optional(given.colors, (items) => colors("colors", items)),
+    optional(given, "velocities", floats, dimensions),
+    optional(given, "masses", floats),
+    optional(given, "charges", floats),
+    optional(given, "radii", floats),
+    optional(given, "colors", colors),
   ] as const;
 }
 
@@ -147,9 +153,9 @@ export function newBodies(value: unknown, dimensions: number) {
 export function bodyChanges(value: unknown, dimensions: number) {
   const given = keyed("changes", value, ["ids", "positions", "velocities", "thrusts"]);
   return [
-    optional(given.ids, (items) => bodyIds("ids", items)),
-    optional(given.positions, (items) => floats("positions", items, dimensions)),
-    optional(given.velocities, (items) => floats("velocities", items, dimensions)),
-    optional(given.thrusts, (items) => floats("thrusts", items, dimensions)),
+    optional(given, "ids", bodyIds),
+    optional(given, "positions", floats, dimensions),
+    optional(given, "velocities", floats, dimensions),
+    optional(given, "thrusts", floats, dimensions),
   ] as const;
 }

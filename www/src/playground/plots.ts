@@ -41,7 +41,11 @@ class Trace {
     this.#chart = chartIn(holder, {
       padding: [8, 14, 0, 0],
       scales: {
-        x: { time: false },
+        // With no range, as before the first sample, uPlot would drop the axis and its room.
+        x: {
+          time: false,
+          range: (_, first, last) => (first < last ? [first, last] : [first ?? 0, first + 1]),
+        },
         y: { range: ({ data }) => range(data.slice(1).flat() as number[]) },
       },
       axes: [

@@ -154,6 +154,7 @@ export class Strip {
   #setPaused(paused: boolean): void {
     this.#paused = paused;
     this.#pause.textContent = paused ? "Play" : "Pause";
+    if (paused) find("#timing").textContent ||= "Paused";
   }
 
   /** Shows the mean time of a step twice a second, which is as fast as it can be read. */

@@ -75,7 +75,10 @@ export interface Body {
   sensor?: boolean;
   /** The layers that it is on, as 32 bits. Default 1. */
   layer?: number;
-  /** The layers that it meets, as 32 bits. Both bodies must agree. Default: all. */
+  /**
+   * The layers that it meets, as 32 bits. Both bodies must agree. Default: all. It is unsigned, so
+   * write "all but layer 2" as `~2 >>> 0`.
+   */
   collidesWith?: number;
   /** The colour that it is drawn in. */
   color?: Color;

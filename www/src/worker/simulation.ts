@@ -106,7 +106,7 @@ export class WorkerSimulation {
     return this.#channel.status.solver;
   }
 
-  /** The scene's view. */
+  /** See {@link Simulation.view}. */
   get view(): T.View {
     return this.#channel.status.view;
   }
@@ -294,6 +294,11 @@ export class WorkerSimulation {
   /** The same as {@link dispose}, for `using`. */
   [Symbol.dispose](): void {
     this.#channel.close();
+  }
+
+  /** @internal With this it does not pass for plain data, in our own checks or in Vue's. */
+  get [Symbol.toStringTag](): string {
+    return "WorkerSimulation";
   }
 }
 
