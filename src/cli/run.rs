@@ -15,7 +15,7 @@ pub struct Run {
     #[arg(long, value_name = "N", value_parser = step_count, allow_hyphen_values = true, default_value = "0")]
     steps: u32,
     /// Write the start and every Nth step as well as the last (CSV only)
-    #[arg(long, value_name = "N", value_parser = step_count)]
+    #[arg(long, value_name = "N", value_parser = step_count, allow_hyphen_values = true)]
     every: Option<u32>,
     /// Write to this file instead of stdout. It is replaced only once it is complete
     #[arg(long, short, value_name = "FILE")]

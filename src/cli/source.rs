@@ -15,10 +15,10 @@ pub struct Source {
     #[arg(value_name = "SOURCE")]
     path: PathBuf,
     /// The number of bodies in a preset
-    #[arg(long, value_name = "N", value_parser = whole_number::<u64>, help_heading = "Scene")]
+    #[arg(long, value_name = "N", value_parser = whole_number, allow_hyphen_values = true, help_heading = "Scene")]
     count: Option<u64>,
     /// The seed of a preset
-    #[arg(long, value_name = "N", help_heading = "Scene")]
+    #[arg(long, value_name = "N", value_parser = whole_number, allow_hyphen_values = true, help_heading = "Scene")]
     seed: Option<u64>,
     /// The length of a step [default: the scene's; 0.025 for a table]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true, help_heading = "Scene")]
@@ -32,17 +32,16 @@ pub struct Source {
 }
 
 /// Reads a count as people write it: `1000000`, `1_000_000` or `1e6`.
-pub fn whole_number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
+fn whole_number(text: &str) -> Result<u64, String> {
     let number = text.replace('_', "").parse::<f64>().ok();
     let whole = number.filter(|number| *number >= 0.0 && number.fract() == 0.0);
-    T::try_from(whole.ok_or("it must be a whole number, 0 or more")? as u64)
-        .map_err(|_| "it is too large".into())
+    Ok(whole.ok_or("it must be a whole number, 0 or more")? as u64)
 }
 
 /// Reads a number of steps.
 pub fn step_count(text: &str) -> Result<u32, String> {
     let most = starwheel::limits::MAX_STEPS;
-    let steps = u32::try_from(whole_number::<u64>(text)?).ok().filter(|&steps| steps <= most);
+    let steps = u32::try_from(whole_number(text)?).ok().filter(|&steps| steps <= most);
     steps.ok_or(format!("it must be at most {most}"))
 }
 

@@ -24,7 +24,7 @@ const KEYS: [&str; 7] =
 #[derive(clap::Args)]
 pub struct Watch {
     /// How many times as fast as the scene asks
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+    #[arg(long, value_name = "FACTOR", allow_hyphen_values = true, default_value_t = 1.0)]
     speed: f64,
     #[command(flatten)]
     source: Source,

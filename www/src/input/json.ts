@@ -91,7 +91,7 @@ function plainArrays(_key: string, value: unknown): unknown {
 }
 
 /** The object `value` as JSON, with typed arrays written as plain ones. */
-export function jsonText(name: string, value: unknown): string {
+function jsonText(name: string, value: unknown): string {
   if (classOf(value) !== "Object") throw refuse(name, "an object", value);
   const survey = new Survey(name);
   try {
