@@ -205,7 +205,7 @@ export class Simulation {
     return this.#copy("charges", 1, Float64Array);
   }
 
-  /** Red, green, blue and opacity, a byte each: a new array, or written into `out`. */
+  /** RGBA bytes, white for a body that sets no colour: a new array, or written into `out`. */
   colors<Out extends T.ByteArray = Uint8Array>(out?: Out): Out {
     return this.#copy("colors", 4, Uint8Array, out);
   }
