@@ -5,6 +5,7 @@ use super::central::{Central, LEAST_CORE_SQUARED, Ratio};
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
+use crate::math::lanes::greater;
 use crate::math::{Coords, check};
 use crate::nbody::Kernel;
 use wide::f64x2;
@@ -48,7 +49,7 @@ impl Central for Attractor {
 
     #[inline(always)]
     fn stiffness(&self, distance_squared: f64x2) -> Ratio {
-        let s2 = distance_squared + (self.softening * self.softening).max(LEAST_CORE_SQUARED);
+        let s2 = distance_squared + greater(self.softening * self.softening, LEAST_CORE_SQUARED);
         (f64x2::splat(self.strength), s2 * s2.sqrt())
     }
 

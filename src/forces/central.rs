@@ -3,8 +3,8 @@
 use super::law::{BLOCK, Block, FieldKind, Law, Prepared, Stage};
 use crate::bodies::{Bodies, BodyId};
 use crate::error::{Error, Result};
+use crate::math::lanes::unzip;
 use crate::math::{Coords, Vector};
-use crate::nbody::lanes::{join_firsts, join_seconds};
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
 use wide::f64x2;
@@ -32,7 +32,7 @@ pub(super) trait Central {
 }
 
 /// One central force, or two about the same centre.
-trait Stiffness: Copy {
+pub(super) trait Stiffness: Copy {
     fn at(self, distance_squared: f64x2) -> f64x2;
 }
 
@@ -111,17 +111,19 @@ fn pull<V: Vector>(
     }
 }
 
+/// `sums`, with the accelerations at two positions in the plane added.
 #[inline(always)]
-fn pull_two(
+pub(super) fn pull_two(
     law: impl Stiffness,
     centre: f64x2,
     [a, b]: [f64x2; 2],
     sums: [f64x2; 2],
 ) -> [f64x2; 2] {
     let (a, b) = (centre - a, centre - b);
-    let (x, y) = (join_firsts(a, b), join_seconds(a, b));
-    let k = law.at(x * x + y * y);
-    [sums[0] + a * join_firsts(k, k), sums[1] + b * join_seconds(k, k)]
+    let [x, y] = unzip(a, b);
+    let both = law.at(x * x + y * y);
+    let [on_a, on_b] = unzip(both, both);
+    [sums[0] + a * on_a, sums[1] + b * on_b]
 }
 
 fn carrier<V>(law: &impl Central, bodies: &Bodies<V>) -> Option<usize> {

@@ -37,11 +37,10 @@ impl<V: Vector> Forces<V> {
         Ok(())
     }
 
-    /// Sets `out` to the accelerations that depend on position alone, thrust included.
+    /// Adds the accelerations that depend on position alone, thrust included.
     pub fn accelerate(&self, block: &Block<V>, out: &mut [V]) {
-        match self.spring_pulls.get(block.rows()) {
-            Some(pulls) => out.copy_from_slice(pulls),
-            None => out.fill(V::ZERO),
+        if let Some(pulls) = self.spring_pulls.get(block.rows()) {
+            out.iter_mut().zip(pulls).for_each(|(out, &pull)| *out += pull);
         }
         let mut entries = self.blockwise.iter().map(|&index| &self.entries[index]);
         while let Some(Entry { force, prepared }) = entries.next() {
@@ -104,6 +103,7 @@ impl<V: Vector> Forces<V> {
     /// The stage must have no lead.
     pub fn accelerations(&mut self, stage: &Stage<V>, out: &mut [V]) -> Result<()> {
         self.prepare_all(stage, true)?;
+        out.fill(V::ZERO);
         for (index, out) in out.chunks_mut(BLOCK).enumerate() {
             let rows = index * BLOCK..index * BLOCK + out.len();
             let block = Block {

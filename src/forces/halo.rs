@@ -5,6 +5,7 @@ use super::central::{Central, LEAST_CORE_SQUARED, Ratio};
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
+use crate::math::lanes::greater;
 use crate::math::{Coords, check};
 use wide::f64x2;
 
@@ -46,7 +47,7 @@ impl Central for Halo {
 
     #[inline(always)]
     fn stiffness(&self, distance_squared: f64x2) -> Ratio {
-        let core_squared = (self.core_radius * self.core_radius).max(LEAST_CORE_SQUARED);
+        let core_squared = greater(self.core_radius * self.core_radius, LEAST_CORE_SQUARED);
         (f64x2::splat(self.speed * self.speed), distance_squared + core_squared)
     }
 

@@ -90,7 +90,9 @@ impl<V: Vector> Block<'_, V> {
 #[derive(Default)]
 pub(crate) struct Prepared<V: Vector> {
     /// A pair force's solver.
-    pub field: Option<Box<Field<V>>>,
+    pub field: Option<Box<Field>>,
+    /// Whether its strengths are all the same, and the revision of the bodies when that was found.
+    pub uniformity: Option<(bool, u64)>,
     /// Where a central force's centre is.
     pub centre: V,
     /// The row of the body that carries a central force, and its acceleration from the reaction.

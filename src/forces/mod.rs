@@ -16,6 +16,7 @@
 mod attractor;
 mod central;
 mod damping;
+mod disc;
 mod drag;
 mod electric;
 mod evaluate;
@@ -33,6 +34,7 @@ mod wire;
 
 pub use attractor::Attractor;
 pub use damping::Damping;
+pub(crate) use disc::Well;
 pub use drag::Drag;
 pub use electric::Electric;
 pub use gravity::Gravity;

@@ -74,11 +74,11 @@ pub(super) fn check_numbers(
     )
 }
 
-pub(super) fn cloud<'a, V>(stage: &Stage<'a, V>, strengths: &'a [f64]) -> Cloud<'a, V> {
-    Cloud { positions: stage.positions, velocities: stage.velocities, lead: stage.lead, strengths }
+pub(super) fn cloud<'a, V: Vector>(stage: &Stage<'a, V>, strengths: &'a [f64]) -> Cloud<'a> {
+    Cloud::new(stage.positions, stage.velocities, stage.lead, strengths)
 }
 
-pub(super) fn field<V: Vector>(prepared: &mut Prepared<V>) -> &mut Field<V> {
+pub(super) fn field<V: Vector>(prepared: &mut Prepared<V>) -> &mut Field {
     prepared.field.get_or_insert_default()
 }
 
@@ -89,14 +89,19 @@ pub(super) fn solve<V: Vector>(
     mut settings: Settings,
     prepared: &mut Prepared<V>,
 ) -> Result<()> {
-    if stage.smooth && settings.solver == Solver::Auto && pairs(strengths) <= MAX_SMOOTH_PAIRS {
+    let is_uniform = is_uniform(strengths, stage.bodies.revision, &mut prepared.uniformity);
+    let cloud = Cloud { is_uniform, ..cloud(stage, strengths) };
+    if stage.smooth
+        && settings.solver == Solver::Auto
+        && cloud.sources() as u64 * cloud.len() as u64 / 2 <= MAX_SMOOTH_PAIRS
+    {
         settings.solver = Solver::Direct;
     }
-    field(prepared).solve(&cloud(stage, strengths), &settings)
+    field(prepared).solve(&cloud, &settings)
 }
 
-/// Roughly the number of pairs in the direct sum.
-fn pairs(strengths: &[f64]) -> u64 {
-    let sources = strengths.iter().filter(|&&strength| strength != 0.0).count();
-    sources as u64 * strengths.len() as u64 / 2
+/// Whether all `strengths` are the same. It looks again only at a new revision of the bodies.
+fn is_uniform(strengths: &[f64], revision: u64, known: &mut Option<(bool, u64)>) -> bool {
+    known.take_if(|(_, when)| *when != revision);
+    known.get_or_insert_with(|| (strengths.iter().all(|&other| other == strengths[0]), revision)).0
 }

@@ -3,9 +3,10 @@
 use super::law::{Law, Prepared, Stage};
 use super::{Force, Spring, pair, with_law};
 use crate::bodies::{Bodies, BodyId, needs_mass};
+use crate::bytes::damaged;
 use crate::error::{Error, ErrorCode, Result, reserve};
 use crate::math::Vector;
-use crate::nbody::{Field, Settings};
+use crate::nbody::{Field, Settings, Solver};
 
 /// Names a force. Ids count from 0 in order of creation, and are never reused.
 pub type ForceId = u32;
@@ -25,6 +26,8 @@ pub(crate) struct Forces<V: Vector> {
     /// Each body's acceleration from springs; empty if there are none.
     pub(super) spring_pulls: Vec<V>,
     next_id: ForceId,
+    /// Counts the changes to the list. It tells a cache when it is stale, and is not saved.
+    pub revision: u64,
 }
 
 impl Force {
@@ -135,6 +138,7 @@ impl<V: Vector> Forces<V> {
         force.set_id(Some(id));
         self.entries.push(Entry { force, prepared: Prepared::default() });
         self.next_id = next_id;
+        self.revision += 1;
         Ok(id)
     }
 
@@ -150,6 +154,7 @@ impl<V: Vector> Forces<V> {
             entry.prepared = Prepared::default();
         }
         entry.force = force;
+        self.revision += 1;
         if !same_kind {
             self.list_blockwise();
         }
@@ -172,6 +177,7 @@ impl<V: Vector> Forces<V> {
 
     fn list_blockwise(&mut self) {
         let entries = self.entries.iter().enumerate();
+        self.revision += 1;
         self.blockwise.clear();
         self.blockwise.extend(
             entries.filter(|(_, entry)| entry.force.as_spring().is_none()).map(|(at, _)| at),
@@ -179,14 +185,17 @@ impl<V: Vector> Forces<V> {
     }
 
     /// Each pair force that has run, with its solver, whose plan is hidden state.
-    pub fn fields(&self) -> impl Iterator<Item = (&Force, &Field<V>)> {
+    pub fn fields(&self) -> impl Iterator<Item = (&Force, &Field)> {
         self.entries
             .iter()
             .filter_map(|entry| Some((&entry.force, entry.prepared.field.as_deref()?)))
     }
 
     /// Gives a pair force back the solver that it had when it was saved.
-    pub fn set_field(&mut self, id: ForceId, field: Field<V>) -> Result<()> {
+    pub fn set_field(&mut self, id: ForceId, field: Field) -> Result<()> {
+        if V::DIM != 2 && field.solver() == Solver::Mesh {
+            return Err(damaged());
+        }
         let index = self.index_of(id)?;
         self.entries[index].prepared.field = Some(Box::new(field));
         Ok(())
@@ -208,6 +217,7 @@ impl<V: Vector> Forces<V> {
             blockwise: self.blockwise.clone(),
             spring_pulls: Vec::new(),
             next_id: self.next_id,
+            revision: self.revision,
         })
     }
 }

@@ -18,16 +18,29 @@ pub(crate) struct Census {
     pub galaxies: Vec<Members>,
     /// Runs of rows that are in no galaxy.
     pub others: Vec<Range<usize>>,
+    /// What was counted: the bodies' revision, number and address, and the number of galaxies.
+    counted: Option<(u64, [usize; 3])>,
 }
 
 impl Census {
-    /// `stars` is the column of that name, among `count` bodies.
-    pub fn take(
+    /// Counts again, unless nothing has changed. `stars` is the column of that name, among `count`
+    /// bodies at a `revision`.
+    pub fn update(
         &mut self,
         stars: Option<&[PackedStar]>,
-        count: usize,
+        (count, revision): (usize, u64),
         galaxies: usize,
     ) -> Result<()> {
+        let address = stars.map_or(0, |stars| stars.as_ptr().addr());
+        let state = Some((revision, [count, address, galaxies]));
+        if self.counted.take() != state {
+            self.take(stars, count, galaxies)?;
+        }
+        self.counted = state;
+        Ok(())
+    }
+
+    fn take(&mut self, stars: Option<&[PackedStar]>, count: usize, galaxies: usize) -> Result<()> {
         self.others.clear();
         self.galaxies.clear();
         resize(&mut self.galaxies, galaxies, Members::default())?;

@@ -119,8 +119,6 @@ pub(crate) struct Galaxies {
     /// For each, its disc's own pull, and the softening for which that was worked out.
     pulls: Vec<Option<(f64, Box<Curve>)>>,
     census: Census,
-    /// The revision of the bodies at that census.
-    counted: Option<u64>,
     survey: Survey,
 }
 

@@ -43,8 +43,8 @@ pub(super) fn random_normal(random: &mut Random) -> f64 {
 
 /// The unit vector at an angle from the x axis.
 pub(super) fn heading(angle: f64) -> DVec2 {
-    let (sin, cos) = libm::sincosf(angle as f32);
-    dvec2(cos.into(), sin.into())
+    let (sin, cos) = libm::sincos(angle);
+    dvec2(cos, sin)
 }
 
 /// Where a star is and how it moves, with the disc turning counter-clockwise about z.

@@ -44,13 +44,13 @@ description! {
         #[serde(default, skip_serializing_if = "Coords::is_unset")]
         pub velocity: Coords,
         /// The mass of all its stars. The halo and the bulge are scaled to it.
-        #[serde(default = "one")]
+        #[serde(default = "crate::describe::one")]
         pub mass: f64,
         /// The scale length of its disc, which reaches 5.5 times as far.
-        #[serde(default = "one")]
+        #[serde(default = "crate::describe::one")]
         pub radius: f64,
         /// 1 to turn counter-clockwise about the normal, or −1.
-        #[serde(default = "one")]
+        #[serde(default = "crate::describe::one")]
         pub spin: f64,
         /// In 3D, the direction across the disc. The default is +z.
         #[serde(default, skip_serializing_if = "Coords::is_unset")]
@@ -63,10 +63,6 @@ description! {
         #[serde(default, skip_serializing_if = "is_default")]
         pub rebirth: Option<bool>,
     }
-}
-
-fn one() -> f64 {
-    1.0
 }
 
 /// What a new galaxy needs to know of the scene around it.

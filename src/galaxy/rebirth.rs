@@ -37,10 +37,11 @@ impl Galaxies {
         if self.list.is_empty() {
             return Ok(());
         }
-        if self.counted != Some(bodies.revision) {
-            self.census.take(bodies.stars.values(), bodies.len(), self.list.len())?;
-            self.counted = Some(bodies.revision);
-        }
+        self.census.update(
+            bodies.stars.values(),
+            (bodies.len(), bodies.revision),
+            self.list.len(),
+        )?;
         (0..self.list.len()).try_for_each(|index| {
             let random = Random::new(seed ^ time.to_bits().rotate_left(29), index as u64);
             self.renew(index, [time, time + dt], bodies, forces, random)

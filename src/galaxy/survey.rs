@@ -2,7 +2,7 @@
 
 use super::model::{heading, random_radius, surface_density};
 use crate::error::{Result, resize};
-use crate::math::Random;
+use crate::math::{Random, power};
 use glam::DVec2;
 use std::f64::consts::TAU;
 
@@ -81,7 +81,7 @@ impl Survey {
         for _ in 0..4 {
             let outward = heading(TAU * (random.uniform() - 0.5));
             let overdensity = self.overdensity(outward * radius, smooth);
-            let weight = f64::from(libm::powf(overdensity as f32 + 1e-3, bias));
+            let weight = f64::from(power(overdensity as f32 + 1e-3, bias));
             total += weight;
             if random.uniform() * total < weight {
                 chosen = Birthplace { radius, outward, overdensity };

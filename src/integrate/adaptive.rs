@@ -12,6 +12,7 @@ use crate::error::{Error, Result, resize};
 use crate::forces::{Forces, Stage, slow_down};
 use crate::limits::MAX_SUBSTEPS;
 use crate::math::Vector;
+use crate::nbody::count_sources;
 
 /// The top Legendre coefficient allowed, relative to the acceleration. The error of a sub-step
 /// goes as the power 16/7 of it, which is below rounding.
@@ -241,9 +242,8 @@ fn evaluation_budget<V: Vector>(bodies: &Bodies<V>, forces: &Forces<V>) -> usize
     /// The cost of a body or a force apart from any pairs, in pairs.
     const OVERHEAD: f64 = 16.0;
     let count = bodies.len() as f64;
-    let sources = |strengths: &[f64]| strengths.iter().filter(|&&strength| strength != 0.0).count();
-    let all_sources: f64 =
-        forces.iter().filter_map(|force| force.strengths(bodies)).map(|s| sources(s) as f64).sum();
+    let all_strengths = forces.iter().filter_map(|force| force.strengths(bodies));
+    let all_sources: f64 = all_strengths.map(|strengths| count_sources(strengths) as f64).sum();
     let cost = 0.5 * all_sources * count + OVERHEAD * (count + forces.iter().len() as f64 + 1.0);
     ((WORK / cost) as usize).max(MIN_EVALUATIONS)
 }

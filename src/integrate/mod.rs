@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod collocation;
+mod disc;
 mod runaway;
 mod sweep;
 

@@ -4,6 +4,32 @@ use crate::bodies::Bodies;
 use crate::error::{Error, ErrorCode, Result, quoted};
 use crate::forces::Forces;
 use crate::math::Vector;
+use crate::math::lanes::high_words;
+use wide::{f64x2, i32x4};
+
+/// Tells cheaply that numbers are well within a bound, by their high words alone.
+#[derive(Clone, Copy)]
+pub(super) struct Bound {
+    unsigned: i32x4,
+    limit: i32x4,
+}
+
+impl Bound {
+    pub fn new(bound: f64) -> Self {
+        Self { unsigned: i32::MAX.into(), limit: ((bound.to_bits() >> 32) as i32 - 1).into() }
+    }
+
+    /// Sizes of four numbers, of which the greatest may be taken. That of NaN is above all others.
+    #[inline(always)]
+    pub fn sizes(&self, numbers: [f64x2; 2]) -> i32x4 {
+        high_words(numbers) & self.unsigned
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, sizes: i32x4) -> bool {
+        sizes.simd_gt(self.limit).to_bitmask() == 0
+    }
+}
 
 /// Refuses a state in which some body's position or velocity is out of range.
 pub(crate) fn check_in_range<V: Vector>(bodies: &Bodies<V>, forces: &Forces<V>) -> Result<()> {

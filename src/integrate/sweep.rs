@@ -1,12 +1,13 @@
 //! Drift, kick and drift in one pass over memory, a block of bodies at a time.
 
-use super::runaway::runaway;
+use super::disc::Disc;
+use super::runaway::{Bound, runaway};
 use crate::bodies::Bodies;
 use crate::error::Result;
 use crate::forces::{BLOCK, Block, Forces, Order, Stage, slow_down};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
-use crate::nbody::lanes::advanced;
+use crate::math::lanes::advanced;
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use std::ops::Range;
 use wide::f64x2;
@@ -37,9 +38,14 @@ impl<V: Vector> Sweep<V> {
     ) -> Result<()> {
         forces.prepare(&Stage { lead: drifts.before, ..Stage::now(bodies) })?;
         let is_plain = V::DIM == 2 && forces.are_positional() && !bodies.has_driven();
-        let constants = [dt, drifts.after, MAX_NUMBER].map(f64x2::splat);
-        for first in (0..bodies.len()).step_by(BLOCK) {
-            let rows = first..bodies.len().min(first + BLOCK);
+        let constants = ([dt.into(), drifts.after.into()], Bound::new(MAX_NUMBER));
+        let mut disc = if is_plain { Disc::new(bodies, forces, dt, drifts) } else { None };
+        let stride = if disc.is_some() { Disc::BODIES } else { BLOCK };
+        for first in (0..bodies.len()).step_by(stride) {
+            let rows = first..bodies.len().min(first + stride);
+            if disc.as_mut().is_some_and(|disc| disc.advance(bodies, rows.clone())) {
+                continue;
+            }
             self.load(bodies, rows.clone(), drifts.before);
             let block = Block { bodies, first, positions: &self.positions };
             forces.accelerate(&block, &mut self.accelerations);
@@ -59,7 +65,8 @@ impl<V: Vector> Sweep<V> {
             self.accelerations.resize(rows.len(), V::ZERO);
         }
         let (x, v) = (&bodies.positions[rows.clone()], &bodies.velocities[rows]);
-        drift(cast_slice(x), cast_slice(v), duration, cast_slice_mut(&mut self.positions));
+        let outs = [&mut self.positions, &mut self.accelerations].map(|out| cast_slice_mut(out));
+        drift_and_clear(cast_slice(x), cast_slice(v), duration, outs);
     }
 
     fn kick(&mut self, bodies: &Bodies<V>, forces: &Forces<V>, first: usize, dt: f64) {
@@ -109,20 +116,20 @@ impl<V: Vector> Sweep<V> {
         &self,
         bodies: &mut Bodies<V>,
         first: usize,
-        constants: &[f64x2; 3],
+        constants: &([f64x2; 2], Bound),
     ) -> usize {
-        let ([dt, duration, limit], count) = (*constants, self.positions.len() / 4 * 4);
+        let ([dt, duration], bound) = *constants;
+        let count = self.positions.len() / 4 * 4;
         let middles: &[Four] = cast_slice(&self.positions[..count]);
         let accelerations: &[Four] = cast_slice(&self.accelerations[..count]);
         let positions: &mut [Four] = cast_slice_mut(&mut bodies.positions[first..][..count]);
         let velocities: &mut [Four] = cast_slice_mut(&mut bodies.velocities[first..][..count]);
         let states = positions.iter_mut().zip(velocities).zip(middles).zip(accelerations);
         for (group, (((position, velocity), &middle), &a)) in states.enumerate() {
-            let v = advanced(cast(*velocity), cast(a), dt);
+            let v = advanced::<4>(cast(*velocity), cast(a), dt);
             let x = advanced(cast(middle), v, duration);
-            // Unlike a maximum, a sum keeps any NaN.
-            let size = |k: usize| x[k].abs() + v[k].abs();
-            if !((size(0) + size(1)) + (size(2) + size(3))).simd_le(limit).all() {
+            let size = |k: usize| bound.sizes([x[k], v[k]]);
+            if !bound.holds(size(0).max(size(1)).max(size(2).max(size(3)))) {
                 return 4 * group;
             }
             (*position, *velocity) = (cast(x), cast(v));
@@ -134,15 +141,24 @@ impl<V: Vector> Sweep<V> {
 /// The numbers of four vectors in the plane.
 type Four = [f64; 8];
 
-/// It treats every axis alike, so it takes flat numbers, and one copy serves 2D and 3D.
+/// Writes the drifted positions, and sets as many accelerations to 0, which as a pass of its own
+/// would be a call out of wasm. It takes flat numbers, so that one copy serves 2D and 3D.
 #[inline(never)]
-fn drift(positions: &[f64], velocities: &[f64], duration: f64, out: &mut [f64]) {
-    let (fours, rest): (&mut [Four], _) = out.as_chunks_mut();
+fn drift_and_clear(
+    positions: &[f64],
+    velocities: &[f64],
+    duration: f64,
+    [drifted, accelerations]: [&mut [f64]; 2],
+) {
     let states = positions.as_chunks::<8>().0.iter().zip(velocities.as_chunks::<8>().0);
-    for (out, (&x, &v)) in fours.iter_mut().zip(states) {
-        *out = cast(advanced(cast(x), cast(v), f64x2::splat(duration)));
+    let outs = drifted.as_chunks_mut::<8>().0.iter_mut().zip(accelerations.as_chunks_mut::<8>().0);
+    // LLVM would otherwise take the zeros out of the loop again.
+    let zero = std::hint::black_box(f64x2::ZERO);
+    for ((drifted, acceleration), (&x, &v)) in outs.zip(states) {
+        *drifted = cast(advanced::<4>(cast(x), cast(v), f64x2::splat(duration)));
+        *acceleration = cast([zero; 4]);
     }
-    for (at, out) in (8 * fours.len()..).zip(rest) {
-        *out = positions[at] + velocities[at] * duration;
+    for at in positions.len() / 8 * 8..positions.len() {
+        (drifted[at], accelerations[at]) = (positions[at] + velocities[at] * duration, 0.0);
     }
 }

@@ -1,9 +1,11 @@
-//! Vectors in two and three dimensions, and the angle helpers that games need.
+//! Vectors in two and three dimensions, SIMD, and the angle helpers that games need.
 
 mod angles;
 pub(crate) mod check;
 mod coords;
+pub(crate) mod lanes;
 mod order;
+mod power;
 mod random;
 mod vector;
 
@@ -13,5 +15,6 @@ pub use angles::{
 };
 pub use coords::Coords;
 pub(crate) use order::{ordered_bits, sort_floats};
+pub(crate) use power::power;
 pub(crate) use random::Random;
 pub use vector::Vector;

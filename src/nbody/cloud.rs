@@ -1,89 +1,93 @@
-//! What a solver sums over, and the law that it sums.
+//! What a solver sums over.
 
 use crate::math::Vector;
-use glam::DVec2;
+use bytemuck::cast_slice;
+use glam::{DVec2, DVec3};
 
-/// The bodies as a solver sees them: points, each with a strength.
+/// The bodies as a solver sees them: points, each with a strength. Vectors are flat numbers, as
+/// are the fields that solvers write, so that the solvers are compiled once for 2D and 3D.
 ///
-/// Body `i` is at `positions[i] + velocities[i] * lead`, so that leapfrog's first half drift
-/// needs no pass over memory of its own.
+/// A body is at `position + velocity * lead`, so that leapfrog's first half drift needs no pass
+/// over memory of its own.
 #[derive(Clone, Copy)]
-pub(crate) struct Cloud<'a, V> {
-    pub positions: &'a [V],
-    pub velocities: &'a [V],
+pub(crate) struct Cloud<'a> {
+    pub dimensions: usize,
+    pub positions: &'a [f64],
+    pub velocities: &'a [f64],
     pub lead: f64,
     /// Masses or charges. A body of strength 0 feels the field but is no source.
     pub strengths: &'a [f64],
+    /// Whether the strengths are known to be all the same, so that only the first need be read.
+    pub is_uniform: bool,
 }
 
-impl<'a, V: Vector> Cloud<'a, V> {
-    /// Bodies that are where `positions` says.
-    pub fn at_rest(positions: &'a [V], strengths: &'a [f64]) -> Self {
-        Self { positions, velocities: positions, lead: 0.0, strengths }
+/// How many of `strengths` are not 0.
+#[inline(never)]
+pub(crate) fn count_sources(strengths: &[f64]) -> usize {
+    strengths.iter().filter(|&&strength| strength != 0.0).count()
+}
+
+impl<'a> Cloud<'a> {
+    pub fn new<V: Vector>(
+        positions: &'a [V],
+        velocities: &'a [V],
+        lead: f64,
+        strengths: &'a [f64],
+    ) -> Self {
+        let (positions, velocities) = (cast_slice(positions), cast_slice(velocities));
+        Self { dimensions: V::DIM, positions, velocities, lead, strengths, is_uniform: false }
     }
 
-    /// The same bodies, if they lie in two dimensions.
-    #[inline]
-    pub fn planar(&self) -> Option<Cloud<'a, DVec2>> {
-        (V::DIM == 2).then(|| Cloud {
-            positions: bytemuck::cast_slice(self.positions),
-            velocities: bytemuck::cast_slice(self.velocities),
-            lead: self.lead,
-            strengths: self.strengths,
-        })
+    /// Bodies that are where `positions` says.
+    pub fn at_rest<V: Vector>(positions: &'a [V], strengths: &'a [f64]) -> Self {
+        Self::new(positions, positions, 0.0, strengths)
     }
 
     /// How many bodies have a strength.
     pub fn sources(&self) -> usize {
-        self.strengths.iter().filter(|&&strength| strength != 0.0).count()
+        match self.strengths.first() {
+            Some(&strength) if self.is_uniform && strength != 0.0 => self.len(),
+            _ => count_sources(self.strengths),
+        }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.positions.len()
+        self.strengths.len()
     }
 
+    /// The positions and the velocities of a cloud in two dimensions.
+    #[inline(always)]
+    pub fn planar(&self) -> [&'a [DVec2]; 2] {
+        [
+            cast_slice(self.positions.as_chunks::<2>().0),
+            cast_slice(self.velocities.as_chunks::<2>().0),
+        ]
+    }
+
+    /// Where a body is. In 2D its z is 0.
     #[inline]
-    pub fn position(&self, index: usize) -> V {
-        self.positions[index] + self.velocities[index] * self.lead
-    }
-}
-
-/// The softened and clamped inverse-square law: a unit source at offset `d` gives the field
-/// `d / s³`, with `s² = max(|d|² + softening², min_distance²)`, and nothing where `s` is 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Kernel {
-    pub softening_squared: f64,
-    pub min_distance_squared: f64,
-}
-
-impl Kernel {
-    pub fn new(softening: f64, min_distance: f64) -> Self {
-        Self {
-            softening_squared: softening * softening,
-            min_distance_squared: min_distance * min_distance,
+    pub fn position(&self, index: usize) -> DVec3 {
+        match self.dimensions {
+            2 => self.position_in::<2>(index),
+            _ => self.position_in::<3>(index),
         }
     }
 
-    /// The least `s`: the length below which the law is smooth.
-    pub fn smoothing(&self) -> f64 {
-        self.softening_squared.max(self.min_distance_squared).sqrt()
+    #[inline(always)]
+    fn position_in<const D: usize>(&self, index: usize) -> DVec3 {
+        let position = &self.positions.as_chunks::<D>().0[index];
+        let velocity = &self.velocities.as_chunks::<D>().0[index];
+        let along = |axis: usize| position[axis] + velocity[axis] * self.lead;
+        DVec3::new(along(0), along(1), if D == 3 { along(D - 1) } else { 0.0 })
     }
 
-    /// `1 / s³` at a squared distance.
-    #[inline]
-    pub fn inverse_cube(&self, distance_squared: f64) -> f64 {
-        let s2 = (distance_squared + self.softening_squared).max(self.min_distance_squared);
-        let s3 = s2 * s2.sqrt();
-        if s3 > f64::MIN_POSITIVE { 1.0 / s3 } else { 0.0 }
-    }
-
-    /// The depth of a unit source's well: `1 / s`, and inside the clamp the integral of the
-    /// clamped field, which is a parabola.
-    #[inline]
-    pub fn depth(&self, distance_squared: f64) -> f64 {
-        let soft = distance_squared + self.softening_squared;
-        let s2 = soft.max(self.min_distance_squared);
-        (1.5 * s2 - 0.5 * soft) * self.inverse_cube(distance_squared)
+    /// Sets one body's vector among `fields`.
+    #[inline(always)]
+    pub fn write(&self, fields: &mut [f64], index: usize, value: DVec3) {
+        let field = &mut fields[index * self.dimensions..][..self.dimensions];
+        // In 2D the last axis is y, which is then written over.
+        field[self.dimensions - 1] = value.z;
+        (field[0], field[1]) = (value.x, value.y);
     }
 }

@@ -1,14 +1,14 @@
 //! The direct solver: each pair once, applied to both bodies, two pairs at a time in `f64`.
 
 use super::{Cloud, Kernel};
-use crate::error::{Error, Result, reserve};
+use crate::error::{Error, Result, reserve, resize};
 use crate::limits::MAX_DIRECT_PAIRS;
-use crate::math::Vector;
+use crate::math::lanes::greater;
 use glam::DVec3;
 use std::ops::Range;
 use wide::f64x2;
 
-/// Bodies that are packed at once where only a few others act on them; they stay in cache.
+/// Bodies that are taken at once where they meet only a few others; they stay in cache.
 const BLOCK: usize = 256;
 
 /// The least `s²` in the field. It keeps a weight finite at a singular point, where the offset is
@@ -17,20 +17,30 @@ const LEAST_SQUARE: f64 = 1e-160;
 /// So far away that `s³` overflows, and every weight is 0.
 const NOWHERE: DVec3 = DVec3::new(1e150, 0.0, 0.0);
 
-/// Two bodies, one to a lane. In 2D the third axis lies unused.
+/// Two vectors, one to a lane. In 2D the third axis lies unused.
+type Two = [f64x2; 3];
+
+/// Two bodies.
 #[derive(Clone, Copy, Default)]
 struct Pack {
-    position: [f64x2; 3],
+    position: Two,
     strength: f64x2,
-    field: [f64x2; 3],
+    field: Two,
 }
 
 /// The scratch space of the direct sum.
 #[derive(Default)]
 pub(super) struct Direct {
     packs: Vec<Pack>,
-    /// The bodies in `packs`, where they are not a plain range.
+    /// Indices of bodies. The last of them are those in `packs`.
     members: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Sources,
+    Tracers,
+    All,
 }
 
 /// The pairs in a direct sum over `count` bodies of which `sources` have a strength.
@@ -52,94 +62,54 @@ pub(super) fn check_pairs(count: usize, sources: usize) -> Result<()> {
 
 impl Direct {
     /// Writes the field at every body. It costs sources × bodies.
-    pub fn field<V: Vector>(
-        &mut self,
-        cloud: &Cloud<V>,
-        kernel: &Kernel,
-        out: &mut [V],
-    ) -> Result<()> {
+    pub fn field(&mut self, cloud: &Cloud, kernel: &Kernel, out: &mut [f64]) -> Result<()> {
         let sources = self.pack_sources(cloud)?;
         let strength = |&index: &u32| cloud.strengths[index as usize];
         let are_equal = self.members.windows(2).all(|two| strength(&two[0]) == strength(&two[1]));
-        self.interact::<V>(sources, are_equal, kernel);
-        for (slot, &index) in self.members.iter().enumerate() {
-            out[index as usize] = lane(&self.packs[slot / 2].field, slot % 2);
-        }
+        self.interact(sources, row_for(cloud, are_equal), kernel);
+        self.unpack(cloud, 0, out);
         if sources == cloud.len() {
             return Ok(());
         }
+        let row = row_for(cloud, false);
         for block in blocks(cloud.len()) {
             self.members.truncate(sources);
-            reserve(&mut self.members, BLOCK)?;
-            self.members.extend(block.filter(|&i| cloud.strengths[i] == 0.0).map(|i| i as u32));
-            let (pulling, tracers) = self.members.split_at(sources);
-            if tracers.is_empty() {
+            if self.pack(cloud, block, Wanted::Tracers)? == 0 {
                 continue;
             }
-            pack(&mut self.packs, cloud, tracers.len(), |slot| tracers[slot] as usize)?;
-            for &source in pulling {
+            for &source in &self.members[..sources] {
                 let source = source as usize;
-                row::<V, false>(
-                    cloud.position(source),
-                    cloud.strengths[source],
-                    &mut self.packs,
-                    kernel,
-                );
+                row(cloud.position(source), cloud.strengths[source], &mut self.packs, kernel);
             }
-            for (slot, &index) in tracers.iter().enumerate() {
-                out[index as usize] = lane(&self.packs[slot / 2].field, slot % 2);
-            }
+            self.unpack(cloud, sources, out);
         }
         Ok(())
     }
 
     /// Writes the field from every pair that holds one of the first `leaders` bodies.
-    pub fn field_of_leaders<V: Vector>(
+    pub fn field_of_leaders(
         &mut self,
-        cloud: &Cloud<V>,
+        cloud: &Cloud,
         leaders: usize,
         kernel: &Kernel,
-        out: &mut [V],
+        out: &mut [f64],
     ) -> Result<()> {
-        pack(&mut self.packs, cloud, cloud.len(), |slot| slot)?;
-        self.interact::<V>(leaders, false, kernel);
-        for (slot, value) in out.iter_mut().enumerate() {
-            *value = lane(&self.packs[slot / 2].field, slot % 2);
-        }
-        Ok(())
-    }
-
-    /// Adds the field at each of `points` to `out`.
-    pub fn field_at<V: Vector>(
-        &mut self,
-        cloud: &Cloud<V>,
-        kernel: &Kernel,
-        points: &[V],
-        out: &mut [V],
-    ) -> Result<()> {
-        for block in blocks(cloud.len()) {
-            pack(&mut self.packs, cloud, block.len(), |slot| block.start + slot)?;
-            for (&point, value) in points.iter().zip(&mut *out) {
-                *value += row::<V, false>(point, 0.0, &mut self.packs, kernel);
-            }
-        }
+        self.members.clear();
+        self.pack(cloud, 0..cloud.len(), Wanted::All)?;
+        self.interact(leaders, row_for(cloud, false), kernel);
+        self.unpack(cloud, 0, out);
         Ok(())
     }
 
     /// Σ strength · strength · depth over every pair that holds one of the first `leaders` bodies.
-    pub fn potential<V: Vector>(
-        &mut self,
-        cloud: &Cloud<V>,
-        leaders: usize,
-        kernel: &Kernel,
-    ) -> Result<f64> {
+    pub fn potential(&mut self, cloud: &Cloud, leaders: usize, kernel: &Kernel) -> Result<f64> {
         self.pack_sources(cloud)?;
         let mut total = 0.0;
         for slot in 0..self.members.partition_point(|&index| (index as usize) < leaders) {
-            let (position, strength) = self.packs[slot / 2].body::<V>(slot % 2);
+            let (position, strength) = self.packs[slot / 2].body(slot % 2);
             let mut sum = f64x2::ZERO;
             for pack in &self.packs[slot / 2 + 1..] {
-                let distance_squared = length_squared::<V>(&pack.offset_from(position));
+                let distance_squared = length_squared::<3>(&offsets(&pack.position, position));
                 let soft = distance_squared + kernel.softening_squared;
                 let s2 = soft.fast_max(f64x2::splat(kernel.min_distance_squared));
                 let s3 = s2 * s2.sqrt();
@@ -148,7 +118,7 @@ impl Direct {
             }
             let mut depth = sum.to_array()[0] + sum.to_array()[1];
             if slot % 2 == 0 {
-                let (mate, mate_strength) = self.packs[slot / 2].body::<V>(1);
+                let (mate, mate_strength) = self.packs[slot / 2].body(1);
                 depth += kernel.depth((mate - position).length_squared()) * mate_strength;
             }
             total += strength * depth;
@@ -157,53 +127,114 @@ impl Direct {
     }
 
     /// Packs the bodies that have a strength, and returns their number.
-    fn pack_sources<V: Vector>(&mut self, cloud: &Cloud<V>) -> Result<usize> {
-        let sources = cloud.sources();
-        check_pairs(cloud.len(), sources)?;
+    fn pack_sources(&mut self, cloud: &Cloud) -> Result<usize> {
+        check_pairs(cloud.len(), cloud.sources())?;
         self.members.clear();
-        reserve(&mut self.members, sources)?;
-        let indices = 0..cloud.len() as u32;
-        self.members.extend(indices.filter(|&i| cloud.strengths[i as usize] != 0.0));
-        pack(&mut self.packs, cloud, sources, |slot| self.members[slot] as usize)?;
-        Ok(sources)
+        self.pack(cloud, 0..cloud.len(), Wanted::Sources)
+    }
+
+    /// Adds to the members those of `bodies` that are `wanted`, packs those alone, and
+    /// returns their number.
+    fn pack(&mut self, cloud: &Cloud, bodies: Range<usize>, wanted: Wanted) -> Result<usize> {
+        let first = self.members.len();
+        for (index, &strength) in (bodies.start as u32..).zip(&cloud.strengths[bodies]) {
+            if wanted == Wanted::All || (wanted == Wanted::Tracers) == (strength == 0.0) {
+                if self.members.len() == self.members.capacity() {
+                    reserve(&mut self.members, 1)?;
+                }
+                self.members.push(index);
+            }
+        }
+        self.pack_members(cloud, first)
+    }
+
+    /// An odd one out is paired with a body that lies [`NOWHERE`].
+    #[inline(never)]
+    fn pack_members(&mut self, cloud: &Cloud, first: usize) -> Result<usize> {
+        let members = &self.members[first..];
+        resize(&mut self.packs, members.len().div_ceil(2), Pack::default())?;
+        let body = |&index: &u32| (cloud.position(index as usize), cloud.strengths[index as usize]);
+        for (pack, two) in self.packs.iter_mut().zip(members.chunks(2)) {
+            let ((a, first), (b, second)) =
+                (body(&two[0]), two.get(1).map_or((NOWHERE, 0.0), body));
+            let strength = f64x2::new([first, second]);
+            *pack = Pack { position: side_by_side(a, b), strength, field: [f64x2::ZERO; 3] };
+        }
+        Ok(members.len())
+    }
+
+    /// Writes the fields of the packed bodies, which are the members from `first` on.
+    #[inline(never)]
+    fn unpack(&self, cloud: &Cloud, first: usize, out: &mut [f64]) {
+        for (slot, &index) in self.members[first..].iter().enumerate() {
+            cloud.write(out, index as usize, lane(&self.packs[slot / 2].field, slot % 2));
+        }
     }
 
     /// Lets each of the first `leaders` packed bodies meet all that follow it.
-    fn interact<V: Vector>(&mut self, leaders: usize, are_equal: bool, kernel: &Kernel) {
+    #[inline(never)]
+    fn interact(&mut self, leaders: usize, row: Row, kernel: &Kernel) {
         for slot in 0..leaders {
             let (before, after) = self.packs.split_at_mut(slot / 2 + 1);
             let own = &mut before[slot / 2];
-            let (position, strength) = own.body::<V>(slot % 2);
-            let row = if are_equal { row::<V, true> } else { row::<V, false> };
+            let (position, strength) = own.body(slot % 2);
             let field = row(position, strength, after, kernel);
-            let [first, second] = if slot % 2 == 0 {
-                let (mate, mate_strength) = own.body::<V>(1);
+            let fields = if slot % 2 == 0 {
+                let (mate, mate_strength) = own.body(1);
                 let offset = mate - position;
                 let pull = offset * kernel.inverse_cube(offset.length_squared());
-                [field + pull * mate_strength, pull * -strength]
+                side_by_side(field + pull * mate_strength, pull * -strength)
             } else {
-                [V::ZERO, field]
+                side_by_side(DVec3::ZERO, field)
             };
-            for axis in 0..V::DIM {
-                own.field[axis] += f64x2::new([first[axis], second[axis]]);
+            own.field.iter_mut().zip(fields).for_each(|(sum, field)| *sum += field);
+        }
+    }
+}
+
+/// Adds the field at each of `points` to `out`. It reads the cloud once, and copies none of it.
+pub(super) fn field_at(cloud: &Cloud, kernel: &Kernel, points: &[DVec3], out: &mut [DVec3]) {
+    let field_of = if cloud.dimensions == 2 { field_of::<2> } else { field_of::<3> };
+    for block in blocks(cloud.len()) {
+        for (&point, out) in points.iter().zip(&mut *out) {
+            *out += field_of(cloud, block.clone(), point, kernel);
+            if block.len() % 2 == 1 {
+                let offset = cloud.position(block.end - 1) - point;
+                let weight = kernel.inverse_cube(offset.length_squared());
+                *out += offset * weight * cloud.strengths[block.end - 1];
             }
         }
     }
 }
 
-impl Pack {
-    #[inline]
-    fn body<V: Vector>(&self, side: usize) -> (V, f64) {
-        (lane(&self.position, side), self.strength.as_array()[side])
-    }
-
-    #[inline(always)]
-    fn offset_from<V: Vector>(&self, point: V) -> [f64x2; 3] {
-        let mut offset = [f64x2::ZERO; 3];
-        for axis in 0..V::DIM {
-            offset[axis] = self.position[axis] - point[axis];
+/// The field at a point of some `bodies`, but for an odd one at their end.
+#[inline(never)]
+fn field_of<const D: usize>(
+    cloud: &Cloud,
+    bodies: Range<usize>,
+    point: DVec3,
+    kernel: &Kernel,
+) -> DVec3 {
+    let (law, lead, mut sum) = (Law::new(kernel), f64x2::splat(cloud.lead), [f64x2::ZERO; 3]);
+    let positions = cloud.positions.as_chunks::<D>().0[bodies.clone()].as_chunks::<2>().0;
+    let velocities = cloud.velocities.as_chunks::<D>().0[bodies.clone()].as_chunks::<2>().0;
+    let strengths = cloud.strengths[bodies].as_chunks::<2>().0;
+    for (([a, b], [u, v]), &strength) in positions.iter().zip(velocities).zip(strengths) {
+        let along =
+            |axis: usize| f64x2::new([a[axis], b[axis]]) + f64x2::new([u[axis], v[axis]]) * lead;
+        let offset = offsets(&[along(0), along(1), along(D - 1)], point);
+        let weight = 1.0 / law.cubes::<D>(&offset);
+        for axis in 0..D {
+            sum[axis] += offset[axis] * weight * f64x2::new(strength);
         }
-        offset
+    }
+    lane(&sum, 0) + lane(&sum, 1)
+}
+
+impl Pack {
+    #[inline(always)]
+    fn body(&self, side: usize) -> (DVec3, f64) {
+        (lane(&self.position, side), self.strength.as_array()[side])
     }
 }
 
@@ -211,59 +242,76 @@ fn blocks(count: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).step_by(BLOCK).map(move |start| start..count.min(start + BLOCK))
 }
 
-#[inline]
-fn lane<V: Vector>(axes: &[f64x2; 3], side: usize) -> V {
-    V::from_fn(|axis| axes[axis].as_array()[side])
-}
-
-/// Packs `count` bodies. An odd one out is paired with a body that lies [`NOWHERE`].
-#[inline]
-fn pack<V: Vector>(
-    packs: &mut Vec<Pack>,
-    cloud: &Cloud<V>,
-    count: usize,
-    index_of: impl Fn(usize) -> usize,
-) -> Result<()> {
-    packs.clear();
-    reserve(packs, count.div_ceil(2))?;
-    for slot in (0..count).step_by(2) {
-        let body = |index: usize| (cloud.position(index).to_3d(), cloud.strengths[index]);
-        let (a, first) = body(index_of(slot));
-        let (b, second) = if slot + 1 < count { body(index_of(slot + 1)) } else { (NOWHERE, 0.0) };
-        packs.push(Pack {
-            position: [f64x2::new([a.x, b.x]), f64x2::new([a.y, b.y]), f64x2::new([a.z, b.z])],
-            strength: f64x2::new([first, second]),
-            field: [f64x2::ZERO; 3],
-        });
-    }
-    Ok(())
+#[inline(always)]
+fn side_by_side(a: DVec3, b: DVec3) -> Two {
+    [f64x2::new([a.x, b.x]), f64x2::new([a.y, b.y]), f64x2::new([a.z, b.z])]
 }
 
 #[inline(always)]
-fn length_squared<V: Vector>(offset: &[f64x2; 3]) -> f64x2 {
-    (1..V::DIM).fold(offset[0] * offset[0], |sum, axis| sum + offset[axis] * offset[axis])
+fn lane([x, y, z]: &Two, side: usize) -> DVec3 {
+    DVec3::new(x.as_array()[side], y.as_array()[side], z.as_array()[side])
+}
+
+#[inline(always)]
+fn offsets(&[x, y, z]: &Two, from: DVec3) -> Two {
+    [x - from.x, y - from.y, z - from.z]
+}
+
+#[inline(always)]
+fn length_squared<const D: usize>(&[x, y, z]: &Two) -> f64x2 {
+    if D == 2 { x * x + y * y } else { x * x + y * y + z * z }
+}
+
+/// A [`Kernel`] in both lanes.
+struct Law {
+    softening: f64x2,
+    floor: f64x2,
+}
+
+impl Law {
+    #[inline(always)]
+    fn new(kernel: &Kernel) -> Self {
+        let floor = greater(kernel.min_distance_squared, LEAST_SQUARE);
+        Self { softening: kernel.softening_squared.into(), floor: floor.into() }
+    }
+
+    /// `s³` at two offsets.
+    #[inline(always)]
+    fn cubes<const D: usize>(&self, offset: &Two) -> f64x2 {
+        let s2 = (length_squared::<D>(offset) + self.softening).fast_max(self.floor);
+        s2 * s2.sqrt()
+    }
+}
+
+type Row = fn(DVec3, f64, &mut [Pack], &Kernel) -> DVec3;
+
+fn row_for(cloud: &Cloud, are_equal: bool) -> Row {
+    match (cloud.dimensions, are_equal) {
+        (2, true) => row::<2, true>,
+        (2, false) => row::<2, false>,
+        (_, true) => row::<3, true>,
+        (_, false) => row::<3, false>,
+    }
 }
 
 /// Adds one body's field to every pack, and returns their field at that body. If all strengths
 /// are `EQUAL`, a fifth of the arithmetic falls away.
 #[inline(never)]
-fn row<V: Vector, const EQUAL: bool>(
-    position: V,
+fn row<const D: usize, const EQUAL: bool>(
+    position: DVec3,
     strength: f64,
     packs: &mut [Pack],
     kernel: &Kernel,
-) -> V {
-    let floor = f64x2::splat(kernel.min_distance_squared.max(LEAST_SQUARE));
-    let mut sum = [f64x2::ZERO; 3];
+) -> DVec3 {
+    let (law, mut sum) = (Law::new(kernel), [f64x2::ZERO; 3]);
     for pack in packs {
-        let offset = pack.offset_from(position);
-        let s2 = (length_squared::<V>(&offset) + kernel.softening_squared).fast_max(floor);
-        let weight = if EQUAL { strength } else { 1.0 } / (s2 * s2.sqrt());
-        for axis in 0..V::DIM {
+        let offset = offsets(&pack.position, position);
+        let weight = if EQUAL { strength } else { 1.0 } / law.cubes::<D>(&offset);
+        for axis in 0..D {
             let pull = offset[axis] * weight;
             sum[axis] += if EQUAL { pull } else { pull * pack.strength };
             pack.field[axis] -= if EQUAL { pull } else { pull * strength };
         }
     }
-    lane::<V>(&sum, 0) + lane::<V>(&sum, 1)
+    lane(&sum, 0) + lane(&sum, 1)
 }

@@ -1,37 +1,38 @@
 //! The field of one pair force: it runs the planned solver, and holds it to the tolerance.
 
-use super::audit::{Batch, Sample};
+use super::audit::Sample;
 use super::direct::{Direct, check_pairs};
-use super::mesh::{Layout, Mesh};
+use super::mesh::{Layout, Mesh, Table};
 use super::plan::Plan;
 use super::{Cloud, Settings, Solver, Tree};
 use crate::bytes::{Reader, Writer, damaged};
 use crate::error::{Error, Number, Result, resize};
 use crate::math::Vector;
 use bytemuck::{cast_slice, cast_slice_mut};
+use glam::DVec3;
 
 /// Up to this many sources, `auto` is exact.
 const EXACT_SOURCES: usize = 256;
 
 /// `Σ strength·d / s³` at every body, by whichever solver serves.
 #[derive(Default)]
-pub(crate) struct Field<V> {
+pub(crate) struct Field {
     plan: Plan,
     direct: Direct,
-    tree: Tree<V>,
+    tree: Tree,
     mesh: Mesh,
     /// The field at each body, unless the mesh has it.
-    values: Vec<V>,
+    values: Vec<f64>,
 }
 
-impl<V: Vector> Field<V> {
+impl Field {
     /// Refuses, at set-up, a solver that was asked for by name and cannot serve these bodies.
-    pub fn admit(cloud: &Cloud<V>, settings: &Settings) -> Result<()> {
+    pub fn admit(cloud: &Cloud, settings: &Settings) -> Result<()> {
         let Settings { kernel, solver, tolerance } = *settings;
-        match (solver, cloud.planar()) {
-            (Solver::Direct, _) => check_pairs(cloud.len(), cloud.sources()),
-            (Solver::Mesh, Some(flat))
-                if flat.len() > 0 && Layout::choose(&flat, &kernel, tolerance).is_none() =>
+        match solver {
+            Solver::Direct => check_pairs(cloud.len(), cloud.sources()),
+            Solver::Mesh
+                if cloud.len() > 0 && Layout::choose(cloud, &kernel, tolerance).is_none() =>
             {
                 Err(too_sharp(kernel.smoothing()))
             }
@@ -50,7 +51,7 @@ impl<V: Vector> Field<V> {
     }
 
     /// Evaluates the field, for [`Self::add_to`] to hand out.
-    pub fn solve(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<()> {
+    pub fn solve(&mut self, cloud: &Cloud, settings: &Settings) -> Result<()> {
         if is_exact(cloud, settings) {
             if !self.plan.is_empty() {
                 self.plan = Plan::default();
@@ -65,7 +66,7 @@ impl<V: Vector> Field<V> {
     /// tightened or changed until one does; after that the audit is spread over the evaluations.
     fn solve_within_tolerance(
         &mut self,
-        cloud: &Cloud<V>,
+        cloud: &Cloud,
         settings: &Settings,
         mut untried: bool,
     ) -> Result<()> {
@@ -80,15 +81,11 @@ impl<V: Vector> Field<V> {
                 return Ok(());
             }
             if !untried {
-                return self.audit_a_little(cloud, settings);
+                self.audit_a_little(cloud, settings);
+                return Ok(());
             }
-            let sample = match &mut sample {
-                Some(sample) => sample,
-                none => {
-                    let direct = &mut self.direct;
-                    none.insert(Sample::new(cloud, &settings.kernel, direct, self.plan.age)?)
-                }
-            };
+            let seed = self.plan.age;
+            let sample = sample.get_or_insert_with(|| Sample::new(cloud, &settings.kernel, seed));
             let excess = sample.excess(settings.tolerance, &|index| self.at(cloud, index));
             if excess <= 1.0 || !self.plan.correct(excess) {
                 return Ok(());
@@ -97,62 +94,66 @@ impl<V: Vector> Field<V> {
     }
 
     /// Runs the planned solver once. Returns false if the bodies have outgrown the mesh.
-    fn run(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<bool> {
+    fn run(&mut self, cloud: &Cloud, settings: &Settings) -> Result<bool> {
         let (kernel, aim) = (&settings.kernel, self.plan.aim(settings.tolerance));
         let Self { direct, tree, mesh, values, .. } = self;
-        match (self.plan.solver(), cloud.planar()) {
-            (Solver::Mesh, Some(flat)) => {
-                let is_new = self.plan.has_new_layout();
-                let outsiders = mesh.deposit(&flat, &self.plan.layout)?;
-                if !(self.plan.allows(outsiders) && mesh.solve(&flat, kernel, aim)?) {
-                    self.plan.reject_layout(is_new);
-                    return Ok(false);
-                }
+        let solver = self.plan.solver();
+        if solver == Solver::Mesh {
+            let is_new = self.plan.has_new_layout();
+            let outsiders = mesh.deposit(cloud, &self.plan.layout)?;
+            let serves = self.plan.allows(outsiders) && mesh.solve(cloud, kernel, aim)?;
+            if !serves {
+                self.plan.reject_layout(is_new);
             }
-            (solver, _) => {
-                resize(values, cloud.len(), V::ZERO)?;
-                match solver {
-                    Solver::Direct => direct.field(cloud, kernel, values)?,
-                    _ => tree.field(cloud, kernel, aim, values)?,
-                }
-            }
+            return Ok(serves);
+        }
+        resize(values, cloud.positions.len(), 0.0)?;
+        match solver {
+            Solver::Direct => direct.field(cloud, kernel, values)?,
+            _ => tree.field(cloud, kernel, aim, values)?,
         }
         Ok(true)
     }
 
-    fn audit_a_little(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<()> {
-        if !self.plan.audit.can_afford(self.plan.cost, cloud.len()) {
-            return Ok(());
-        }
-        let direct = &mut self.direct;
-        let batch = Batch::new(cloud, &settings.kernel, direct, self.plan.age)?;
-        let findings = batch.findings(&|index| self.at(cloud, index));
-        if let Some(excess) = self.plan.audit.record(findings, settings.tolerance) {
+    fn audit_a_little(&mut self, cloud: &Cloud, settings: &Settings) {
+        let Plan { mut audit, cost, age, .. } = self.plan;
+        let verdict = audit.advance(cloud, settings, (cost, age), &|index| self.at(cloud, index));
+        self.plan.audit = audit;
+        if let Some(excess) = verdict {
             self.plan.correct(excess);
         }
-        Ok(())
     }
 
-    fn at(&self, cloud: &Cloud<V>, index: usize) -> V {
-        let mut field = [V::ZERO];
-        self.add_to(index, &[cloud.position(index)], 1.0, &mut field);
-        field[0]
+    fn at(&self, cloud: &Cloud, index: usize) -> DVec3 {
+        let (position, mut field) = (cloud.position(index).to_array(), [0.0; 3]);
+        let dimensions = cloud.dimensions;
+        self.add_flat(index * dimensions, &position[..dimensions], 1.0, &mut field[..dimensions]);
+        field.into()
+    }
+
+    /// The field within the mesh, if that made it, for a loop that reads it by itself.
+    pub fn table(&self) -> Option<Table<'_>> {
+        (self.solver() == Solver::Mesh).then(|| self.mesh.table())
     }
 
     /// Adds `scale` times the field at the bodies `first..`, which lie at `positions`, to `out`.
     #[inline]
-    pub fn add_to(&self, first: usize, positions: &[V], scale: f64, out: &mut [V]) {
-        if V::DIM == 2 && self.solver() == Solver::Mesh {
-            self.mesh.add_to(first, cast_slice(positions), scale, cast_slice_mut(out));
-        } else {
-            for (out, &value) in out.iter_mut().zip(&self.values[first..]) {
-                *out += value * scale;
-            }
+    pub fn add_to<V: Vector>(&self, first: usize, positions: &[V], scale: f64, out: &mut [V]) {
+        self.add_flat(first * V::DIM, cast_slice(positions), scale, cast_slice_mut(out));
+    }
+
+    #[inline(never)]
+    fn add_flat(&self, start: usize, positions: &[f64], scale: f64, out: &mut [f64]) {
+        if self.solver() == Solver::Mesh {
+            return self.mesh.add_to(start / 2, cast_slice(positions), scale, cast_slice_mut(out));
+        }
+        for (out, &value) in out.iter_mut().zip(&self.values[start..]) {
+            *out += value * scale;
         }
     }
 
     /// `Σ strength·strength·depth` over all pairs.
-    pub fn potential(&mut self, cloud: &Cloud<V>, settings: &Settings) -> Result<f64> {
+    pub fn potential(&mut self, cloud: &Cloud, settings: &Settings) -> Result<f64> {
         let kernel = &settings.kernel;
         if is_exact(cloud, settings) {
             return self.direct.potential(cloud, cloud.len(), kernel);
@@ -163,9 +164,9 @@ impl<V: Vector> Field<V> {
         }
         let Self { direct, tree, mesh, .. } = self;
         let aim = self.plan.aim(settings.tolerance);
-        match (self.plan.solver(), cloud.planar()) {
-            (Solver::Mesh, Some(flat)) => mesh.potential(&flat, kernel, aim),
-            (Solver::Direct, _) => direct.potential(cloud, cloud.len(), kernel),
+        match self.plan.solver() {
+            Solver::Mesh => mesh.potential(cloud, kernel, aim),
+            Solver::Direct => direct.potential(cloud, cloud.len(), kernel),
             _ => tree.potential(cloud, kernel, aim),
         }
     }
@@ -177,7 +178,7 @@ impl<V: Vector> Field<V> {
 
     pub fn load(reader: &mut Reader) -> Result<Self> {
         let plan = reader.list::<Plan>()?.pop().unwrap_or_default();
-        if !plan.is_valid() || V::DIM != 2 && plan.solver() == Solver::Mesh {
+        if !plan.is_valid() {
             return Err(damaged());
         }
         Ok(Self { plan, ..Self::default() })
@@ -185,7 +186,7 @@ impl<V: Vector> Field<V> {
 }
 
 /// Whether the direct sum serves, with no plan to make.
-fn is_exact<V: Vector>(cloud: &Cloud<V>, settings: &Settings) -> bool {
+fn is_exact(cloud: &Cloud, settings: &Settings) -> bool {
     let mut sources = cloud.strengths.iter().filter(|&&strength| strength != 0.0);
     match settings.solver {
         Solver::Direct => true,

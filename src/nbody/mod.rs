@@ -4,14 +4,15 @@ mod audit;
 mod cloud;
 mod direct;
 mod field;
-pub(crate) mod lanes;
-mod mesh;
+mod kernel;
+pub(crate) mod mesh;
 mod plan;
 mod settings;
 mod tree;
 
-pub(crate) use cloud::{Cloud, Kernel};
+pub(crate) use cloud::{Cloud, count_sources};
 pub(crate) use field::Field;
+pub(crate) use kernel::Kernel;
 pub(crate) use settings::Settings;
 pub use settings::Solver;
 use tree::Tree;

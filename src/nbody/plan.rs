@@ -4,7 +4,6 @@ use super::audit::Rolling;
 use super::direct::{check_pairs, pairs};
 use super::mesh::Layout;
 use super::{Cloud, Settings, Solver, Tree};
-use crate::math::Vector;
 use bytemuck::{Pod, Zeroable};
 
 /// Evaluations between looks at the costs, and between second chances for solvers that missed.
@@ -21,7 +20,7 @@ const PROBES: usize = 16;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Plan {
-    /// An index into [`SOLVERS`].
+    /// [`DIRECT`], [`TREE`] or [`MESH`].
     solver: u32,
     /// Evaluations since the plan was made.
     pub age: u32,
@@ -42,9 +41,9 @@ pub(super) struct Plan {
     pub audit: Rolling,
 }
 
-const SOLVERS: [Solver; 3] = [Solver::Direct, Solver::Tree, Solver::Mesh];
-const TREE: usize = 0;
-const MESH: usize = 1;
+const DIRECT: u32 = 0;
+const TREE: u32 = 1;
+const MESH: u32 = 2;
 
 impl Default for Plan {
     fn default() -> Self {
@@ -54,7 +53,12 @@ impl Default for Plan {
 
 impl Plan {
     pub fn solver(&self) -> Solver {
-        SOLVERS[self.solver as usize]
+        [Solver::Direct, Solver::Tree, Solver::Mesh][self.solver as usize]
+    }
+
+    /// Where in `shares` the solver in use has its own.
+    fn own_share(&self) -> usize {
+        usize::from(self.solver == MESH)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,16 +67,16 @@ impl Plan {
 
     /// The error that the solver in use aims at.
     pub fn aim(&self, tolerance: f64) -> f64 {
-        let share = self.shares[usize::from(self.solver() == Solver::Mesh)];
+        let share = self.shares[self.own_share()];
         // A tree that was ruled out runs only where nothing else can.
         tolerance * if share > 0.0 { share } else { 0.25 }
     }
 
     /// Starts afresh if the bodies are no longer the ones planned for, and says whether it did.
-    pub fn follow<V: Vector>(&mut self, cloud: &Cloud<V>) -> bool {
+    pub fn follow(&mut self, cloud: &Cloud) -> bool {
         let count = cloud.len() as u32;
         let fresh = count.abs_diff(self.count) > self.count / 10
-            || self.solver() == Solver::Direct && cloud.sources() as u32 / 2 > self.sources
+            || self.solver == DIRECT && cloud.sources() as u32 / 2 > self.sources
             || self.move_probes(cloud) >= PROBES / 4;
         if fresh {
             *self = Self { count, shares: [1.0; 2], ..Self::zeroed() };
@@ -88,12 +92,12 @@ impl Plan {
     }
 
     /// Updates the probes, and returns how many changed by more than a step's motion explains.
-    fn move_probes<V: Vector>(&mut self, cloud: &Cloud<V>) -> usize {
+    fn move_probes(&mut self, cloud: &Cloud) -> usize {
         let stride = (self.count - self.count / 10) as usize / (PROBES + 1);
         let mut jumps = 0;
         for (k, probe) in self.probes.iter_mut().enumerate() {
             let offset = cloud.position((k + 1) * stride) - cloud.position(k * stride);
-            let now = offset.to_3d().extend(cloud.strengths[k * stride]);
+            let now = offset.extend(cloud.strengths[k * stride]);
             let before = glam::DVec4::from(std::mem::replace(probe, now.into()));
             let (change, size) = ((now - before).abs(), before.abs());
             let moved = change.truncate().max_element() > 0.5 * size.truncate().max_element();
@@ -108,15 +112,15 @@ impl Plan {
 
     /// Takes the solver that was asked for if it can serve, and otherwise the cheapest.
     /// Returns whether that is another solver than before.
-    pub fn choose<V: Vector>(&mut self, cloud: &Cloud<V>, settings: &Settings) -> bool {
+    pub fn choose(&mut self, cloud: &Cloud, settings: &Settings) -> bool {
         let (count, sources, tolerance) = (cloud.len(), cloud.sources(), settings.tolerance);
-        let tree = Tree::<V>::cost(count, sources, tolerance * self.shares[TREE].max(LEAST_SHARE));
-        let mesh = cloud
-            .planar()
-            .filter(|_| settings.solver != Solver::Tree && self.shares[MESH] > 0.0)
-            .and_then(|flat| {
-                Layout::choose(&flat, &settings.kernel, tolerance * self.shares[MESH])
-            });
+        let [tree_share, mesh_share] = self.shares;
+        let tree_aim = tolerance * tree_share.max(LEAST_SHARE);
+        let tree = Tree::cost(cloud.dimensions, count, sources, tree_aim);
+        let may_mesh = cloud.dimensions == 2 && settings.solver != Solver::Tree && mesh_share > 0.0;
+        let mesh = may_mesh
+            .then(|| Layout::choose(cloud, &settings.kernel, tolerance * mesh_share))
+            .flatten();
         self.sources = sources as u32;
         self.take_cheapest(count, settings, tree, mesh)
     }
@@ -131,7 +135,8 @@ impl Plan {
         let (before, sources) = (self.solver, self.sources as usize);
         let direct = pairs(count, sources) as f64;
         let reachable = settings.tolerance >= FINEST_TOLERANCE;
-        let direct_wins = match self.shares[TREE] > 0.0 {
+        let [tree_share, _] = self.shares;
+        let direct_wins = match tree_share > 0.0 {
             _ if !reachable => true,
             true => direct <= tree && settings.solver != Solver::Tree,
             // What no tightening mends is a field that cancels to rounding, as among coincident
@@ -139,17 +144,17 @@ impl Plan {
             false => direct <= 10.0 * tree,
         };
         let exact = direct_wins && check_pairs(count, sources).is_ok();
-        (self.solver, self.cost) = if exact { (0, direct) } else { (1, tree) };
+        (self.solver, self.cost) = if exact { (DIRECT, direct) } else { (TREE, tree) };
         if let Some((layout, cost)) = mesh.filter(|_| reachable)
             && (cost < self.cost || settings.solver == Solver::Mesh)
         {
             // A new shape costs a new spectrum, which a slight gain does not repay.
             let nodes = |layout: Layout| layout.nodes[0] * layout.nodes[1];
-            let serves = before == 2 && self.allowance > 0 && layout.cell == self.layout.cell;
+            let serves = before == MESH && self.allowance > 0 && layout.cell == self.layout.cell;
             if !serves || 4 * nodes(layout) < 3 * nodes(self.layout) {
                 (self.layout, self.allowance) = (layout, 0);
             }
-            (self.solver, self.cost) = (2, cost);
+            (self.solver, self.cost) = (MESH, cost);
         }
         self.stale = 0;
         if self.solver != before {
@@ -175,14 +180,14 @@ impl Plan {
     pub fn reject_layout(&mut self, is_new: bool) {
         self.allowance = 0;
         if is_new {
-            self.shares[MESH] = 0.0;
+            self.shares[self.own_share()] = 0.0;
         }
     }
 
     /// Corrects the aim of the solver in use, whose error was `excess` times what may pass.
     /// Returns whether it is now tighter.
     pub fn correct(&mut self, excess: f64) -> bool {
-        let share = &mut self.shares[usize::from(SOLVERS[self.solver as usize] == Solver::Mesh)];
+        let share = &mut self.shares[self.own_share()];
         let before = *share;
         if excess > 1.0 {
             *share *= (0.75 / excess).clamp(0.1, 0.7);
@@ -195,7 +200,7 @@ impl Plan {
     }
 
     pub fn is_valid(&self) -> bool {
-        (self.solver < 2 || self.solver == 2 && self.layout.is_valid())
+        (self.solver < MESH || self.solver == MESH && self.layout.is_valid())
             && self.shares.iter().all(|&share| share == 0.0 || (LEAST_SHARE..=1.0).contains(&share))
             && self.cost >= 0.0
             && self.audit.is_valid()

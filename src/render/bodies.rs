@@ -7,7 +7,7 @@ use super::places::{BLOCK, Block};
 use crate::bodies::Color;
 use crate::bodies::shape::{Bitmap, Solid};
 use crate::error::{Result, reserve};
-use crate::math::Vector;
+use crate::math::{Vector, ordered_bits};
 use bytemuck::cast_slice_mut;
 use glam::{DVec2, DVec3, dvec2};
 use std::ops::Range;
@@ -50,9 +50,7 @@ impl BodyPainter {
         let nearness = |row: usize| (subject.places.position(row) - lens.center).dot(near);
         if subject.dimensions == 3 {
             for entry in &mut self.queue {
-                // The bits of an `f32` sort as it does, once negative ones are turned about.
-                let bits = (nearness(*entry as usize) as f32).to_bits();
-                *entry |= u64::from(if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }) << 32;
+                *entry |= ordered_bits(nearness(*entry as usize)) & !u64::from(u32::MAX);
             }
             self.queue.sort_unstable();
         }

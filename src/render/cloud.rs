@@ -1,9 +1,10 @@
 //! Draws many points as their density, so that a crowd glows and never clips.
 
 use super::canvas::{Canvas, Paint, mix};
-use super::lanes::{all, nearest};
 use super::places::{BLOCK, Block};
 use crate::error::{Result, resize};
+use crate::math::lanes::{all, nearest};
+use crate::math::power;
 use bytemuck::{cast, cast_ref};
 use wide::{f32x4, i32x4};
 
@@ -93,7 +94,7 @@ impl Cloud {
         let first = 1f32.to_bits() >> DROPPED_BITS;
         let curve: [Tone; LEVELS] = std::array::from_fn(|level| {
             let weight = f32::from_bits((first + level as u32) << DROPPED_BITS) - 1.0;
-            let light = libm::powf(gain * weight / POINT as f32, 0.9);
+            let light = power(gain * weight / POINT as f32, 0.9);
             let paleness = (256.0 * light / (3.0 + light)) as u32;
             let clear = 2.0 / (2.0 + light);
             let opacity = (256.0 * (1.0 - clear * clear)) as u32;

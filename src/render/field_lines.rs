@@ -3,9 +3,10 @@
 use super::Stage;
 use super::canvas::Canvas;
 use super::scenery::arrow;
-use crate::error::Result;
+use super::subject::Subject;
+use crate::error::{Result, resize};
 use crate::fields::{self, FieldLineOptions, Region};
-use crate::forces::{FieldKind, Force};
+use crate::forces::{Attractor, FieldKind, Force, Halo};
 use crate::math::Coords;
 use glam::DVec3;
 
@@ -13,26 +14,75 @@ use glam::DVec3;
 const FIRST_ARROW: f64 = 70.0;
 const ARROW_SPACING: f64 = 260.0;
 
+/// All that the lines follow from, but for the places of the bodies.
+#[derive(Clone, Copy, PartialEq)]
+struct Setting {
+    kind: FieldKind,
+    revisions: [u64; 2],
+    corners: [DVec3; 2],
+}
+
+/// The lines of the last picture. They are traced again only when their field has changed.
 #[derive(Default)]
 pub(super) struct FieldLines {
-    /// A field that was too costly to trace, with the number of bodies then. It is not tried
-    /// again at every picture.
-    refused: Option<(FieldKind, usize)>,
+    lines: Vec<Vec<DVec3>>,
+    setting: Option<Setting>,
+    /// Where the bodies that may shape the field were.
+    sources: Vec<DVec3>,
+    /// A field that was too costly to trace, with the numbers of bodies and of forces then. It is
+    /// not tried again at every picture.
+    refused: Option<(FieldKind, [usize; 2])>,
 }
 
 impl FieldLines {
     pub fn draw(&mut self, stage: &Stage, canvas: &mut Canvas) {
         let kind = stage.view.field_lines.and_then(|toggle| toggle.setting(|| usual_field(stage)));
         let Some(field) = kind
-            .map(|kind| (kind, stage.subject.count))
+            .map(|kind| (kind, [stage.subject.count, stage.subject.forces().count()]))
             .filter(|&field| self.refused != Some(field))
         else {
             return;
         };
-        match trace(stage, field.0) {
-            Ok(lines) => lines.iter().for_each(|line| draw_line(stage, line, canvas)),
-            Err(_) => self.refused = Some(field),
+        match self.update(stage, field.0) {
+            Ok(()) => self.lines.iter().for_each(|line| draw_line(stage, line, canvas)),
+            Err(_) => *self = Self { refused: Some(field), ..Self::default() },
         }
+    }
+
+    fn update(&mut self, stage: &Stage, kind: FieldKind) -> Result<()> {
+        let (subject, corners) = (stage.subject, corners(stage));
+        let revisions = [subject.revision, subject.forces_revision];
+        let setting = Some(Setting { kind, revisions, corners });
+        if self.follow_sources(subject, kind)? || self.setting != setting {
+            let [min, max] = corners.map(|corner| Coords::from_3d(corner, subject.dimensions));
+            let (probe, region) = (subject.places.probe(kind)?, Region::new(min, max));
+            self.lines = fields::lines(&probe, &FieldLineOptions::new(), Some(region))?;
+            self.setting = setting;
+        }
+        Ok(())
+    }
+
+    /// Notes where the bodies that may shape the field are, and says whether any has moved.
+    fn follow_sources(&mut self, subject: &Subject, kind: FieldKind) -> Result<bool> {
+        let bodies_pull = |force: &Force| match force {
+            Force::Gravity(_) => true,
+            Force::Attractor(Attractor { body, .. }) | Force::Halo(Halo { body, .. }) => {
+                body.is_some()
+            }
+            _ => false,
+        };
+        let all_count = kind == FieldKind::Gravity && subject.forces().any(bodies_pull);
+        let charges = subject.charges.values().filter(|_| kind == FieldKind::Electric);
+        let count = if all_count || charges.is_some() { subject.count } else { 0 };
+        resize(&mut self.sources, count, DVec3::ZERO)?;
+        let mut has_moved = false;
+        for (row, source) in self.sources.iter_mut().enumerate() {
+            if charges.is_none_or(|charges| charges[row] != 0.0) {
+                let position = subject.places.stepped_position(row);
+                has_moved |= std::mem::replace(source, position) != position;
+            }
+        }
+        Ok(has_moved)
     }
 }
 
@@ -46,21 +96,15 @@ fn usual_field(stage: &Stage) -> FieldKind {
     kinds.min_by_key(|&kind| kind != FieldKind::Electric).unwrap_or(FieldKind::Gravity)
 }
 
-fn trace(stage: &Stage, kind: FieldKind) -> Result<Vec<Vec<DVec3>>> {
+/// The box in which lines are traced. It does not follow the camera, or panning would move the
+/// lines. It is wide, since lines that leave the picture may come back.
+fn corners(stage: &Stage) -> [DVec3; 2] {
     let Stage { subject, fit, .. } = stage;
-    // The box does not follow the camera, or panning would move the lines. It is wide, since
-    // lines that leave the picture may come back.
     let home = subject.view.center.map_or(fit.center, |center| center.to());
     let reach =
         subject.view.width.unwrap_or(4.0 * fit.depth()).max(subject.view.height.unwrap_or(0.0))
             * 2.0;
-    let corners = subject.corners().unwrap_or([home - reach, home + reach]);
-    let [min, max] = corners.map(|corner| Coords::from_3d(corner, subject.dimensions));
-    fields::lines(
-        &subject.places.probe(kind)?,
-        &FieldLineOptions::new(),
-        Some(Region::new(min, max)),
-    )
+    subject.corners().unwrap_or([home - reach, home + reach])
 }
 
 fn draw_line(stage: &Stage, line: &[DVec3], canvas: &mut Canvas) {

@@ -19,7 +19,6 @@ mod canvas;
 mod cloud;
 mod field_lines;
 mod fit;
-mod lanes;
 mod places;
 mod scenery;
 mod screen;
@@ -49,6 +48,8 @@ use trails::{MAX_TRAILS, Mark, Trails};
 
 /// Seconds on screen for which a trail lasts, unless the view gives its length.
 const TRAIL_SECONDS: f64 = 6.0;
+/// Seconds on screen for one step, unless the view gives a `timeScale`.
+const TICK: f64 = 0.025;
 
 /// What every layer of one picture is drawn from.
 struct Stage<'a> {
@@ -67,8 +68,6 @@ pub struct Renderer {
     camera: Option<Camera>,
     galaxies: Vec<Sighting>,
     census: Census,
-    /// What the bodies were at that census: their revision, number and address, and the galaxies.
-    counted: Option<(u64, [usize; 3])>,
     trails: Trails,
     field_lines: FieldLines,
     starfield: Starfield,
@@ -102,7 +101,7 @@ impl Renderer {
 
     /// Forgets the fit and the trails. Call it before drawing another simulation.
     pub fn reset(&mut self) {
-        (self.fit, self.camera, self.counted) = (None, None, None);
+        (self.fit, self.camera, self.census) = (None, None, Census::default());
         self.trails.clear();
         self.field_lines = FieldLines::default();
     }
@@ -130,15 +129,14 @@ impl Renderer {
 
     fn follow(&mut self, subject: &Subject, view: &View) -> Result<()> {
         subject.places.sight_galaxies(&mut self.galaxies);
-        let address = subject.stars.map_or(0, |stars| stars.as_ptr().addr());
-        let state = Some((subject.revision, [subject.count, address, self.galaxies.len()]));
-        if self.counted.take() != state {
-            self.census.take(subject.stars, subject.count, self.galaxies.len())?;
-        }
-        self.counted = state;
+        self.census.update(
+            subject.stars,
+            (subject.count, subject.revision),
+            self.galaxies.len(),
+        )?;
         self.fit = self.fit.or_else(|| Fit::of(subject, &self.census, &self.galaxies));
 
-        let usual = || TRAIL_SECONDS * view.time_scale.unwrap_or(subject.dt / 0.025);
+        let usual = || TRAIL_SECONDS * view.time_scale.unwrap_or(subject.dt / TICK);
         let Some(duration) =
             view.trails.and_then(|toggle| toggle.setting(usual)).filter(|&duration| duration > 0.0)
         else {

@@ -6,7 +6,7 @@ use crate::fields::Probe;
 use crate::forces::{FieldKind, Force};
 use crate::galaxy::Sighting;
 use crate::math::Vector;
-use crate::nbody::lanes::{narrow, shuffle};
+use crate::math::lanes::{narrow, shuffle};
 use crate::simulation::{Simulation, between};
 use glam::DVec3;
 use std::ops::Range;
@@ -55,6 +55,8 @@ impl Block {
 /// A simulation in either dimension. Positions are interpolated if it is driven by `advance`.
 pub(super) trait Places {
     fn position(&self, row: usize) -> DVec3;
+    /// Where a body was at the last step, which is where it makes its field.
+    fn stepped_position(&self, row: usize) -> DVec3;
     fn speed(&self, row: usize) -> f64;
     /// Projects at most [`BLOCK`] rows.
     fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Block);
@@ -67,6 +69,10 @@ pub(super) trait Places {
 impl<V: Vector> Places for Simulation<V> {
     fn position(&self, row: usize) -> DVec3 {
         between(self.bodies.positions[row], *self.bodies.previous.get(row), self.lag()).to_3d()
+    }
+
+    fn stepped_position(&self, row: usize) -> DVec3 {
+        self.bodies.positions[row].to_3d()
     }
 
     fn speed(&self, row: usize) -> f64 {

@@ -18,7 +18,9 @@ pub(super) struct Subject<'a> {
     pub bounds: Option<&'a Bounds>,
     pub places: &'a dyn Places,
     pub count: usize,
+    /// Of the bodies, and of the forces.
     pub revision: u64,
+    pub forces_revision: u64,
     pub ids: &'a Ids,
     pub radii: &'a Column<f64>,
     pub solids: &'a Column<Option<Arc<Solid>>>,
@@ -40,6 +42,7 @@ impl<'a> Subject<'a> {
             places: sim,
             count: bodies.len(),
             revision: bodies.revision,
+            forces_revision: sim.forces.revision,
             ids: &bodies.ids,
             radii: &bodies.radii,
             solids: &bodies.solids,

@@ -47,12 +47,10 @@ impl<V: Vector> Simulation<V> {
         self.check_clock()?;
         self.galaxies.rebirth(&mut self.bodies, &self.forces, self.seed, self.time, self.dt)?;
         self.scratch.seekers.aim(&mut self.bodies, self.dt)?;
-        if self.has_contacts() || self.integrator.needs_backup(&self.forces, self.bodies.len()) {
-            self.remember_start()?;
-            self.fly_and_collide().inspect_err(|_| self.return_to_start())?;
-        } else {
-            self.fly()?;
-        }
+        self.all_or_none(|sim| {
+            sim.fly()?;
+            sim.collide()
+        })?;
         self.remove_departed();
         self.scratch.seekers.arrive(&mut self.bodies, self.time, &mut self.events);
         self.time += self.dt;
@@ -68,6 +66,23 @@ impl<V: Vector> Simulation<V> {
 
     fn has_contacts(&self) -> bool {
         self.bounds.is_some() || self.collisions.is_some()
+    }
+
+    /// Lets `motion` move the bodies, and takes them back if it fails or leaves one out of range.
+    /// A large scene with no contacts is spared the copy: its flight stops short of such a body.
+    fn all_or_none(&mut self, motion: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let has_backup =
+            self.has_contacts() || self.integrator.needs_backup(&self.forces, self.bodies.len());
+        if has_backup {
+            self.remember_start()?;
+        }
+        let outcome = motion(self);
+        if !has_backup {
+            return outcome;
+        }
+        outcome
+            .and_then(|()| check_in_range(&self.bodies, &self.forces))
+            .inspect_err(|_| self.return_to_start())
     }
 
     fn remember_start(&mut self) -> Result<()> {
@@ -97,16 +112,11 @@ impl<V: Vector> Simulation<V> {
         )
     }
 
-    fn fly_and_collide(&mut self) -> Result<()> {
-        self.fly()?;
-        if self.has_contacts() {
-            self.collide()?;
-        }
-        check_in_range(&self.bodies, &self.forces)
-    }
-
     /// Corrects the free flight of the bodies that met a wall or each other.
     fn collide(&mut self) -> Result<()> {
+        if !self.has_contacts() {
+            return Ok(());
+        }
         let flight = Flight {
             positions: &self.scratch.start_positions,
             velocities: &self.scratch.start_velocities,

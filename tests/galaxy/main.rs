@@ -3,6 +3,7 @@
 mod arms;
 mod population;
 mod rebirth;
+mod stepping;
 
 use starwheel::{PresetOptions, Scene, Simulation2};
 

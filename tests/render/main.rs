@@ -1,6 +1,7 @@
 //! The renderer, judged by its pixels.
 
 mod camera;
+mod field_lines;
 mod shapes;
 mod stars;
 

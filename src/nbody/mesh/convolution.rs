@@ -5,7 +5,7 @@
 
 use super::fft::{Complex, Fft};
 use crate::error::{Result, resize};
-use crate::nbody::lanes::{interleave, transpose};
+use crate::math::lanes::interleave;
 use bytemuck::cast;
 use glam::DVec2;
 use std::f64::consts::PI;
@@ -67,6 +67,7 @@ impl Convolution {
     }
 
     /// Writes the kernel's two components at every node. Both slices run row by row.
+    #[inline(never)]
     pub fn apply(
         &self,
         density: &[f32],
@@ -124,7 +125,8 @@ fn store_columns(line: &[Complex], rows: &mut [Complex], row_len: usize, x: usiz
 
 #[inline(always)]
 fn transposed([a, b, c, d]: &[Complex; 4]) -> [Complex; 4] {
-    let (re, im) = (transpose([a.re, b.re, c.re, d.re]), transpose([a.im, b.im, c.im, d.im]));
+    let (re, im) =
+        (f32x4::transpose([a.re, b.re, c.re, d.re]), f32x4::transpose([a.im, b.im, c.im, d.im]));
     let value = |index: usize| Complex { re: re[index], im: im[index] };
     [value(0), value(1), value(2), value(3)]
 }

@@ -2,10 +2,12 @@
 
 use super::fft::Fft;
 use super::outside;
-use crate::math::Random;
+use crate::math::lanes::greater;
+use crate::math::{Random, sort_floats};
 use crate::nbody::{Cloud, Kernel};
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 use glam::DVec2;
+use wide::f64x2;
 
 /// The most nodes along a side, and in all; the largest mesh takes about 75 MB.
 const MAX_SIDE: usize = 4096;
@@ -37,7 +39,7 @@ pub(in crate::nbody) struct Layout {
 impl Layout {
     /// The cheapest layout whose error should be about `aim`, with its cost in direct pairs; or
     /// none, if the kernel is too sharp for the extent of the bodies.
-    pub fn choose(cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Option<(Self, f64)> {
+    pub fn choose(cloud: &Cloud, kernel: &Kernel, aim: f64) -> Option<(Self, f64)> {
         // The error goes as the square of the cell. This size leaves a spiral at 0.6 of the aim.
         let cell = kernel.smoothing() * (9.0 * aim.sqrt()).min(1.0);
         if cell < 1e-100 || cloud.len() == 0 {
@@ -80,6 +82,11 @@ impl Layout {
         self.shape().map(|side| side - SPARE_NODES - 1)
     }
 
+    /// A size that no coordinate on the mesh exceeds.
+    pub fn reach(&self) -> f64 {
+        (self.corner.abs().element_sum() + MAX_SIDE as f64) * self.cell
+    }
+
     /// The cost of an evaluation, in direct pairs.
     pub fn cost(&self, count: usize, outsiders: usize, aim: f64) -> f64 {
         let [width, height] = self.shape();
@@ -108,16 +115,17 @@ impl Layout {
 
 /// The centre and half size of a box around the bulk of the bodies. It leaves out as many of the
 /// farthest, up to an eighth on each side, as are cheaper to treat apart than to cover.
-fn bulk(cloud: &Cloud<DVec2>, cell: f64) -> Option<(DVec2, DVec2)> {
+fn bulk(cloud: &Cloud, cell: f64) -> Option<(DVec2, DVec2)> {
     let (count, mut random) = (cloud.len(), Random::new(0, 0));
     let drawn = count.min(SAMPLE);
-    let index = |k: usize| if count <= SAMPLE { k } else { random.index(count) };
-    let points: Vec<DVec2> = (0..drawn).map(index).map(|index| cloud.position(index)).collect();
-    let [xs, ys] = [0, 1].map(|axis| {
-        let mut values: Vec<f64> = points.iter().map(|point| point[axis]).collect();
-        crate::math::sort_floats(&mut values);
-        values
-    });
+    let mut points = vec![DVec2::ZERO; drawn];
+    let (mut xs, mut ys) = (vec![0.0; drawn], vec![0.0; drawn]);
+    for (at, point) in points.iter_mut().enumerate() {
+        *point = cloud.position(if count <= SAMPLE { at } else { random.index(count) }).truncate();
+        (xs[at], ys[at]) = (point.x, point.y);
+    }
+    sort_floats(&mut xs);
+    sort_floats(&mut ys);
     let mut best = (f64::INFINITY, None);
     let mut trim = 0;
     while trim <= drawn / 8 {
@@ -145,13 +153,18 @@ fn growth(step: usize) -> f64 {
 }
 
 /// How many bodies lie beyond each size of the box, and the greatest strength in the smallest.
-fn survey(cloud: &Cloud<DVec2>, center: DVec2, half: DVec2) -> ([usize; STEPS], f64) {
-    let (mut beyond, mut strongest) = ([0; STEPS], 0.0);
-    let scale = half.recip();
-    for (index, strength) in cloud.strengths.iter().enumerate() {
-        let reach = ((cloud.position(index) - center) * scale).abs();
-        if reach.x > growth(0) || reach.y > growth(0) {
-            beyond[((reach.max_element() - growth(0)) * STEPS as f64).min(15.0) as usize] += 1;
+#[inline(never)]
+fn survey(cloud: &Cloud, center: DVec2, half: DVec2) -> ([usize; STEPS], f64) {
+    let (mut beyond, mut strongest, [positions, velocities]) = ([0; STEPS], 0.0, cloud.planar());
+    let [center, scale]: [f64x2; 2] = cast([center, half.recip()]);
+    for ((&position, &velocity), strength) in positions.iter().zip(velocities).zip(cloud.strengths)
+    {
+        let [position, velocity]: [f64x2; 2] = cast([position, velocity]);
+        let reach = (position + velocity * cloud.lead - center) * scale;
+        let [x, y] = reach.abs().to_array();
+        let excess = greater(x, y) - growth(0);
+        if excess > 0.0 {
+            beyond[((excess * STEPS as f64) as usize).min(STEPS - 1)] += 1;
         } else if strength.abs() > strongest {
             strongest = strength.abs();
         }

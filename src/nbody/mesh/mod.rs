@@ -4,20 +4,24 @@
 //! It convolves with the softened 1/r² force itself. A 2D Poisson solve would give 1/r instead.
 
 mod convolution;
+mod deposit;
 mod fft;
+mod gather;
 mod layout;
+mod locator;
 mod outside;
-mod transfer;
 
+pub(crate) use gather::Table;
 pub(super) use layout::Layout;
+pub(crate) use locator::{BATCH, Places};
 
 use super::{Cloud, Kernel};
 use crate::error::{Result, resize};
 use convolution::{Convolution, Scratch};
 use glam::DVec2;
+use locator::{FIRST_SLOT, Locator};
 use outside::Outside;
 use std::sync::{Arc, OnceLock};
-use transfer::{FIRST_SLOT, Locator};
 use wide::f32x4;
 
 /// The spectra for one shape, cell and kernel. They are costly and never change, so copies of a
@@ -61,21 +65,22 @@ impl Mesh {
     }
 
     /// Puts the bodies on the nodes of `layout`, and returns how many lie outside.
-    pub fn deposit(&mut self, cloud: &Cloud<DVec2>, layout: &Layout) -> Result<usize> {
+    pub fn deposit(&mut self, cloud: &Cloud, layout: &Layout) -> Result<usize> {
         let [width, height] = layout.shape();
         (self.layout, self.locator) = (*layout, Locator::new(layout));
         self.outside.indices.clear();
         resize(&mut self.density, width * height, 0.0)?;
         self.cells.clear();
         resize(&mut self.cells, FIRST_SLOT + width * height, f32x4::ZERO)?;
-        transfer::deposit(cloud, &self.locator, &mut self.cells, &mut self.outside.indices)?;
-        transfer::spread(&self.cells[FIRST_SLOT..], width, &mut self.density);
+        let outsiders = &mut self.outside.indices;
+        let unit = deposit::deposit(cloud, &self.locator, layout.unit, &mut self.cells, outsiders)?;
+        deposit::spread(&self.cells[FIRST_SLOT..], width, unit, &mut self.density);
         Ok(self.outside.indices.len())
     }
 
     /// Finds the field of what was deposited. It returns false if the strengths have so outgrown
     /// the layout's unit that the field does not fit an `f32`.
-    pub fn solve(&mut self, cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Result<bool> {
+    pub fn solve(&mut self, cloud: &Cloud, kernel: &Kernel, aim: f64) -> Result<bool> {
         let (spectra, layout) = (self.spectra(kernel)?, self.layout);
         let smoothing = kernel.smoothing();
         resize(&mut self.field, self.density.len(), [0.0; 2])?;
@@ -88,17 +93,23 @@ impl Mesh {
             self.outside.add_to_nodes(&layout, self.field_unit, nodes);
         }
         self.cells[0] = f32x4::ZERO;
-        Ok(transfer::tabulate(nodes, layout.shape()[0], &mut self.cells[FIRST_SLOT..]))
+        Ok(gather::tabulate(nodes, layout.shape()[0], &mut self.cells[FIRST_SLOT..]))
+    }
+
+    /// The field that was found, but for that at the bodies outside.
+    pub fn table(&self) -> Table<'_> {
+        let reach = self.layout.reach();
+        Table { locator: &self.locator, slots: &self.cells, unit: self.field_unit, reach }
     }
 
     /// Adds `scale` times the field at the bodies `first..`, which lie at `positions`, to `out`.
     pub fn add_to(&self, first: usize, positions: &[DVec2], scale: f64, out: &mut [DVec2]) {
-        transfer::gather(&self.locator, &self.cells, positions, scale * self.field_unit, out);
+        self.table().add_to(positions, scale, out);
         self.outside.add_to(first, scale, out);
     }
 
     /// Σ strength · strength · depth over all pairs of what was deposited.
-    pub fn potential(&mut self, cloud: &Cloud<DVec2>, kernel: &Kernel, aim: f64) -> Result<f64> {
+    pub fn potential(&mut self, cloud: &Cloud, kernel: &Kernel, aim: f64) -> Result<f64> {
         let (spectra, layout) = (self.spectra(kernel)?, self.layout);
         resize(&mut self.field, self.density.len(), [0.0; 2])?;
         let well = match spectra.well.get() {
@@ -152,22 +163,17 @@ impl Well {
     }
 
     /// The depth of each body in its own well, times its strength, which is no pair's.
-    fn self_energy(&self, cloud: &Cloud<DVec2>, layout: &Layout) -> f64 {
+    fn self_energy(&self, cloud: &Cloud, layout: &Layout) -> f64 {
         let (locator, mut total) = (Locator::new(layout), 0.0);
         let [own, along_x, along_y, across] = self.nearby;
-        for (group, strengths) in cloud.strengths.chunks(4).enumerate() {
-            let position = |k: usize| cloud.position((4 * group + k).min(cloud.len() - 1));
-            let places = locator.find(bytemuck::cast([0, 1, 2, 3].map(position)));
+        for (index, strength) in cloud.strengths.iter().enumerate() {
+            let places = locator.find([bytemuck::cast(cloud.position(index).truncate()); 4]);
             // The chance that two draws from the body's cloud differ along each axis.
-            let [x, y] = [places.x, places.y].map(|t| 2.0 * t * (1.0 - t));
+            let fractions = places.fractions[0];
+            let [x, y, ..] = (2.0 * fractions * (1.0 - fractions)).to_array();
             let (level, raised) = (own + (along_x - own) * x, along_y + (across - along_y) * x);
-            let depths = (level + (raised - level) * y).to_array();
-            for ((strength, depth), slot) in
-                strengths.iter().zip(depths).zip(places.slots.to_array())
-            {
-                let strength = if slot == 0 { 0.0 } else { strength / layout.unit };
-                total += strength * strength * f64::from(depth);
-            }
+            let strength = if places.slots[0] == 0 { 0.0 } else { strength / layout.unit };
+            total += strength * strength * f64::from(level + (raised - level) * y);
         }
         total
     }

@@ -8,6 +8,7 @@ use super::Layout;
 use crate::error::{Result, reserve, resize};
 use crate::nbody::direct::Direct;
 use crate::nbody::{Cloud, Kernel, Tree};
+use bytemuck::cast_slice_mut;
 use glam::{DVec2, DVec4, Vec4};
 use std::ops::Range;
 
@@ -33,7 +34,7 @@ pub(super) struct Outside {
     /// The interpolation weights of each column of a tile.
     weights: Vec<Vec4>,
     direct: Direct,
-    tree: Tree<DVec2>,
+    tree: Tree,
 }
 
 /// What the outsiders add to an evaluation, in direct pairs, if they lie near the mesh's edge.
@@ -47,14 +48,14 @@ fn direct_cost(outsiders: usize, proxies: usize) -> f64 {
 }
 
 fn tree_cost(count: usize, aim: f64) -> f64 {
-    2.0 * Tree::<DVec2>::cost(count, count, aim)
+    2.0 * Tree::cost(2, count, count, aim)
 }
 
 impl Outside {
     /// Takes the listed outsiders from `cloud`, and condenses `density` onto proxies.
     pub fn collect(
         &mut self,
-        cloud: &Cloud<DVec2>,
+        cloud: &Cloud,
         layout: &Layout,
         density: &[f32],
         aim: f64,
@@ -62,7 +63,7 @@ impl Outside {
         let count = self.indices.len();
         resize(&mut self.near, count, DVec2::ZERO)?;
         for (near, &index) in self.near.iter_mut().zip(&self.indices) {
-            *near = cloud.position(index as usize) / layout.cell - layout.corner;
+            *near = cloud.position(index as usize).truncate() / layout.cell - layout.corner;
         }
         self.tiles.clear();
         // Cubic interpolation errs as the fourth power of a tile's size over its distance. Many
@@ -77,7 +78,7 @@ impl Outside {
         resize(&mut self.strengths, total, 0.0)?;
         resize(&mut self.fields, total, DVec2::ZERO)?;
         for (slot, &index) in self.indices.iter().enumerate() {
-            self.positions[slot] = cloud.position(index as usize);
+            self.positions[slot] = cloud.position(index as usize).truncate();
             self.strengths[slot] = cloud.strengths[index as usize];
         }
         for (tile, &[columns, rows]) in self.tiles.iter().enumerate() {
@@ -110,14 +111,19 @@ impl Outside {
         let count = self.indices.len();
         let cloud = Cloud::at_rest(&self.positions, &self.strengths);
         if self.is_few(aim) {
-            return self.direct.field_of_leaders(&cloud, count, kernel, &mut self.fields);
+            return self.direct.field_of_leaders(
+                &cloud,
+                count,
+                kernel,
+                cast_slice_mut(&mut self.fields),
+            );
         }
-        self.tree.field(&cloud, kernel, aim, &mut self.fields)?;
+        self.tree.field(&cloud, kernel, aim, cast_slice_mut(&mut self.fields))?;
         self.near.copy_from_slice(&self.fields[..count]);
         // The mesh has the proxies' pulls on each other already.
         self.strengths[count..].fill(0.0);
         let cloud = Cloud::at_rest(&self.positions, &self.strengths);
-        self.tree.field(&cloud, kernel, aim, &mut self.fields)?;
+        self.tree.field(&cloud, kernel, aim, cast_slice_mut(&mut self.fields))?;
         self.fields[..count].copy_from_slice(&self.near);
         Ok(())
     }

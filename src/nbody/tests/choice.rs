@@ -2,7 +2,7 @@ use super::*;
 use crate::bytes::{Reader, Writer};
 use glam::{DVec3, dvec2};
 
-fn saved<V: Vector>(field: &Field<V>) -> Vec<u8> {
+fn saved(field: &Field) -> Vec<u8> {
     let mut writer = Writer::default();
     field.save(&mut writer).unwrap();
     writer.bytes

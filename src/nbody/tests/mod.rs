@@ -54,12 +54,13 @@ impl<V: Vector> Case<V> {
         self.strengths.push(strength);
     }
 
-    fn cloud(&self) -> Cloud<'_, V> {
-        Cloud::at_rest(&self.positions, &self.strengths)
+    fn cloud(&self) -> Cloud<'_> {
+        let is_uniform = self.strengths.windows(2).all(|two| two[0] == two[1]);
+        Cloud { is_uniform, ..Cloud::at_rest(&self.positions, &self.strengths) }
     }
 
     /// The field at every body, taken in blocks of an awkward size.
-    fn solve(&self, field: &mut Field<V>) -> Vec<V> {
+    fn solve(&self, field: &mut Field) -> Vec<V> {
         field.solve(&self.cloud(), &self.settings).unwrap();
         let mut out = vec![V::ZERO; self.positions.len()];
         for (block, (positions, out)) in
@@ -109,7 +110,7 @@ impl<V: Vector> Case<V> {
 
     /// Solves once more with `field`, and returns the solver that kept the tolerance.
     #[track_caller]
-    fn keeps_tolerance_with(&self, field: &mut Field<V>) -> Solver {
+    fn keeps_tolerance_with(&self, field: &mut Field) -> Solver {
         let found = self.solve(field);
         assert!(found.iter().all(|value| value.abs().max_element().is_finite()));
         let ((median, tail), tolerance) = (self.errors(&found), self.settings.tolerance);

@@ -3,12 +3,15 @@
 use super::{Case, disc, scatter};
 use crate::math::Vector;
 use crate::nbody::Tree;
+use bytemuck::cast_slice_mut;
 use glam::{DVec2, DVec3};
 
 /// The greater of the median error and a tenth of the 99th percentile, in tolerances.
 fn share_used<V: Vector>(case: &Case<V>, tolerance: f64) -> f64 {
     let mut found = vec![V::ZERO; case.positions.len()];
-    Tree::default().field(&case.cloud(), &case.settings.kernel, tolerance, &mut found).unwrap();
+    Tree::default()
+        .field(&case.cloud(), &case.settings.kernel, tolerance, cast_slice_mut(&mut found))
+        .unwrap();
     let (median, tail) = case.errors(&found);
     median.max(0.1 * tail) / tolerance
 }
@@ -33,9 +36,10 @@ fn the_error_is_within_the_tolerance_and_not_far_within() {
 
 #[test]
 fn a_result_does_not_depend_on_what_was_solved_before() {
-    let solve = |tree: &mut Tree<DVec2>, case: &Case<DVec2>, tolerance: f64| {
+    let solve = |tree: &mut Tree, case: &Case<DVec2>, tolerance: f64| {
         let mut found = vec![DVec2::NAN; case.positions.len()];
-        tree.field(&case.cloud(), &case.settings.kernel, tolerance, &mut found).unwrap();
+        tree.field(&case.cloud(), &case.settings.kernel, tolerance, cast_slice_mut(&mut found))
+            .unwrap();
         found
     };
     let (case, mut used) = (disc(1000, 0.05, 4), Tree::default());

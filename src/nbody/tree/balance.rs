@@ -4,8 +4,8 @@
 //! size has a floor, by which a sun whose own field is lost in rounding takes up the pull of its dust.
 
 use super::cell::inverse;
-use super::lanes::Point;
 use super::level::{Level, from_level};
+use super::point::Point;
 
 pub(super) struct Balance {
     /// One over the sum of the sizes of the strengths, which keeps the sums from overflowing.

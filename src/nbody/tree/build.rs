@@ -6,7 +6,7 @@
 
 use super::cell::{Cell, SOURCES, TRACERS};
 use super::job::MAX_LEAF;
-use super::lanes::Point;
+use super::point::Point;
 use crate::error::{Result, reserve, resize};
 use bytemuck::cast;
 use std::ops::Range;

@@ -1,9 +1,10 @@
 //! The tree's cells, and their measures.
 
-use super::lanes::Point;
 use super::level::{Level, OCTAVE, level, octaves};
+use super::point::Point;
 use super::scratch::lengthen;
 use crate::error::Result;
+use crate::math::lanes::greater;
 use bytemuck::{Pod, Zeroable, cast_ref};
 use glam::DVec3;
 use std::ops::Range;
@@ -181,10 +182,4 @@ fn measure_branch(
     let noise = glam::dvec2(a.pull * unit, b.pull * unit).length_squared().sqrt() * weight;
     *summary = Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 };
     cell.set_pull(summary.pull);
-}
-
-/// The greater of two numbers, with no branch to mispredict, and no care for NaN.
-#[inline(always)]
-pub(super) fn greater(a: f64, b: f64) -> f64 {
-    f64x2::splat(a).fast_max(f64x2::splat(b)).to_array()[0]
 }

@@ -4,10 +4,10 @@
 //! `gap` that between their surfaces, and `θ` the sum of the radii over `s`. It is held to a fraction of the field where it acts, so light cells
 //! meet at wide angles and heavy ones at narrow (after Dehnen 2014, doi:10.1186/s40668-014-0001-7).
 
-use super::cell::{Cell, greater};
+use super::cell::Cell;
 use super::job::Job;
-use super::lanes::{columns, high_words, unzip};
 use super::level::{Level, OCTAVE, level, levels};
+use crate::math::lanes::{columns, greater, high_words, unzip};
 use wide::{f64x2, i32x4};
 
 /// The rounding of an `f32`, with a margin.

@@ -6,11 +6,14 @@
 //! that the first derivatives are the field in the cell's unit of field.
 
 use super::cell::{Cell, ROOTS, inverse};
-use super::lanes::{LANES, Lanes, Point, after};
+use super::lanes::{LANES, Lanes};
 use super::level::two_to;
+use super::point::Point;
 use super::store::Store;
 use super::terms::{Powers, Series, Terms};
 use crate::error::Result;
+use crate::math::lanes::after;
+use bytemuck::Zeroable;
 use glam::DVec3;
 use std::ops::Range;
 use wide::f32x4;
@@ -31,7 +34,7 @@ impl Default for Expansions {
             moments: Store::default(),
             locals: Store::default(),
             series: std::array::from_fn(|_| Series::boxed()),
-            powers: Box::default(),
+            powers: Box::new(Zeroable::zeroed()),
         }
     }
 }

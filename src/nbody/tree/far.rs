@@ -4,13 +4,13 @@
 //! equal and opposite (Dehnen 2002, astro-ph/0202512). Sixteen pairs are taken at once, each in
 //! units of its own softened distance.
 
-use super::cell::{Cell, greater};
+use super::cell::Cell;
 use super::expansions::Expansions;
 use super::job::Job;
-use super::lanes::{LANES, Lanes, columns, unzip};
+use super::lanes::{LANES, Lanes};
 use super::level::{OCTAVE, two_to, two_to_each};
 use super::terms::{Powers, Series, Terms};
-use crate::nbody::lanes::narrow;
+use crate::math::lanes::{columns, greater, narrow, unzip};
 use wide::{f32x4, f64x2, i32x4};
 
 /// Sixteen pairs of cells, by side.

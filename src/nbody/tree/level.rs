@@ -1,7 +1,6 @@
 //! Logarithms read off a float's bits: exact on every platform, and products cannot overflow.
 
-use super::lanes::high_words;
-use crate::nbody::lanes::interleave;
+use crate::math::lanes::{high_words, interleave};
 use bytemuck::cast;
 use wide::{f32x4, f64x2, i32x4};
 

@@ -1,7 +1,7 @@
 //! The tree solver: a mutual cell-to-cell method, linear in the number of bodies.
 //!
-//! [`Workspace::prepare`] and [`Workspace::field`] read as the algorithm. Only the way in and out
-//! is generic: inside, a 2D scene is a flat 3D one whose series have fewer terms.
+//! [`Workspace::prepare`] and [`Workspace::field`] read as the algorithm. A 2D scene is a flat 3D
+//! one whose series have fewer terms.
 
 mod balance;
 mod build;
@@ -13,6 +13,7 @@ mod job;
 mod lanes;
 mod level;
 mod near;
+mod point;
 mod rows;
 mod scratch;
 mod sieve;
@@ -23,59 +24,56 @@ mod walk;
 
 use super::{Cloud, Kernel};
 use crate::error::{Result, reserve};
-use crate::math::Vector;
 use balance::Balance;
 use build::Builder;
 use cell::{Cell, SOURCES, Summary, TRACERS};
 use expansions::Expansions;
 use job::Job;
-use lanes::Point;
-use std::marker::PhantomData;
+use point::Point;
 use survey::Survey;
 use terms::Terms;
 use walk::{Ground, Walk};
 
 /// The tree solver. It keeps only scratch memory: a result depends on the cloud alone.
 #[derive(Default)]
-pub(crate) struct Tree<V> {
+pub(crate) struct Tree {
     workspace: Option<Box<Workspace>>,
-    space: PhantomData<V>,
 }
 
-impl<V: Vector> Tree<V> {
+impl Tree {
     /// The time that [`Self::field`] takes, in pairs of the direct sum.
-    pub fn cost(count: usize, sources: usize, tolerance: f64) -> f64 {
-        let each = job::cost(V::DIM, tolerance);
+    pub fn cost(dimensions: usize, count: usize, sources: usize, tolerance: f64) -> f64 {
+        let each = job::cost(dimensions, tolerance);
         each * (sources as f64 + 0.5 * (count - sources) as f64)
     }
 
     /// Overwrites `out` with the field at each body, to `tolerance`.
     pub fn field(
         &mut self,
-        cloud: &Cloud<V>,
+        cloud: &Cloud,
         kernel: &Kernel,
         tolerance: f64,
-        out: &mut [V],
+        out: &mut [f64],
     ) -> Result<()> {
         let workspace = self.take_in(cloud)?;
-        let balance = workspace.field(Job::new(V::DIM, kernel, tolerance))?;
+        let balance = workspace.field(Job::new(cloud.dimensions, kernel, tolerance))?;
         let correction = balance.correction();
         for (index, &field) in workspace.builder.order().zip(&workspace.field) {
-            out[index] = V::from_3d((field - correction * field.strength()).vector());
+            cloud.write(out, index, (field - correction * field.strength()).vector());
         }
         Ok(())
     }
 
     /// The sum over pairs of their strengths times the kernel's depth.
-    pub fn potential(&mut self, cloud: &Cloud<V>, kernel: &Kernel, tolerance: f64) -> Result<f64> {
+    pub fn potential(&mut self, cloud: &Cloud, kernel: &Kernel, tolerance: f64) -> Result<f64> {
         self.take_in(cloud)?
-            .energy(Job { wants_energy: true, ..Job::new(V::DIM, kernel, tolerance) })
+            .energy(Job { wants_energy: true, ..Job::new(cloud.dimensions, kernel, tolerance) })
     }
 
     /// Copies the cloud into the workspace.
-    fn take_in(&mut self, cloud: &Cloud<V>) -> Result<&mut Workspace> {
+    fn take_in(&mut self, cloud: &Cloud) -> Result<&mut Workspace> {
         let workspace = self.workspace.get_or_insert_default();
-        let point = |(index, &strength)| Point::new(cloud.position(index).to_3d(), strength);
+        let point = |(index, &strength)| Point::new(cloud.position(index), strength);
         workspace.field.clear();
         reserve(&mut workspace.field, cloud.len())?;
         workspace.field.extend(cloud.strengths.iter().enumerate().map(point));

@@ -3,14 +3,14 @@
 //! They are copied into one list, in `f32` and in the leaf's own frame, so that the inner loop
 //! is long and full. A pair that is too close for that precision is summed in `f64` instead.
 
-use super::cell::{Cell, greater};
+use super::cell::Cell;
 use super::job::Job;
-use super::lanes::{Point, after, unzip};
 use super::level::{level, octaves, two_to};
+use super::point::Point;
 use super::rows::{Block, Law};
 use super::scratch::lengthen;
 use crate::error::Result;
-use crate::nbody::lanes::{interleave, widen};
+use crate::math::lanes::{after, greater, interleave, unzip, widen};
 use glam::DVec3;
 use std::ops::Range;
 use wide::{f32x4, f64x2, u32x4};

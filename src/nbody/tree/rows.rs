@@ -2,8 +2,8 @@
 
 use super::cell::Cell;
 use super::job::Job;
-use super::lanes::{after, sums};
 use super::level::{OCTAVE, from_level, level, two_to};
+use crate::math::lanes::{after, sums};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::f32x4;
 

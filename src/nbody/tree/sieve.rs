@@ -3,10 +3,10 @@
 use super::cell::Cell;
 use super::criterion::{Criterion, Verdicts};
 use super::far::Pairs;
-use super::lanes::{LANES, after};
+use super::lanes::LANES;
 use super::scratch::lengthen;
 use crate::error::Result;
-use crate::nbody::lanes::interleave;
+use crate::math::lanes::{after, interleave};
 use bytemuck::cast;
 use std::ops::Range;
 use wide::{i8x16, i32x4};

@@ -1,8 +1,9 @@
 //! One series for each cell, and its way in and out of the lanes.
 
-use super::lanes::{LANES, Lanes, sums};
+use super::lanes::{LANES, Lanes};
 use super::terms::Series;
 use crate::error::{Result, resize};
+use crate::math::lanes::sums;
 use wide::f32x4;
 
 #[derive(Default)]

@@ -1,11 +1,12 @@
 //! Estimates how strong the field is in each part of the tree, so that errors can be held to a
 //! fraction of it. One body in every few hundred is probed by a rough Barnes–Hut walk.
 
-use super::cell::{Cell, ROOTS, SOURCES, Summary, greater};
+use super::cell::{Cell, ROOTS, SOURCES, Summary};
 use super::job::Job;
-use super::lanes::Point;
 use super::level::{Level, OCTAVE, from_level, level};
+use super::point::Point;
 use crate::error::{Result, reserve};
+use crate::math::lanes::greater;
 use glam::DVec3;
 
 /// However well the pulls on a body cancel, its field counts as this share of their sizes.

@@ -4,6 +4,7 @@
 //! to any degree are a prefix, and term `1 + axis` is that axis.
 
 use super::lanes::Lanes;
+use bytemuck::Zeroable;
 use std::ops::{Index, IndexMut};
 
 /// The highest order whose terms a byte can number in 3D.
@@ -126,13 +127,8 @@ impl Terms {
 }
 
 /// By degree, `first * ratio^degree`.
+#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Powers([Lanes; 16]);
-
-impl Default for Powers {
-    fn default() -> Self {
-        Self([Lanes::ONE; 16])
-    }
-}
 
 impl Powers {
     /// Sets the degrees `from..=to`.

@@ -13,6 +13,7 @@ pub(super) struct Bell {
 
 impl Bell {
     /// The curve of a `variance` in cells squared.
+    #[inline(never)]
     pub fn new(variance: f32) -> Self {
         let mut weights = [0.0; MAX_REACH + 1];
         let variance = variance.clamp(0.0, 10.0);

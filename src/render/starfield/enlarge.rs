@@ -40,6 +40,7 @@ impl Enlarger {
 
     /// Writes row `y` of the picture, which must follow the last one written. `pixels` is the
     /// row rounded up to a multiple of four.
+    #[inline(never)]
     pub fn write_row(&mut self, grid: &Grid, shades: &[Shade], y: usize, pixels: &mut [u32]) {
         if y.is_multiple_of(grid.cell) {
             self.descend(grid, shades, MARGIN + y / grid.cell + 1);

@@ -6,7 +6,8 @@ use super::sparks::{Spark, Sparks};
 use super::{Disc, EXPOSURE};
 use crate::bodies::PackedStar;
 use crate::error::Result;
-use crate::render::lanes::{all, nearest};
+use crate::math::lanes::{all, nearest};
+use crate::math::power;
 use crate::render::places::{BLOCK, Block, Places};
 use bytemuck::{cast, cast_mut, cast_ref};
 use wide::{f32x4, i32x4};
@@ -62,7 +63,7 @@ impl Exposure<'_> {
 
         // Points shine as in a galaxy of this many, so that a full one still sparkles.
         let peers = count.clamp(2_000.0, 300_000.0);
-        let resolved = libm::powf(peers / 1e5, 0.6);
+        let resolved = power(peers / 1e5, 0.6);
         let point_share = 0.22 * resolved.min(1.0).sqrt();
         // Once cells can grow no larger on screen, the glow fades and leaves the stars.
         let per_length = (disc.scale / grid.cell as f32).min(40.0);
@@ -82,8 +83,7 @@ impl Exposure<'_> {
             places.project(first..first + stars.len(), &disc.lens, &mut landings.block);
             self.land(&mut landings);
             // A few stars are bright and many faint, in the order of their rows.
-            let luminosity =
-                libm::powf(peers / (rank + BLOCK / 2) as f32, 0.6).min(40.0 * resolved);
+            let luminosity = power(peers / (rank + BLOCK / 2) as f32, 0.6).min(40.0 * resolved);
             let weights = f32x4::new([glow, glow, glow, dust]);
             let visible = self.expose(stars, &landings, weights, point * luminosity, &mut found);
             self.sparks.add_points(&found[..visible])?;

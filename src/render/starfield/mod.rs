@@ -18,6 +18,7 @@ use super::style::{is_light, premultiplied};
 use crate::bodies::{Color, PackedStar};
 use crate::error::{Result, reserve, resize};
 use crate::galaxy::{Members, Sighting};
+use crate::math::power;
 use blur::Bell;
 use enlarge::Enlarger;
 use glam::{Vec2, vec2};
@@ -132,8 +133,7 @@ impl Starfield {
         self.gather(sky, &grid, canvas)?;
         let scale = chief.scale / grid.cell as f32;
         // The fewer the stars, the more the glow is smoothed, so that it stays free of blotches.
-        let spread =
-            (0.052 * libm::powf(1e5 / chief.count as f32, 0.26)).clamp(0.036, 0.15) * scale;
+        let spread = (0.052 * power(1e5 / chief.count as f32, 0.26)).clamp(0.036, 0.15) * scale;
         // Enlarging spreads light by a sixth of a cell squared. With no blur at all, cells show.
         let fine =
             Bell::new((spread * spread - light::deposit_variance(&chief) - 1.0 / 6.0).max(0.2));
@@ -192,6 +192,7 @@ impl Starfield {
 
 /// Puts a galaxy that was drawn on black over a background that is light or clear. On a light one
 /// it becomes a negative that keeps its hues, as if printed in ink.
+#[inline(never)]
 fn lay_over(background: Color, canvas: &mut Canvas) {
     let (paper, is_ink) = (premultiplied(background), is_light(background));
     for pixel in canvas.pixels.iter_mut() {

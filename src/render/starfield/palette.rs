@@ -1,6 +1,7 @@
 //! A star's colour, from where and when it was born, by table.
 
 use crate::bodies::PackedStar;
+use crate::math::power;
 use wide::f32x4;
 
 /// Ages are looked up in steps of 2⁸ ticks, up to two rotations.
@@ -38,7 +39,7 @@ fn thrice(value: f32) -> f32x4 {
 impl Ring {
     fn at(radius: f32) -> Self {
         let squared = radius * radius;
-        let fade = 1.0 / (1.0 + libm::powf(radius / 4.8, 12.0));
+        let fade = 1.0 / (1.0 + power(radius / 4.8, 12.0));
         let brightness = fade * (1.0 + squared / 8.0);
         let (gold, blue) = (f32x4::new([1.0, 0.76, 0.5, 0.0]), f32x4::new([0.72, 0.8, 1.0, 0.0]));
         let fertility = squared / (squared + 0.6);
@@ -52,6 +53,7 @@ impl Ring {
 }
 
 impl Palette {
+    #[inline(never)]
     pub fn new() -> Box<Self> {
         let mut palette = Box::new(Self {
             rings: [Ring::at(0.0); 256],

@@ -5,10 +5,10 @@ use super::enlarge::{FRACTION_BITS, Shade};
 use super::grid::{Grid, MARGIN};
 use super::{Disc, EXPOSURE};
 use crate::error::{Result, resize};
-use crate::render::lanes::{all, decay, log2, nearest};
+use crate::math::lanes::{all, nearest};
 use bytemuck::{cast, cast_slice_mut};
 use glam::{Vec2, vec2};
-use wide::{f32x4, i16x8, i32x8};
+use wide::{f32x4, i16x8, i32x4, i32x8};
 
 /// The wide glow is blurred on a grid this many times coarser.
 const COARSE: usize = 4;
@@ -219,4 +219,22 @@ fn tone(glow: [f32x4; 4], depth: f32x4, bulge: f32x4, sky: [f32; 3]) -> ([Shade;
         |a: f32x4, b: f32x4| i16x8::from_i32x8_saturate(cast::<_, i32x8>([nearest(a), nearest(b)]));
     let veil = (hypotenuse * all(4.9) + all(DARK_VEIL - 4.9)) / clear.fast_max(all(0.05));
     (cast([pack(cells[0], cells[1]), pack(cells[2], cells[3])]), veil.to_array())
+}
+
+/// e^−x, within 0.02, for x of 0 or more.
+#[inline]
+fn decay(x: f32x4) -> f32x4 {
+    let root = (all(1.0) - x * all(0.117)).fast_max(f32x4::ZERO);
+    let fourth = (root * root) * (root * root);
+    fourth * fourth
+}
+
+/// The logarithm to base 2, within 0.001, and exact at 1.
+#[inline]
+fn log2(x: f32x4) -> f32x4 {
+    let bits: i32x4 = cast(x);
+    let exponent = f32x4::from_i32x4((bits >> 23) - i32x4::splat(127));
+    let fraction =
+        f32x4::from_i32x4(bits & i32x4::splat(0x007f_ffff)) * all(1.0 / (1 << 23) as f32);
+    exponent + fraction * (all(1.4235) + fraction * (all(-0.5877) + fraction * all(0.1642)))
 }

@@ -5,7 +5,7 @@
 
 use super::grid::Grid;
 use crate::error::{Result, reserve, resize};
-use crate::render::lanes::{all, nearest};
+use crate::math::lanes::{all, nearest};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
 
@@ -141,6 +141,7 @@ impl Sparks {
         Ok(())
     }
 
+    #[inline(never)]
     pub fn add_points(&mut self, sparks: &[Spark]) -> Result<()> {
         let (size, bands, mut added) = ((self.width, self.height), &mut self.bands[..], 0);
         for spark in &sparks[..sparks.len().min(self.points_left)] {

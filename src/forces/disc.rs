@@ -1,0 +1,57 @@
+//! The forces on a large disc, as a loop can take them all at once.
+
+use super::central::pull_two;
+use super::set::Entry;
+use super::{Attractor, Force, Forces, Halo};
+use crate::math::Vector;
+use crate::nbody::mesh::Table;
+use wide::f64x2;
+
+/// A halo and an attractor about one centre, scaled to give a kick.
+pub(crate) struct Well {
+    centre: f64x2,
+    halo: Halo,
+    core: Attractor,
+}
+
+impl Well {
+    /// The velocities of two bodies at `positions`, after the kick.
+    #[inline(always)]
+    pub fn kick(&self, positions: [f64x2; 2], velocities: [f64x2; 2]) -> [f64x2; 2] {
+        pull_two((&self.halo, &self.core), self.centre, positions, velocities)
+    }
+}
+
+impl<V: Vector> Forces<V> {
+    /// The kicks over `dt`, if the prepared forces are just gravity on a mesh, and a halo, an
+    /// attractor or both, about one centre that takes no reaction.
+    pub fn as_disc(&self, dt: f64) -> Option<(Table<'_>, Well)> {
+        let (mut table, mut halo, mut core, mut centre) = (None, None, None, None);
+        for Entry { force, prepared } in &self.entries {
+            let is_first = match force {
+                Force::Gravity(law) if table.is_none() => {
+                    let own = table.insert(prepared.field.as_ref()?.table()?);
+                    own.unit *= law.constant * dt;
+                    continue;
+                }
+                Force::Halo(law) => {
+                    halo.replace(Halo::new(law.speed * dt.sqrt(), law.core_radius)).is_none()
+                }
+                Force::Attractor(law) => core
+                    .replace(Attractor::new(law.strength * dt).softening(law.softening))
+                    .is_none(),
+                _ => false,
+            };
+            let is_concentric = *centre.get_or_insert(prepared.centre) == prepared.centre;
+            if !is_first || !is_concentric || prepared.recoil.is_some() {
+                return None;
+            }
+        }
+        let well = Well {
+            centre: centre.map(|centre| f64x2::new([centre[0], centre[1]]))?,
+            halo: halo.unwrap_or(Halo::new(0.0, 1.0)),
+            core: core.unwrap_or(Attractor::new(0.0).softening(1.0)),
+        };
+        Some((table?, well))
+    }
+}

@@ -1,0 +1,98 @@
+//! Interpolates the field of the nodes at the bodies, with the weights of their deposit.
+
+use super::locator::{BATCH, Locator, Places, padded};
+use crate::math::lanes::{advanced, pair_halves, shuffle, widen};
+use bytemuck::{Zeroable, cast};
+use glam::DVec2;
+use wide::{f32x4, f64x2, i32x4};
+
+/// A field this large leaves too little of the range of an `f32`.
+const MAX_FIELD: f32 = 1e37;
+
+/// Lays the field of the nodes out for a [`Table`]: each slot gets its node's field, and how that
+/// changes toward the node above. Returns whether all of it is below [`MAX_FIELD`].
+#[inline(never)]
+pub(super) fn tabulate(nodes: &[[f32; 2]], width: usize, table: &mut [f32x4]) -> bool {
+    let pairs = nodes.as_chunks::<2>().0;
+    let mut sizes = f32x4::ZERO;
+    for ((&low, &high), slots) in pairs.iter().zip(&pairs[width / 2..]).zip(table.as_chunks_mut().0)
+    {
+        let (low, high): (f32x4, f32x4) = (cast(low), cast(high));
+        *slots = pair_halves(low, high - low);
+        sizes += low.abs();
+    }
+    sizes.simd_lt(f32x4::splat(MAX_FIELD)).all()
+}
+
+/// The field of a mesh, ready to be read at any point.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    pub(super) locator: &'a Locator,
+    pub(super) slots: &'a [f32x4],
+    /// What 1 in the table stands for.
+    pub unit: f64,
+    /// No coordinate on the mesh is larger.
+    pub reach: f64,
+}
+
+impl Table<'_> {
+    /// No component that [`Self::read`] gives is larger.
+    pub const LIMIT: f64 = 4.0 * MAX_FIELD as f64;
+
+    /// The field at the first or the second `half` of four bodies; 0 at one outside. Two bodies at a
+    /// time leave V8 enough registers.
+    #[inline(always)]
+    pub fn read(&self, Places { slots, fractions }: &Places, half: usize) -> [f64x2; 2] {
+        let two = fractions[half];
+        let a = self.across(slots[2 * half], shuffle::<0, 0, 0, 0>(two, two));
+        let b = self.across(slots[2 * half + 1], shuffle::<2, 2, 2, 2>(two, two));
+        let [bottom, change] = pair_halves(a, b);
+        widen(bottom + change * shuffle::<1, 1, 3, 3>(two, two))
+    }
+
+    /// The field and its upward change, `x` of the way along the bottom of a cell.
+    #[inline(always)]
+    fn across(&self, slot: u32, x: f32x4) -> f32x4 {
+        let (slots, slot) = (self.slots, slot as usize);
+        assert!(!slots.is_empty() && slot < slots.len() - 1);
+        slots[slot] + (slots[slot + 1] - slots[slot]) * x
+    }
+
+    /// Adds `scale` times the field at `positions` to `out`.
+    pub(super) fn add_to(&self, positions: &[DVec2], scale: f64, out: &mut [DVec2]) {
+        let (positions, last_positions) = positions.as_chunks::<4>();
+        let (out, last_out) = out.as_chunks_mut::<4>();
+        let (mut places, scale) = ([Places::zeroed(); BATCH], f64x2::splat(scale * self.unit));
+        for (positions, out) in positions.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+            self.locate(positions, &mut places);
+            self.interpolate(&places, &scale, out);
+        }
+        if !last_out.is_empty() {
+            let mut four = [padded(last_out)];
+            self.locate(&[padded(last_positions)], &mut places);
+            self.interpolate(&places, &scale, &mut four);
+            last_out.copy_from_slice(&four[0][..last_out.len()]);
+        }
+    }
+
+    /// Finds the places of bodies, and says whether all lie inside.
+    #[inline(never)]
+    pub fn locate(&self, positions: &[[DVec2; 4]], places: &mut [Places]) -> bool {
+        let (locator, mut least) = (*self.locator, i32x4::ONE);
+        for (&positions, places) in positions.iter().zip(places) {
+            *places = locator.find(cast(positions));
+            least = least.min(cast(places.slots));
+        }
+        least == i32x4::ONE
+    }
+
+    #[inline(never)]
+    fn interpolate(self, places: &[Places], scale: &f64x2, out: &mut [[DVec2; 4]]) {
+        let scale = *scale;
+        for (places, out) in places.iter().zip(out) {
+            for (half, out) in out.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+                *out = cast(advanced(cast(*out), self.read(places, half), scale));
+            }
+        }
+    }
+}
