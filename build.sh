@@ -4,7 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source tools/toolchain.sh
 
-UNPACKER=(tools/unpack.rs --edition 2024 --crate-type cdylib --target "$WASM_TARGET")
+PACKER=(tools/packer/lib.rs --edition 2024 --crate-type cdylib --target "$WASM_TARGET"
+  -C target-feature=+simd128 -C opt-level=s --check-cfg 'cfg(packing)')
+WASM_FEATURES=(--enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals
+  --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue)
 
 usage() {
   cat <<'USAGE'
@@ -39,12 +42,16 @@ build_web() {
     cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
 
   local stamp
-  stamp="$profile $(cat "$compiled" build.sh tools/* | cksum)"
+  stamp="$profile $(find "$compiled" build.sh tools -type f -exec cat {} + | cksum)"
   if [ "$stamp" != "$(cat "$bindings/stamp" 2>/dev/null)" ]; then
     rm -rf "$bindings"
-    wasm-bindgen "$compiled" --target web --omit-default-module-path --out-dir "$bindings"
-    rustc "${UNPACKER[@]}" -C opt-level=s -C lto -C strip=symbols -o "$bindings/unpack.wasm"
-    if [ "$profile" = release ]; then optimize "$bindings/starwheel_bg.wasm"; fi
+    mkdir -p "$bindings"
+    if [ "$profile" = release ]; then
+      bind_small "$compiled" "$bindings"
+      build_packer "$bindings"
+    else
+      bind "$compiled" "$bindings"
+    fi
     echo "$stamp" >"$bindings/stamp"
   fi
 
@@ -52,15 +59,31 @@ build_web() {
   node tools/bundle.mjs "--$profile"
 }
 
-optimize() {
+# Writes the module $1 and its JavaScript bindings into the folder $2.
+bind() {
+  wasm-bindgen "$1" --target web --omit-default-module-path --out-dir "$2"
+}
+
+# Like bind, and makes the module as small as it can. docs/architecture.md gives the steps.
+bind_small() {
+  local stripped="$2/starwheel.wasm" engine="$2/starwheel_bg.wasm"
   need_wasm_opt
   say "Optimising the WebAssembly"
-  node tools/strip-panics.mjs "$1"
-  # The lowest kilobyte is the far end of Rust's stack. Saying so lets offsets fold into loads.
-  wasm-opt "$1" -o "$1" -Oz --low-memory-unused --strip-debug --strip-producers \
-    --enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals \
-    --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue \
-    --reorder-functions-by-name # Like functions then lie together, and compress better.
+  node tools/shrink/main.mjs strip-panics "$1" "$stripped"
+  bind "$stripped" "$2"
+  # - The lowest kilobyte is the far end of Rust's stack. Saying so lets offsets fold into loads.
+  # - Inlining all that has one caller makes huge functions, which browsers compile late and badly.
+  # - In order of name, like functions lie together and pack better.
+  wasm-opt "$engine" -o "$engine" -Oz "${WASM_FEATURES[@]}" --strip-debug --strip-producers \
+    --low-memory-unused --one-caller-inline-max-function-size 40 --reorder-functions-by-name
+  node tools/shrink/main.mjs renumber-locals "$engine" "$engine"
+}
+
+# Writes the packer and the unpacker into the folder $1.
+build_packer() {
+  rustc "${PACKER[@]}" -C lto --cfg packing -o "$1/pack.wasm"
+  rustc "${PACKER[@]}" -C lto -C strip=symbols -o "$1/unpack.wasm"
+  wasm-opt "$1/unpack.wasm" -o "$1/unpack.wasm" -Oz "${WASM_FEATURES[@]}"
 }
 
 open_page() {
@@ -80,8 +103,9 @@ lint() {
   need_rust_linters
   say "Checking format, lints and types"
   cargo fmt --check
-  rustfmt --check --edition 2024 tools/unpack.rs
-  clippy-driver "${UNPACKER[@]}" -D warnings --emit metadata -o target/unpack.rmeta
+  rustfmt --check --edition 2024 tools/packer/lib.rs
+  clippy-driver "${PACKER[@]}" -D warnings --emit metadata -o target/packer.rmeta
+  clippy-driver "${PACKER[@]}" -D warnings --emit metadata -o target/packer.rmeta --cfg packing
   cargo clippy --all-targets -- -D warnings
   cargo clippy --all-targets --target "$WASM_TARGET" -- -D warnings
   npx biome ci --error-on-warnings

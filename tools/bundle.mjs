@@ -1,24 +1,41 @@
 // Bundles www/src and the WebAssembly in target/bindings into www/dist.
-// With --quick it compresses lightly and leaves the type declarations as they are.
+// With --quick it leaves the engine unpacked, and the type declarations as they are.
 import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { compress } from "lzma1";
+import { pack, unpack } from "./pack.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const quick = process.argv.includes("--quick");
 const common = { bundle: true, minify: true, target: "es2022", logLevel: "warning" };
 
-/** The engine as a .lzma file. Packing takes seconds, so the result is kept. */
-function packEngine() {
-  const wasm = readFileSync("target/bindings/starwheel_bg.wasm");
-  const kept = `target/bindings/${createHash("sha256").update(wasm).digest("hex")}.lzma`;
-  if (!existsSync(kept)) writeFileSync(kept, compress(wasm, quick ? 1 : 9));
-  return readFileSync(kept);
+function packEngine(wasm) {
+  const packed = pack(wasm);
+  if (!unpack(packed).equals(wasm)) throw new Error("The engine does not unpack as it was packed");
+  return packed;
 }
+
+/**
+ * Spells a byte as one of 80 letters, after another for its count of eighties if it has any. Unlike
+ * base64 this keeps a repeat a repeat, so gzip takes a fifth more off the unpacker.
+ */
+function toLetters(bytes) {
+  const codes = [...bytes].flatMap((byte) => (byte < 80 ? byte : [79 + byte / 80, byte % 80]));
+  return Buffer.from(codes.map((code) => 40 + Math.floor(code))).toString();
+}
+
+/** Style sheets come in as minified text. */
+const styleAsText = {
+  name: "style",
+  setup(plugin) {
+    plugin.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ ...common, entryPoints: [path], write: false });
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
 
 /** A plugin that answers imports of `name` with `contents`. */
 function virtualModule(name, contents, loader) {
@@ -33,11 +50,10 @@ function virtualModule(name, contents, loader) {
 }
 
 function bundleLibrary(plugins, options) {
-  const unpacker = readFileSync("target/bindings/unpack.wasm");
+  const unpacker = quick ? "" : toLetters(readFileSync("target/bindings/unpack.wasm"));
   return build({
     ...common,
-    plugins: [virtualModule("embedded:unpacker", unpacker, "base64"), ...plugins],
-    loader: { ".css": "text" },
+    plugins: [virtualModule("embedded:unpacker", unpacker, "text"), styleAsText, ...plugins],
     ...options,
   });
 }
@@ -94,7 +110,8 @@ function declareTypes() {
   writeFileSync("www/dist/element.d.mts", 'import "./starwheel.mjs";\n');
 }
 
-const engine = packEngine();
+const wasm = readFileSync("target/bindings/starwheel_bg.wasm");
+const engine = quick ? wasm : packEngine(wasm);
 await Promise.all([bundleScript(engine), bundleModule(engine), bundlePages()]);
 if (!quick) declareTypes();
 const kilobytes = gzipSync(readFileSync("www/dist/starwheel.js")).length / 1000;

@@ -76,5 +76,7 @@ if (args.includes("--out-dir")) {
   writeFileSync(`${stem}.csv`, attributeTable(readFileSync(`${stem}.ll`, "utf8")));
   args.push("-Cllvm-args=-unroll-runtime=0", "-Cllvm-args=-unroll-allow-partial=0");
   args.push(`-Cllvm-args=-forceattrs-csv-path=${stem}.csv`);
+  // shrink/symbols.mjs reads these.
+  args.push("-Clink-arg=--emit-relocs");
 }
 compile(args);
