@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 source tools/toolchain.sh
 
 PACKER=(tools/packer/lib.rs --edition 2024 --crate-type cdylib --target "$WASM_TARGET"
-  -C target-feature=+simd128 -C opt-level=s --check-cfg 'cfg(packing)')
+  -C target-feature=+simd128 -C opt-level=2 --check-cfg 'cfg(packing)')
 WASM_FEATURES=(--enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals
   --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue)
 

@@ -41,6 +41,13 @@ test("a function of nonsense comes back from the packer", () => {
   }
 });
 
+test("a vector that starts as the float just before it does comes back from the packer", () => {
+  const vector = [1, 2, 3, 4, 0xfd, 0x0c, ...Array(10).fill(0)];
+  const body = [0, 0x43, 1, 2, 3, 4, 0xfd, 0x0c, ...vector];
+  const code = [1, body.length, ...body];
+  assertRoundTrip(Buffer.from([...engine.subarray(0, 8), 10, code.length, ...code]));
+});
+
 test("the engine comes back from the packer when it is damaged or cut short", () => {
   for (let seed = 1; seed <= 12; seed++) {
     const below = seededBelow(seed);

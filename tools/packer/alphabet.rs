@@ -14,7 +14,7 @@ pub enum Kind {
     Name,
     /// Any other immediate.
     Small,
-    /// A byte of a float, of a vector, or of a number that has no symbol.
+    /// A byte of a new float, of a vector, or of a number that has no symbol.
     Byte,
     Text,
 }

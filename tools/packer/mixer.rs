@@ -18,8 +18,8 @@ use crate::row::Row;
 pub const NONE: u32 = u32::MAX;
 
 /// How fast each kind's rows and weights learn, in 32nds.
-const ROW_PACE: Ring<u8, 8> = Ring([32, 34, 45, 40, 64, 96, 83, 36]);
-const WEIGHT_PACE: Ring<u8, 8> = Ring([24, 40, 64, 48, 62, 83, 48, 81]);
+const ROW_PACE: Ring<u8, 8> = Ring([48, 47, 51, 49, 83, 127, 89, 57]);
+const WEIGHT_PACE: Ring<u8, 8> = Ring([52, 52, 83, 92, 86, 95, 81, 127]);
 /// A digit foreseen this well teaches too little to be worth the time.
 const FORESEEN: i32 = 31000;
 
@@ -27,6 +27,7 @@ const FORESEEN: i32 = 31000;
 struct Weight {
     /// In 256ths of a score.
     score: i32,
+    /// The sum of their squares, 1024 for a total surprise.
     errors: u32,
 }
 
@@ -57,15 +58,17 @@ struct Hint {
 
 pub struct Mixer {
     kind: u32,
+    /// A random number, so that a count can take a small surprise as the chance of a whole one.
     dither: u32,
     hint_count: u32,
     hints: Ring<Hint, 64>,
     alphabets: Ring<Alphabet, 8>,
     /// The rate of learning after each count of surprises.
     rates: Ring<i32, 256>,
-    weights: Ring<Weight, { 1 << 16 }>,
-    memories: Ring<Memory, { 1 << 17 }>,
-    rows: Ring<Row, { 1 << 17 }>,
+    // Larger tables would pack a few percent better, but unpack more slowly.
+    weights: Ring<Weight, { 1 << 15 }>,
+    memories: Ring<Memory, { 1 << 16 }>,
+    rows: Ring<Row, { 1 << 16 }>,
     pub coder: Coder,
 }
 

@@ -34,5 +34,5 @@ impl Row {
 /// The bits of a key below those that chose the row.
 #[inline(always)]
 fn check(key: u32) -> u8 {
-    (key >> 6) as u8
+    (key >> 7) as u8
 }

@@ -14,7 +14,7 @@ impl Code {
         let (opcode, depth, before) = (effect.opcode, self.stack.depth, scene.opcodes & 0xffff);
         let labels = if opcode == BR_TABLE { tape.bytewise(opcode) % (1 << 12) + 1 } else { 1 };
         for _ in 0..labels {
-            let mixer = self.hint_echoes(tape, Kind::Label, opcode);
+            let mixer = self.hint_echo(tape, Kind::Label, opcode);
             for label in 0..depth.min(CANDIDATES) {
                 let block = &self.stack.blocks[depth - label];
                 let state = hash!(opcode, block.opcode, block.branches);
@@ -36,7 +36,7 @@ impl Code {
 
     #[inline(always)]
     pub(super) fn call(&mut self, tape: &mut Tape, scene: &Scene, effect: &mut Effect) {
-        self.hint_echoes(tape, Kind::Name, effect.opcode);
+        self.hint_echo(tape, Kind::Name, effect.opcode);
         let contexts = [0, scene.types, self.tokens[0], scene.makers];
         let cue = hash!(self.last_callee, scene.size);
         self.last_callee = tape.number(&contexts, cue);

@@ -28,12 +28,15 @@ impl Code {
         };
         let is_ahead = |&symbol: &u32| {
             let place = self.literals.places[symbol];
-            PACKING && (0..length).all(|at| tape.ahead(at) == tape.bytes[place + at].into())
+            let is_whole = place + length <= tape.at;
+            PACKING
+                && is_whole
+                && (0..length).all(|at| tape.ahead(at) == tape.bytes[place + at].into())
         };
         let known = (1..self.literals.count + 1).find(is_ahead).unwrap_or(NEW);
         let token = hash!(opcode, self.tokens[0]);
         let contexts = [opcode, token, hash!(opcode, self.function), hash!(opcode, scene.opcodes)];
-        let mixer = self.hint_echoes(tape, Kind::Name, opcode);
+        let mixer = self.hint_echo(tape, Kind::Name, opcode);
         let mut symbol = mixer.code(&contexts, token, known);
 
         let literals = &mut self.literals;

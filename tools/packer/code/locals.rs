@@ -13,7 +13,7 @@ use crate::tape::Tape;
 
 const MOST: usize = 1 << 12;
 /// How many of the latest locals are given hints.
-const CANDIDATES: u32 = 8;
+const CANDIDATES: u32 = 6;
 
 /// What has been done with a variable. Opcodes here are abbreviated.
 #[derive(Clone, Copy, Default)]
@@ -25,8 +25,8 @@ pub struct History {
     origin: u32,
     /// The opcode after its last read.
     pub follower: u32,
-    /// Twelve bits for each instruction that took it as an operand: the opcode, and which operand.
-    pub users: u32,
+    /// The last opcode that took it as an operand, over four bits for which operand.
+    pub user: u32,
     /// At its last access: the instruction before, the time and the depth.
     leader: u32,
     time: u32,
@@ -58,7 +58,7 @@ pub struct Locals {
     pub last: [u32; 2],
     turns: Ring<Turn, 16>,
     by_rank: Ring<u16, MOST>,
-    /// For each echo and each local there: the function, and the local that stood for it here.
+    /// For each local of the echo's: the last function, and the local, to stand for it.
     twins: Ring<[u16; 2], MOST>,
     all: Ring<Local, MOST>,
 }
@@ -148,19 +148,18 @@ impl Code {
             locals.renew(index);
         }
         locals.move_to_front(index);
-        for (echo, place) in self.echoes.both.iter_mut().zip(0..) {
-            if u32::from(echo.next.opcode) == opcode {
-                locals.twins[2 * echo.next.value + place] = [self.function as u16, index as u16];
-                let hit = u32::from(echo.next.symbol) == symbol;
-                echo.symbol_hits = echo.symbol_hits << 1 | u32::from(hit);
-            }
+        let echo = &mut self.echo;
+        if echo.foretells(opcode) {
+            locals.twins[echo.next.value] = [self.function as u16, index as u16];
+            let hit = u32::from(echo.next.symbol) == symbol;
+            echo.symbol_hits = echo.symbol_hits << 1 | u32::from(hit);
         }
         locals.last = [index, locals.last[0]];
 
         let Local { kind, history, .. } = &mut locals.all[index];
         history.accesses = history.accesses << 2 | (opcode - LOCAL_GET + 1);
         (history.leader, history.time, history.depth) =
-            (self.exact, self.echoes.now, self.stack.depth);
+            (self.exact, self.echo.now, self.stack.depth);
         if writes == 1 {
             (history.maker, history.origin, history.follower) = (top.maker.into(), top.origin, 0);
         }
@@ -171,24 +170,21 @@ impl Code {
     #[inline(always)]
     fn hint_locals(&self, tape: &mut Tape, scene: &Scene, opcode: u32, fresh: u32) {
         let (locals, mixer) = (&self.locals, tape.mixer.begin(Kind::Local));
-        let [first, second] = &self.echoes.both;
-        for (echo, place) in self.echoes.both.iter().zip(0..) {
-            if u32::from(echo.next.opcode) == opcode {
-                let (symbol, trust) =
-                    (u32::from(echo.next.symbol), hash!(opcode, echo.trust(), place));
-                mixer.hint(symbol, hash!(trust, echo.symbol_hits & 7 | symbol.min(2) << 3));
-                let [function, twin] = locals.twins[2 * echo.next.value + place].map(u32::from);
-                if function == self.function {
-                    let twin = locals.symbol(twin, fresh);
-                    mixer.hint(twin, hash!(trust, 32 + u32::from(twin == symbol)));
-                }
+        let echo = &self.echo;
+        if echo.foretells(opcode) {
+            let (symbol, trust) = (u32::from(echo.next.symbol), hash!(opcode, echo.trust()));
+            mixer.hint(symbol, hash!(trust, echo.symbol_hits & 7 | symbol.min(2) << 3));
+            let [function, twin] = locals.twins[echo.next.value];
+            if u32::from(function) == self.function {
+                let twin = locals.symbol(twin.into(), fresh);
+                mixer.hint(twin, hash!(trust, 32 + u32::from(twin == symbol)));
             }
         }
         let ([last, earlier], previous) = (locals.last, scene.opcodes & 0xff);
         mixer.hint(locals.symbol(last + 1, fresh), hash!(opcode, previous, last == earlier + 1));
 
         let wanted = hash!(opcode, scene.types & 0xf, scene.size.min(2), 0);
-        let echoed = hash!(opcode, u32::from(first.next.opcode) == opcode, first.trust() / 3, 0);
+        let echoed = hash!(opcode, echo.foretells(opcode), echo.trust() / 3, 0);
         for rank in 0..locals.ranked.min(CANDIDATES) {
             let Local { kind, history, .. } = &locals.all[locals.by_rank[rank].into()];
             let symbol = rank + u32::from(fresh != NONE);
@@ -198,12 +194,12 @@ impl Code {
             );
             let likeness = u32::from(history.leader == self.exact)
                 | u32::from(history.leader & 0xff == previous) << 1
-                | u32::from(history.origin == first.next.origin) << 2
-                | u32::from(history.origin == second.next.origin) << 3
+                | u32::from(history.origin == echo.next.origin) << 2
+                | u32::from(history.accesses & 12 == 4) << 3
                 | u32::from(history.depth > self.stack.depth) << 4
                 | u32::from(history.depth < self.stack.depth) << 5
                 | (history.accesses & 3) << 6
-                | ((self.echoes.now - history.time).leading_zeros() / 2) << 8;
+                | ((self.echo.now - history.time).leading_zeros() / 2) << 8;
             mixer.hint_digit(symbol, echoed + likeness);
         }
     }

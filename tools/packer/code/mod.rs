@@ -1,7 +1,7 @@
 //! The model of functions. It codes an opcode, then its immediates, and then notes what the
 //! instruction did. Each list of contexts and hints holds those that paid for their time.
 
-mod echoes;
+mod echo;
 mod jumps;
 mod literals;
 mod locals;
@@ -11,10 +11,10 @@ mod signatures;
 mod stack;
 
 use crate::alphabet::Kind;
-use crate::mixer::Mixer;
+use crate::mixer::{Mixer, NONE};
 use crate::ring::Ring;
 use crate::tape::Tape;
-use echoes::{Echoes, Instruction};
+use echo::{Echo, Instruction};
 use opcodes::*;
 use stack::Operand;
 
@@ -40,7 +40,7 @@ pub struct Code {
     signatures: signatures::Signatures,
     literals: literals::Literals,
     locals: locals::Locals,
-    echoes: Echoes,
+    echo: Echo,
 }
 
 /// How things stand before an instruction.
@@ -102,7 +102,7 @@ impl Code {
         self.stack.open(0, signature.result);
         (self.opcodes, self.tokens) = (0xff, [signature.at, 0, 0]);
         // Functions are in order of name, so the last is often this one's twin.
-        self.echoes.follow(core::mem::replace(&mut self.began, self.echoes.now));
+        self.echo.follow(core::mem::replace(&mut self.began, self.echo.now), 0);
     }
 
     #[inline(always)]
@@ -133,17 +133,13 @@ impl Code {
     fn opcode(&mut self, tape: &mut Tape, scene: &Scene) -> u32 {
         let (previous, three) = (scene.opcodes & 0xff, scene.opcodes & 0xff_ffff);
         let known = self.facts[tape.ahead(0)].symbol.into();
-        let [first, second] = self.echoes.both.each_ref().map(|echo| u32::from(echo.next.opcode));
-        let mixer = tape.mixer.begin(Kind::Opcode);
-        for (echo, place) in self.echoes.both.iter().zip(0..) {
-            let record = (echo.misses & 0xff).count_ones() << 4 | (echo.hits & 3) << 2;
-            let grounds = hash!(echo.trust(), record | u32::from(first == second) << 1 | place);
-            mixer.hint(self.facts[echo.next.opcode.into()].symbol.into(), grounds);
-        }
+        let (echo, mixer) = (&self.echo, tape.mixer.begin(Kind::Opcode));
+        let echoed = u32::from(echo.next.opcode);
+        let record = (echo.misses & 0xff).count_ones() << 2 | echo.hits & 3;
+        mixer.hint(self.facts[echoed].symbol.into(), hash!(echo.trust(), record));
 
-        let [users, users_below] = [0, 1].map(|from_top| {
-            self.locals.history(u32::from(scene.operands[from_top].holder) - 1).users
-        });
+        let user = self.locals.history(u32::from(scene.operands[0].holder) - 1).user;
+        let user_below = self.locals.history(u32::from(scene.operands[1].holder) - 1).user;
         let (block, depth) = (&self.stack.blocks[self.stack.depth], self.stack.depth);
         let room = (self.end - tape.at).saturating_sub(depth).min(12);
         let local = self.locals.history(self.locals.last[0]);
@@ -160,11 +156,11 @@ impl Code {
             } else {
                 three | scene.size << 24
             },
-            hash!(users, users_below & 0xfff | two_types << 12, previous),
-            hash!(self.tokens[0], scene.makers & 0xff00_ff00),
+            hash!(user, user_below | two_types << 12, previous),
+            hash!(self.tokens[0], scene.size),
         ];
-        let cue = self.tokens[2];
-        self.echoes.fetch();
+        let cue = self.tokens[1];
+        self.echo.look_for_rival(hash!(scene.opcodes, (self.opcodes >> 32) as u8));
         let byte = byte_of(mixer.code(&contexts, cue, known));
         tape.put(byte);
         if is_after_local && previous != LOCAL_SET {
@@ -174,11 +170,8 @@ impl Code {
             return byte;
         }
 
-        let mixer = tape.mixer.begin(Kind::Small);
-        for echo in &self.echoes.both {
-            let opcode = u32::from(echo.next.opcode).checked_sub(VECTOR);
-            mixer.hint(opcode.unwrap_or(crate::mixer::NONE), echo.trust());
-        }
+        let echoed = echoed.checked_sub(VECTOR).unwrap_or(NONE);
+        tape.mixer.begin(Kind::Small).hint(echoed, self.echo.trust());
         let contexts = [scene.types, scene.makers, self.function];
         VECTOR + tape.number(&contexts, scene.opcodes) % 256
     }
@@ -228,7 +221,7 @@ impl Code {
         const BULK: u32 = 8;
         const MEMORY_COPY: u32 = 10;
         let opcode = effect.opcode;
-        self.hint_echoes(tape, Kind::Small, opcode);
+        self.hint_echo(tape, Kind::Small, opcode);
         let contexts = [hash!(opcode, scene.types, scene.opcodes & 0xff)];
         // A block mostly has no result, which is written as 64.
         let bias = if opcode <= IF { 64_u32.wrapping_neg() } else { 0 };
@@ -247,16 +240,12 @@ impl Code {
         }
     }
 
-    /// Begins an immediate, with the value that each echo had if it had this opcode.
+    /// Begins an immediate, with the value that the echo had if it had this opcode.
     #[inline(never)]
-    fn hint_echoes<'a>(&self, tape: &'a mut Tape, kind: Kind, opcode: u32) -> &'a mut Mixer {
+    fn hint_echo<'a>(&self, tape: &'a mut Tape, kind: Kind, opcode: u32) -> &'a mut Mixer {
         let mixer = tape.mixer.begin(kind);
-        let agree = self.echoes.both[0].next.value == self.echoes.both[1].next.value;
-        for (echo, place) in self.echoes.both.iter().zip(0..) {
-            if u32::from(echo.next.opcode) == opcode {
-                let record = (echo.hits & 15) << 2 | u32::from(agree) << 1 | place;
-                mixer.hint(echo.next.value, hash!(echo.trust() / 2, record << 8));
-            }
+        if self.echo.foretells(opcode) {
+            mixer.hint(self.echo.next.value, hash!(self.echo.trust() / 2, self.echo.hits & 15));
         }
         mixer
     }
@@ -273,8 +262,7 @@ impl Code {
         for from_top in 0..operands.min(3) {
             let holder = u32::from(self.stack.operand(from_top).holder);
             if holder != 0 {
-                let users = &mut self.locals.history(holder - 1).users;
-                *users = (*users << 12 | short << 4 | (from_top + 1)) & 0xff_ffff;
+                self.locals.history(holder - 1).user = short << 4 | (from_top + 1);
             }
         }
         let holder = if is_local { value as u16 + 1 } else { 0 };
@@ -289,6 +277,6 @@ impl Code {
         self.exact = (if is_local { value } else { origin }) << 8 | short;
         let instruction =
             Instruction { opcode: opcode as u16, symbol: symbol as u16, value, origin };
-        self.echoes.record(instruction, if is_local { opcode } else { token });
+        self.echo.record(instruction);
     }
 }

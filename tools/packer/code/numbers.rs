@@ -16,7 +16,7 @@ const TINY: u32 = BIAS + 7;
 pub struct Numbers {
     constant: u32,
     address: u32,
-    /// How far the first echo was out.
+    /// How far the echo was out.
     drift: u32,
     alignments: u32,
 }
@@ -40,9 +40,9 @@ impl Code {
             width = 1 << alignment;
         }
 
-        let mixer = self.hint_echoes(tape, Kind::Number, opcode);
-        let (last, echo) = (&mut self.numbers, &self.echoes.both[0]);
-        let is_echoed = u32::from(echo.next.opcode) == opcode;
+        let mixer = self.hint_echo(tape, Kind::Number, opcode);
+        let (last, echo) = (&mut self.numbers, &self.echo);
+        let is_echoed = echo.foretells(opcode);
         if is_echoed && last.drift != 0 {
             mixer.hint(echo.next.value + last.drift, hash!(echo.trust() / 2, echo.hits & 15, 2));
         }
@@ -63,7 +63,7 @@ impl Code {
         let contexts = [
             hash!(self.function, base.holder),
             hash!(opcode, base.maker, scene.types & 0xf0ff),
-            hash!(opcode, self.tokens[0]),
+            hash!(opcode, base.origin),
             if is_constant {
                 hash!(last.constant, previous)
             } else {
