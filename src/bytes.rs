@@ -3,7 +3,7 @@
 //! Values are copied as they lie in memory, which is little-endian on every supported target.
 //! Write `u32` or `u64`, never `usize`, so that native and wasm read each other's bytes.
 
-use crate::error::{Error, Result, reserve};
+use crate::error::{Error, Result, reserve, resize};
 use bytemuck::Pod;
 
 const _: () = assert!(cfg!(target_endian = "little"), "snapshots are little-endian");
@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
         let len = self.value::<u32>()? as usize;
         let bytes = self.raw(len.saturating_mul(size_of::<T>()))?;
         let mut values = Vec::new();
-        crate::error::resize(&mut values, len, T::zeroed())?;
+        resize(&mut values, len, T::zeroed())?;
         bytemuck::cast_slice_mut(&mut values).copy_from_slice(bytes);
         Ok(values)
     }

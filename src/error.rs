@@ -54,7 +54,7 @@ impl Display for Details {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let joined = self.place.is_empty() || self.problem.starts_with(':');
         let problem = if self.place.is_empty() {
-            self.problem.trim_start_matches(": ")
+            self.problem.strip_prefix(": ").unwrap_or(&self.problem)
         } else {
             &self.problem
         };
@@ -122,7 +122,7 @@ pub(crate) struct Number(pub f64);
 impl Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match serde_json::to_string(&self.0) {
-            Ok(text) if self.0.is_finite() => f.write_str(text.trim_end_matches(".0")),
+            Ok(text) if self.0.is_finite() => f.write_str(text.strip_suffix(".0").unwrap_or(&text)),
             _ if self.0.is_nan() => f.write_str("NaN"),
             _ => f.write_str(if self.0 > 0.0 { "Infinity" } else { "-Infinity" }),
         }

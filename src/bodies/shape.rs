@@ -1,6 +1,6 @@
 //! The shapes of bodies that are not circles or spheres.
 
-use crate::describe::{description, settable_from, tagged};
+use crate::describe::{description, one, settable_from, tagged};
 use crate::error::{Error, Result, quoted, resize};
 use crate::limits::MAX_MASK_SIDE;
 use crate::math::{Coords, check};
@@ -55,10 +55,6 @@ description! {
         #[serde(default = "one")]
         pub pixel_size: f64,
     }
-}
-
-fn one() -> f64 {
-    1.0
 }
 
 impl Shape {

@@ -4,7 +4,7 @@ use super::format::check_version;
 use super::json::Node;
 use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, ErrorCode, Result, reserve};
 use crate::forces::{Force, ForceId};
 use crate::galaxy::{Galaxies, Nursery};
 use crate::math::{Random, Vector};
@@ -59,7 +59,7 @@ impl Scene {
         let (mut scene, bodies) = read_settings(text)?;
         check_count(bodies.len()? as u64)?;
         bodies.for_each(&mut |body| {
-            crate::error::reserve(&mut scene.bodies, 1)?;
+            reserve(&mut scene.bodies, 1)?;
             scene.bodies.push(body.clone());
             Ok(())
         })?;

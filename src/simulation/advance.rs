@@ -31,10 +31,7 @@ impl<V: Vector> Simulation<V> {
     /// ```
     pub fn advance(&mut self, duration: f64, max_steps: u32) -> Result<u32> {
         check::not_negative("duration", duration)?;
-        if max_steps > MAX_STEPS {
-            return Err(Error::invalid(format!("must be from 0 to {MAX_STEPS}, got {max_steps}"))
-                .at("maxSteps"));
-        }
+        check_steps("maxSteps", max_steps)?;
         let owed = self.remainder.unwrap_or(0.0) + duration;
         let whole = (owed / self.dt + SLACK).floor();
         let steps = whole.min(max_steps.into()) as u32;
@@ -93,4 +90,12 @@ impl<V: Vector> Simulation<V> {
             previous.take_if(|previous| ((expected - *previous).abs() - half).max_element() > 0.0);
         }
     }
+}
+
+/// Refuses a count of steps past the limit.
+pub(super) fn check_steps(key: &str, steps: u32) -> Result<()> {
+    if steps > MAX_STEPS {
+        return Err(Error::invalid(format!("must be from 0 to {MAX_STEPS}, got {steps}")).at(key));
+    }
+    Ok(())
 }

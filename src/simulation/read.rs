@@ -6,7 +6,7 @@ use super::{Simulation, View};
 use crate::bodies::{BodyId, Color, Event};
 use crate::error::{Result, resize};
 use crate::forces::{Force, Stage, resist_push};
-use crate::integrate::runaway;
+use crate::integrate::{Integrator, runaway};
 use crate::math::{Vector, check};
 use crate::nbody::Solver;
 
@@ -92,7 +92,7 @@ impl<V: Vector> Simulation<V> {
         let mut accelerations = Vec::new();
         resize(&mut accelerations, self.count(), V::ZERO)?;
         let mut forces = self.forces.fork()?;
-        let smooth = self.integrator == crate::integrate::Integrator::Adaptive;
+        let smooth = self.integrator == Integrator::Adaptive;
         forces.accelerations(&Stage { smooth, ..Stage::now(&self.bodies) }, &mut accelerations)?;
         let ground = forces.ground();
         for (row, acceleration) in accelerations.iter_mut().enumerate() {

@@ -1,12 +1,13 @@
 //! One step, as a list of phases.
 
 use super::Simulation;
+use super::advance::check_steps;
 use super::seek::Seekers;
 use crate::bodies::BodyId;
 use crate::collision::{Flight, Rules};
 use crate::error::{Error, ErrorCode, Result, reserve};
 use crate::integrate::{Integrator, Workspace, check_in_range};
-use crate::limits::{MAX_NUMBER, MAX_STEPS};
+use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
 
 /// Working space, kept so that a steady step allocates nothing. None of it outlives a step.
@@ -31,11 +32,7 @@ impl<V: Vector> Simulation<V> {
 
     /// Advances `steps` steps, or until one fails.
     pub fn step_by(&mut self, steps: u32) -> Result<()> {
-        if steps > MAX_STEPS {
-            return Err(
-                Error::invalid(format!("must be from 0 to {MAX_STEPS}, got {steps}")).at("steps")
-            );
-        }
+        check_steps("steps", steps)?;
         for _ in 0..steps {
             self.remainder = None;
             self.take_step()?;

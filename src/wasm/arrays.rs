@@ -46,29 +46,23 @@ pub fn in_blocks<T: bytemuck::Pod>(
     }
 }
 
-fn zeroes<T: Clone + Default>(len: u32) -> Result<Vec<T>> {
+fn copied<T: Clone + Default>(len: u32, copy_to: impl FnOnce(&mut [T])) -> Result<Vec<T>> {
     let mut values = Vec::new();
     resize(&mut values, len as usize, T::default())?;
+    copy_to(&mut values);
     Ok(values)
 }
 
 pub fn bytes(array: &Uint8Array) -> Result<Vec<u8>> {
-    let mut values = zeroes(array.length())?;
-    array.copy_to(&mut values);
-    Ok(values)
+    copied(array.length(), |values| array.copy_to(values))
 }
 
 pub fn ids(array: &Uint32Array) -> Result<Vec<u32>> {
-    let mut values = zeroes(array.length())?;
-    array.copy_to(&mut values);
-    Ok(values)
+    copied(array.length(), |values| array.copy_to(values))
 }
 
 pub fn floats(array: Option<Float64Array>) -> Result<Option<Vec<f64>>> {
-    let Some(array) = array else { return Ok(None) };
-    let mut values = zeroes(array.length())?;
-    array.copy_to(&mut values);
-    Ok(Some(values))
+    array.map(|array| copied(array.length(), |values| array.copy_to(values))).transpose()
 }
 
 /// The text in the bytes of a file.

@@ -33,6 +33,7 @@ fn a_bad_scene_gets_a_code_and_a_message_that_names_the_place() {
         (r#"{ "dt": NaN }"#, InvalidInput, "line 1 column 9; JSON has no NaN"),
         ("// a scene\n{}", InvalidInput, "JSON has no comments"),
         (" ", InvalidInput, "it is empty"),
+        ("galaxy", InvalidInput, "give the JSON itself"),
         ("[]", InvalidInput, "a scene must be an object, got an array"),
     ];
     for (scene, code, message) in table {

@@ -13,6 +13,7 @@ pub(super) fn bad_syntax(text: &str, error: &serde_json::Error) -> Error {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
     let hint = match (before.trim_ascii_end().last(), after.first()) {
         _ if text.trim_ascii().is_empty() => "; it is empty",
+        _ if is_name(text.trim_ascii()) => "; give the JSON itself, not a name or a table",
         _ if error.is_eof() => "; it is cut off, or a bracket is not closed",
         (Some(b','), Some(b']' | b'}')) => "; remove the comma before that bracket",
         (_, Some(b'/' | b'#' | b'`')) => "; JSON has no comments or code fences",
@@ -21,6 +22,11 @@ pub(super) fn bad_syntax(text: &str, error: &serde_json::Error) -> Error {
         _ => "",
     };
     Error::invalid(format!(": the text is not valid JSON: {error}{hint}"))
+}
+
+/// Whether `text` starts as the name of a preset or a file would, or a table's headings.
+fn is_name(text: &str) -> bool {
+    text.bytes().next().is_some_and(|first| first.is_ascii_alphabetic() || first == b'.')
 }
 
 #[cold]

@@ -9,7 +9,8 @@ mod reader;
 
 pub(crate) use node::{Node, Object};
 
-use crate::error::Result;
+use crate::bytes::Writer;
+use crate::error::{Result, out_of_memory};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,21 +20,18 @@ pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// Appends the JSON text of a description.
-pub(crate) fn write<T: Serialize + ?Sized>(
-    value: &T,
-    out: &mut crate::bytes::Writer,
-) -> Result<()> {
-    serde_json::to_writer(out, value).map_err(|_| crate::error::out_of_memory())
+pub(crate) fn write<T: Serialize + ?Sized>(value: &T, out: &mut Writer) -> Result<()> {
+    serde_json::to_writer(out, value).map_err(|_| out_of_memory())
 }
 
 /// The JSON text of a description.
 pub(crate) fn to_text<T: Serialize + ?Sized>(value: &T) -> Result<String> {
-    let mut out = crate::bytes::Writer::default();
+    let mut out = Writer::default();
     write(value, &mut out)?;
     Ok(into_text(out))
 }
 
 /// What [`write`] wrote, as text.
-pub(crate) fn into_text(out: crate::bytes::Writer) -> String {
+pub(crate) fn into_text(out: Writer) -> String {
     String::from_utf8(out.bytes).unwrap_or_default()
 }

@@ -51,7 +51,7 @@ impl<'a> Node<'a> {
     /// The content of a string.
     pub(super) fn text(self) -> Result<Cow<'a, str>> {
         match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(plain) if !plain.contains('\\') => Ok(plain.into()),
+            Some(plain) if !plain.as_bytes().contains(&b'\\') => Ok(plain.into()),
             Some(escaped) => {
                 unescape(escaped).map(Cow::Owned).ok_or_else(|| mismatch(&"valid Unicode", self))
             }

@@ -2,7 +2,7 @@
 
 use super::check_pattern;
 use crate::bodies::{Bodies, Body};
-use crate::describe::description;
+use crate::describe::{description, one};
 use crate::error::{Error, Result};
 use crate::math::{Random, Vector, check};
 
@@ -16,10 +16,10 @@ description! {
         /// The number of stars.
         pub count: u64,
         /// The mass of them all.
-        #[serde(default = "crate::describe::one")]
+        #[serde(default = "one")]
         pub mass: f64,
         /// The radius of the core.
-        #[serde(default = "crate::describe::one")]
+        #[serde(default = "one")]
         pub radius: f64,
         /// The body to copy. Its position and velocity are the cluster's, and its mass is unused.
         #[serde(default)]

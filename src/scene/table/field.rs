@@ -100,7 +100,8 @@ impl Field {
     /// The field that an unknown `heading` may be meant for, among those that the table lacks.
     pub fn suggested_by(heading: &str, has: &dyn Fn(Self) -> bool) -> Option<Self> {
         // A capital T is a temperature or a period, and not the time.
-        let stem = stem(heading).filter(|stem| stem != "t" || !heading.contains('T'))?;
+        let stem =
+            stem(heading).filter(|stem| stem != "t" || !heading.as_bytes().contains(&b'T'))?;
         let words = words(heading);
         let one_slip_from = |name: &str| {
             stem.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(&stem, name) == 1

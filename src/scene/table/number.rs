@@ -49,7 +49,8 @@ impl Mark {
         let first_group = rest.len() - after_first.len();
 
         let parts_thousands = |&symbol: &char| {
-            symbol == self.other().symbol() || " '’\u{a0}\u{2009}\u{202f}".contains(symbol)
+            symbol == self.other().symbol()
+                || matches!(symbol, ' ' | '\'' | '’' | '\u{a0}' | '\u{2009}' | '\u{202f}')
         };
         let separator = after_first.chars().next().filter(parts_thousands);
         let mut grouped = false;

@@ -231,9 +231,10 @@ impl<'a> Table<'a> {
         // Semicolons are what spreadsheets use where the comma is the decimal mark, so with them
         // a point proves nothing about a comma, and a point alone is not taken for granted.
         let semicolons = self.header.delimiter == b';';
+        let has = |symbol| cell.as_bytes().contains(&symbol);
         let doubtful = match known {
-            None => cell.contains(',') || (semicolons && cell.contains('.')),
-            Some(mark) => mark == Mark::Point && semicolons && cell.contains(','),
+            None => has(b',') || (semicolons && has(b'.')),
+            Some(mark) => mark == Mark::Point && semicolons && has(b','),
         };
         if doubtful && Mark::Comma.read(cell).is_some() {
             let spelt = |mark| -> String {
