@@ -1,6 +1,7 @@
 //! The model galaxy, in its own units: the disc's scale length, its mass and G are all 1.
 
 use crate::math::Random;
+use crate::math::lanes::lesser;
 use glam::{DVec2, DVec3, dvec2};
 use std::f64::consts::{PI, TAU};
 
@@ -35,16 +36,26 @@ pub(super) fn random_radius(random: &mut Random) -> f64 {
     }
 }
 
-/// Nearly a standard normal variate: the sum of four bytes.
-pub(super) fn random_normal(random: &mut Random) -> f64 {
-    let sum: u32 = random.bits().to_le_bytes().map(u32::from).iter().sum();
-    (f64::from(sum) - 510.0) / 147.8
+/// Nearly two standard normal variates: each is the sum of four bytes.
+pub(super) fn random_normals(random: &mut Random) -> [f64; 2] {
+    [random.bits(), random.bits()].map(|bits| {
+        let pairs = (bits & 0x00ff_00ff) + (bits >> 8 & 0x00ff_00ff);
+        (f64::from((pairs & 0xffff) + (pairs >> 16)) - 510.0) * (1.0 / 147.8)
+    })
 }
 
-/// The unit vector at an angle from the x axis.
+/// The unit vector at an angle from the x axis, to seven digits. With no branch to mispredict, it
+/// takes a third of the time of `sincos`, and a galaxy asks for millions.
+#[inline(never)]
 pub(super) fn heading(angle: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(angle);
-    dvec2(cos, sin)
+    // Taylor's series at an eighth of the angle, which is then doubled thrice.
+    let turns = angle * (1.0 / TAU);
+    let x = (turns - turns.round_ties_even()) * (TAU / 8.0);
+    let xx = x * x;
+    let cos =
+        (1.0 - xx * 0.5) + xx * xx * (1.0 / 24.0 - xx * (1.0 / 720.0 - xx * (1.0 / 40_320.0)));
+    let sin = x * ((1.0 - xx * (1.0 / 6.0)) + xx * xx * (1.0 / 120.0 - xx * (1.0 / 5_040.0)));
+    (0..3).fold(dvec2(cos, sin), |heading, _| heading.rotate(heading))
 }
 
 /// Where a star is and how it moves, with the disc turning counter-clockwise about z.
@@ -63,11 +74,12 @@ impl Orbit {
         }
     }
 
-    /// Gives the orbit a height, and a swing through the disc at about twice its angular speed.
-    pub fn lifted(mut self, random: &mut Random) -> Self {
+    /// Gives the orbit a height, and a swing through the disc at about twice its angular speed,
+    /// from two normal variates.
+    pub fn lifted(mut self, [height, swing]: [f64; 2]) -> Self {
         let angular_speed = self.velocity.length() / (self.position.length() + 0.1);
-        self.position.z = THICKNESS * random_normal(random);
-        self.velocity.z = THICKNESS * random_normal(random) * 2.0 * angular_speed;
+        self.position.z = THICKNESS * height;
+        self.velocity.z = THICKNESS * swing * 2.0 * angular_speed;
         self
     }
 }
@@ -86,9 +98,9 @@ impl Curve {
 
     #[inline]
     pub fn at(&self, radius: f64) -> f64 {
-        let place = radius / Self::SPACING;
+        let place = lesser(radius / Self::SPACING, (Self::SAMPLES - 1) as f64);
         let index = (place as usize).min(Self::SAMPLES - 2);
-        self.0[index] + (self.0[index + 1] - self.0[index]) * (place - index as f64).min(1.0)
+        self.0[index] + (self.0[index + 1] - self.0[index]) * (place - index as f64)
     }
 }
 
@@ -116,4 +128,17 @@ pub(super) fn disc_spin_squared(softening: f64) -> Curve {
         }
         pull / radius
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_is_the_cosine_and_the_sine_to_seven_digits() {
+        for angle in (-5000..5000).map(|step| f64::from(step) * 0.0123) {
+            let (sin, cos) = libm::sincos(angle);
+            assert!(heading(angle).abs_diff_eq(dvec2(cos, sin), 1e-7), "{angle}");
+        }
+    }
 }

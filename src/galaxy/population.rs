@@ -1,11 +1,11 @@
 //! The population that makes a galaxy.
 
 use super::host::{HostBodies, HostForces};
-use super::model::{self, surface_density};
+use super::model;
 use super::rebirth::{give_birth, pull};
 use super::rota::Turn;
 use super::site::Site;
-use super::start::Start;
+use super::start::{Draft, Start};
 use super::{Galaxies, Galaxy};
 use crate::bodies::{Bodies, Body, Color, PackedStar, Star};
 use crate::describe::{description, is_default};
@@ -16,6 +16,8 @@ use std::ops::Range;
 
 /// Stars younger than this, in rotations, start as if just reborn, so that arms start blue.
 const NEWBORN: f64 = 0.2;
+/// The stars that are made together.
+const DRAFTS: usize = 32;
 
 description! {
     /// A spiral galaxy, with its own halo, bulge and rebirth.
@@ -179,24 +181,30 @@ impl Galaxies {
         let rotations = nursery.time / galaxy.period;
         let turn = Turn::at(rotations);
 
-        for row in rows.clone() {
-            bodies.star(row).tag = tag;
-            if !bodies.launch(row, site.realize(start.orbit(turn.age(row), random), random)) {
-                return Err(out_of_range());
+        let mut drafts = [Draft::default(); DRAFTS];
+        for first in rows.clone().step_by(DRAFTS) {
+            let drafts = &mut drafts[..DRAFTS.min(rows.end - first)];
+            (first..).zip(&mut *drafts).for_each(|(row, draft)| draft.age = turn.age(row));
+            start.make(drafts, &site, random);
+            for (row, draft) in (first..).zip(drafts) {
+                bodies.star(row).tag = tag;
+                if !bodies.launch(row, draft.motion(&site)) {
+                    return Err(out_of_range());
+                }
             }
         }
         bodies.survey(rows.clone(), tag, &site, &mut self.survey)?;
         let chart = site.chart();
         for row in rows {
-            let star = if turn.age(row) < NEWBORN {
+            let age = turn.age(row);
+            let star = if age < NEWBORN {
                 give_birth(row, bodies, &rotation, &self.survey, random).ok_or_else(out_of_range)?
             } else {
                 let point = chart(bodies.motion(row).0);
-                let overdensity = self.survey.overdensity(point, surface_density(point.length()));
+                let overdensity = self.survey.overdensity(point, start.density(point.length()));
                 Star::default().overdensity(overdensity).birth_radius(point.length())
             };
-            *bodies.star(row) =
-                PackedStar::new(&star.galaxy(index as u16).born(rotations - turn.age(row)));
+            *bodies.star(row) = PackedStar::new(&star.galaxy(index as u16).born(rotations - age));
         }
         Ok(())
     }

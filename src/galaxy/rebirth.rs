@@ -104,7 +104,8 @@ pub(super) fn give_birth(
     random: &mut Random,
 ) -> Option<Star> {
     let place = survey.birthplace(random);
-    let is_born = bodies.launch(row, rotation.site.realize(rotation.circle(&place), random));
+    let motion = rotation.site.realize(rotation.circle(&place), rotation.site.lift(random));
+    let is_born = bodies.launch(row, motion);
     is_born.then(|| Star::default().overdensity(place.overdensity).birth_radius(place.radius))
 }
 

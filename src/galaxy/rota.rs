@@ -16,27 +16,28 @@ const _: () = assert!(STRIDE * BACK % TURNS == 1);
 
 /// A turn, counted from time 0.
 #[derive(Clone, Copy)]
-pub(super) struct Turn(f64);
+pub(super) struct Turn {
+    count: f64,
+    /// Which turn of a lifetime it is.
+    place: usize,
+}
 
 impl Turn {
     /// The last turn that has begun after so many rotations.
     pub fn at(rotations: f64) -> Self {
-        Self((rotations * (TURNS as f64 / LIFETIME)).floor())
-    }
-
-    fn place(self) -> usize {
-        (self.0 as i64).rem_euclid(TURNS as i64) as usize
+        let count = (rotations * (TURNS as f64 / LIFETIME)).floor();
+        Self { count, place: (count as i64).rem_euclid(TURNS as i64) as usize }
     }
 
     /// The rotations that have passed since `row` last had its turn.
     pub fn age(self, row: usize) -> f64 {
         let own = row % TURNS * BACK % TURNS;
-        ((self.place() + TURNS - own) % TURNS) as f64 * (LIFETIME / TURNS as f64)
+        ((self.place + TURNS - own) % TURNS) as f64 * (LIFETIME / TURNS as f64)
     }
 
     /// Those of `rows` whose turn came after `earlier`, up to and with this one. None comes twice.
     pub fn rows_since(self, earlier: Self, rows: Range<usize>) -> impl Iterator<Item = usize> {
-        let (turns, place) = (((self.0 - earlier.0) as usize).min(TURNS), self.place());
+        let (turns, place) = (((self.count - earlier.count) as usize).min(TURNS), self.place);
         (0..turns).flat_map(move |back| {
             let first = (place + TURNS - back) * STRIDE % TURNS;
             (rows.start + (first + TURNS - rows.start % TURNS) % TURNS..rows.end).step_by(TURNS)

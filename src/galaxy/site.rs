@@ -2,7 +2,7 @@
 
 use super::Galaxy;
 use super::host::{HostBodies, HostForces, Motion};
-use super::model::{Curve, Orbit, PERIOD};
+use super::model::{Curve, Orbit, PERIOD, random_normals};
 use super::survey::Birthplace;
 use crate::bodies::BodyId;
 use crate::forces::{Attractor, Force, Halo};
@@ -92,9 +92,14 @@ impl<'a> Site<'a> {
         position.distance(self.center) / self.radius
     }
 
+    /// Draws what [`Self::realize`] needs to lift an orbit out of the plane; nothing in 2D.
+    pub fn lift(&self, random: &mut Random) -> Option<[f64; 2]> {
+        (!self.is_flat).then(|| random_normals(random))
+    }
+
     /// The position and the velocity in the scene.
-    pub fn realize(&self, orbit: Orbit, random: &mut Random) -> Motion {
-        let orbit = if self.is_flat { orbit } else { orbit.lifted(random) };
+    pub fn realize(&self, orbit: Orbit, lift: Option<[f64; 2]>) -> Motion {
+        let orbit = lift.map_or(orbit, |lift| orbit.lifted(lift));
         (
             self.center + self.axes * orbit.position,
             self.velocity + self.axes * orbit.velocity / self.tick,

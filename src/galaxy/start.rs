@@ -1,10 +1,13 @@
 //! The first orbits: a rough disc, warmer where its stars are older, with two arms seeded in it.
 
+use super::host::Motion;
 use super::model::{
-    Curve, LIFETIME, Orbit, heading, random_normal, random_radius, surface_density,
+    Curve, LIFETIME, Orbit, heading, random_normals, random_radius, surface_density,
 };
+use super::site::Site;
 use crate::error::{Result, resize};
 use crate::math::Random;
+use crate::math::lanes::greater;
 use glam::{DVec2, dvec2};
 
 /// The tangent of the seeded arms' pitch angle, 18°.
@@ -58,6 +61,7 @@ pub(super) struct Start {
     swing: Curve,
     /// The spread of radial speeds at which the disc is just stable (Toomre 1964).
     dispersion: Curve,
+    density: Curve,
 }
 
 impl Start {
@@ -80,34 +84,90 @@ impl Start {
                 self_gravity * 3.36 * surface_density(radius) / swing.at(radius)
             }),
             swing,
+            density: Curve::new(&surface_density),
         })
     }
 
-    /// The orbit of a star that is `age` rotations old.
-    pub fn orbit(&self, age: f64, random: &mut Random) -> Orbit {
-        let smooth = random.direction::<DVec2>() * random_radius(random);
-        let squared = smooth.length_squared();
-        let point = smooth + self.roughness.at(smooth) * (squared / (squared + 1.0));
-        let radius = point.length();
-        let outward = point / radius;
+    /// The surface density of the smooth disc.
+    pub fn density(&self, radius: f64) -> f64 {
+        self.density.at(radius)
+    }
 
+    /// Takes drafts through the stages of their making. Each stage is a long chain of arithmetic,
+    /// so doing it for many stars in turn lets the processor overlap them.
+    pub fn make(&self, drafts: &mut [Draft], site: &Site, random: &mut Random) {
+        drafts.iter_mut().for_each(|draft| draft.draw(site, random));
+        drafts.iter_mut().for_each(|draft| self.displace(draft));
+        drafts.iter_mut().for_each(|draft| self.warm(draft));
+        drafts.iter_mut().for_each(Draft::find_phase);
+        drafts.iter_mut().for_each(Draft::join_arms);
+    }
+
+    #[inline(never)]
+    fn displace(&self, draft: &mut Draft) {
+        let (smooth, squared) = (draft.outward * draft.radius, draft.radius * draft.radius);
+        let point = smooth + self.roughness.at(smooth) * (squared / (squared + 1.0));
+        draft.radius = point.length();
+        draft.outward = point / draft.radius;
+    }
+
+    #[inline(never)]
+    fn warm(&self, draft: &mut Draft) {
+        let Draft { age, radius, velocity: normals, .. } = *draft;
         let (spin, swing) = (self.spin.at(radius), self.swing.at(radius));
         let dispersion = age / LIFETIME * self.dispersion.at(radius);
         let ratio = swing / (2.0 * spin);
         // Random motion bears some of the weight, so a warm disc turns more slowly.
         let drift = dispersion * dispersion * (1.0 - ratio * ratio - 2.0 * radius);
-        let forward = (spin * spin * radius * radius + drift).max(0.0).sqrt();
-        let velocity = dvec2(0.0, forward)
-            + dvec2(random_normal(random), ratio * random_normal(random)) * dispersion;
+        let forward = greater(spin * spin * radius * radius + drift, 0.0).sqrt();
+        draft.velocity = dvec2(0.0, forward) + dvec2(normals.x, ratio * normals.y) * dispersion;
+        (draft.spin, draft.swing) = (spin, swing);
+    }
+}
 
-        // Each star is put on the epicycle that a two-armed density wave would give it.
-        let winding = heading(2.0 / PITCH * f64::from(libm::logf(radius as f32)));
-        let DVec2 { x: cos, y: sin } = outward.rotate(outward).rotate(winding);
+/// A star in the making.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Draft {
+    /// In rotations.
+    pub age: f64,
+    radius: f64,
+    outward: DVec2,
+    /// Outward and forward. At first it is two normal variates.
+    velocity: DVec2,
+    lift: Option<[f64; 2]>,
+    /// Ω and κ where it is.
+    spin: f64,
+    swing: f64,
+    /// The cosine and the sine of its place in the wave of the arms.
+    phase: DVec2,
+}
+
+impl Draft {
+    #[inline(never)]
+    fn draw(&mut self, site: &Site, random: &mut Random) {
+        (self.outward, self.radius) = (random.direction(), random_radius(random));
+        (self.velocity, self.lift) = (random_normals(random).into(), site.lift(random));
+    }
+
+    #[inline(never)]
+    fn find_phase(&mut self) {
+        let winding = heading(2.0 / PITCH * f64::from(libm::logf(self.radius as f32)));
+        self.phase = self.outward.rotate(self.outward).rotate(winding);
+    }
+
+    /// Puts it on the epicycle that a two-armed density wave would give it.
+    #[inline(never)]
+    fn join_arms(&mut self) {
+        let Self { radius, velocity, phase: DVec2 { x: cos, y: sin }, .. } = *self;
         let amplitude = 0.3 * PITCH * radius * radius * radius / (radius * radius + 0.25);
-        let frequency = 0.7 * swing;
-        let moved = radius + amplitude * cos;
-        let turn = heading(-2.0 * spin * amplitude * sin / (radius * frequency));
-        let velocity = dvec2(velocity.x - amplitude * frequency * sin, velocity.y * radius / moved);
-        Orbit::new(moved, outward.rotate(turn), velocity)
+        let frequency = 0.7 * self.swing;
+        let turn = heading(-2.0 * self.spin * amplitude * sin / (radius * frequency));
+        (self.radius, self.outward) = (radius + amplitude * cos, self.outward.rotate(turn));
+        self.velocity =
+            dvec2(velocity.x - amplitude * frequency * sin, velocity.y * radius / self.radius);
+    }
+
+    pub fn motion(&self, site: &Site) -> Motion {
+        site.realize(Orbit::new(self.radius, self.outward, self.velocity), self.lift)
     }
 }

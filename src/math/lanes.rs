@@ -83,6 +83,12 @@ pub(crate) fn greater(a: f64, b: f64) -> f64 {
     f64x2::splat(a).fast_max(f64x2::splat(b)).to_array()[0]
 }
 
+/// The same for the lesser.
+#[inline(always)]
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
+    f64x2::splat(a).fast_min(f64x2::splat(b)).to_array()[0]
+}
+
 /// `values + rates · duration`.
 #[inline(always)]
 pub(crate) fn advanced<const N: usize>(
