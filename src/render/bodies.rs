@@ -1,9 +1,9 @@
 //! Draws the bodies that are not stars: discs, balls, boxes, segments and masks.
 
-use super::Stage;
+use super::Frame;
 use super::canvas::{Canvas, Paint};
-use super::cloud::Cloud;
-use super::places::{BLOCK, Block};
+use super::specks::Specks;
+use super::world::{BLOCK, Projected};
 use crate::bodies::Color;
 use crate::bodies::shape::{Bitmap, Solid};
 use crate::error::{Result, reserve};
@@ -12,7 +12,7 @@ use bytemuck::cast_slice_mut;
 use glam::{DVec2, DVec3, dvec2};
 use std::ops::Range;
 
-/// Among more bodies than this, those no larger than a pixel are drawn as a cloud.
+/// Among more bodies than this, those no larger than a pixel are drawn as specks.
 const CROWD: usize = 4_000;
 /// That size, as a radius in CSS pixels.
 const SPECK: f64 = 0.75;
@@ -20,34 +20,35 @@ const SPECK: f64 = 0.75;
 /// The buffers for drawing bodies.
 #[derive(Default)]
 pub(super) struct BodyPainter {
-    cloud: Cloud,
+    specks: Specks,
     /// The rows that are drawn one by one, each under a key that sorts it from far to near.
     queue: Vec<u64>,
 }
 
 impl BodyPainter {
+    #[inline(never)]
     pub fn draw(
         &mut self,
-        stage: &Stage,
+        frame: &Frame,
         runs: &[Range<usize>],
         canvas: &mut Canvas,
     ) -> Result<()> {
-        let Stage { subject, lens, style, .. } = stage;
+        let Frame { subject, lens, style, .. } = frame;
         let count: usize = runs.iter().map(|rows| rows.len()).sum();
         // The more bodies, the smaller the dots that stand for them.
         let usual =
             if count > CROWD { SPECK } else { (3.6 - 0.3 * libm::log(count as f64)).min(3.0) };
-        let least = stage.view.min_pixel_radius.unwrap_or(usual);
+        let least = frame.view.min_pixel_radius.unwrap_or(usual);
         self.queue.clear();
         if count > CROWD && least <= SPECK {
-            self.draw_cloud(stage, runs, count, canvas)?;
+            self.draw_specks(frame, runs, count, canvas)?;
         } else {
             reserve(&mut self.queue, count)?;
             self.queue.extend(runs.iter().cloned().flatten().map(|row| row as u64));
         }
 
-        let near = lens.near() / stage.fit.depth();
-        let nearness = |row: usize| (subject.places.position(row) - lens.center).dot(near);
+        let near = lens.near() / frame.fit.depth();
+        let nearness = |row: usize| (subject.world.position(row) - lens.center).dot(near);
         if subject.dimensions == 3 {
             for entry in &mut self.queue {
                 *entry |= ordered_bits(nearness(*entry as usize)) & !u64::from(u32::MAX);
@@ -60,31 +61,31 @@ impl BodyPainter {
                 let haze = 0.1 - 0.25 * nearness(row);
                 paint = paint.toward(Paint::new(style.background), haze.clamp(0.0, 0.5));
             }
-            draw_body(stage, row, least * style.pixel, paint, canvas);
+            draw_body(frame, row, least * style.pixel, paint, canvas);
         }
         Ok(())
     }
 
     /// Draws the specks, and queues the rest.
-    fn draw_cloud(
+    fn draw_specks(
         &mut self,
-        stage: &Stage,
+        frame: &Frame,
         runs: &[Range<usize>],
         count: usize,
         canvas: &mut Canvas,
     ) -> Result<()> {
-        let Stage { subject, lens, style, .. } = stage;
+        let Frame { subject, lens, style, .. } = frame;
         let differ = subject.colors.values().is_some() || subject.charges.values().is_some();
         let have_size = subject.radii.values().is_some() || subject.solids.values().is_some();
         let largest = SPECK * style.pixel / lens.scale;
-        // Nothing may fail once the cloud holds points, or they would be left for the next picture.
+        // Nothing may fail once specks have been added, or they would be left for the next picture.
         reserve(&mut self.queue, if have_size { count } else { 0 })?;
-        self.cloud.start(canvas, count, differ)?;
-        let mut block = Block::default();
+        self.specks.start(canvas, count, differ)?;
+        let mut block = Projected::default();
         for rows in runs.iter().flat_map(|run| {
             run.clone().step_by(BLOCK).map(|start| start..run.end.min(start + BLOCK))
         }) {
-            subject.places.project(rows.clone(), lens, &mut block);
+            subject.world.project(rows.clone(), lens, &mut block);
             let places: &mut [f32] = cast_slice_mut(&mut block.x);
             for (row, x) in rows.clone().zip(places).take_while(|_| have_size) {
                 if *subject.radii.get(row) > largest || subject.solids.get(row).is_some() {
@@ -93,19 +94,19 @@ impl BodyPainter {
                 }
             }
             let paint = |index| style.body(subject, rows.start + index);
-            self.cloud.add(&block, differ.then_some(&paint));
+            self.specks.add(&block, differ.then_some(&paint));
         }
         if self.queue.len() < count {
-            self.cloud.finish(style.ink, style.dense, canvas);
+            self.specks.finish(style.ink, style.dense, canvas);
         }
         Ok(())
     }
 }
 
 /// `least` is the least radius, in pixels.
-fn draw_body(stage: &Stage, row: usize, least: f64, paint: Paint, canvas: &mut Canvas) {
-    let Stage { subject, lens, style, .. } = stage;
-    let center = lens.project(subject.places.position(row));
+fn draw_body(frame: &Frame, row: usize, least: f64, paint: Paint, canvas: &mut Canvas) {
+    let Frame { subject, lens, style, .. } = frame;
+    let center = lens.project(subject.world.position(row));
     let is_flat = subject.dimensions == 2;
     let stretch = |offset: DVec2| lens.stretch(offset.extend(0.0));
     match subject.solids.get(row).as_deref() {
@@ -124,7 +125,7 @@ fn draw_body(stage: &Stage, row: usize, least: f64, paint: Paint, canvas: &mut C
             canvas.rectangle(center - half, center + half, paint);
         }
         Some(Solid::Box(size)) => {
-            draw_cuboid(stage, center, size.to::<DVec3>() * 0.5, paint, canvas)
+            draw_cuboid(frame, center, size.to::<DVec3>() * 0.5, paint, canvas)
         }
         Some(Solid::Segment(from, to)) => {
             canvas.line(center + stretch(*from), center + stretch(*to), 2.0 * style.pixel, paint)
@@ -148,8 +149,9 @@ fn draw_sign(charge: f64, center: DVec2, radius: f64, pixel: f64, canvas: &mut C
 }
 
 /// Draws the three faces that the viewer sees.
-fn draw_cuboid(stage: &Stage, center: DVec2, half: DVec3, paint: Paint, canvas: &mut Canvas) {
-    let lens = stage.lens;
+#[inline(never)]
+fn draw_cuboid(frame: &Frame, center: DVec2, half: DVec3, paint: Paint, canvas: &mut Canvas) {
+    let lens = frame.lens;
     // Each edge leads from the middle toward the viewer's side.
     let edges = [0, 1, 2]
         .map(|axis| lens.stretch(DVec3::unit(axis) * half[axis].copysign(lens.near()[axis])));
@@ -165,6 +167,7 @@ fn draw_cuboid(stage: &Stage, center: DVec2, half: DVec3, paint: Paint, canvas: 
 }
 
 /// `origin` is where the mask's first corner falls, and `step` leads across one of its pixels.
+#[inline(never)]
 fn draw_mask(bitmap: &Bitmap, origin: DVec2, step: DVec2, paint: Paint, canvas: &mut Canvas) {
     let end = origin + step * dvec2(bitmap.width as f64, bitmap.height as f64);
     let (columns, rows) = canvas.claim(origin.min(end), origin.max(end));

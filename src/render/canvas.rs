@@ -102,6 +102,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// The columns and rows that a box touches; no rows if the frame cannot afford them.
+    #[inline(never)]
     pub fn claim(&mut self, min: DVec2, max: DVec2) -> (Range<usize>, Range<usize>) {
         let columns = centers_within(min.x - 0.5, max.x + 0.5, self.width);
         let rows = centers_within(min.y - 0.5, max.y + 0.5, self.height);
@@ -140,6 +141,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// A disc shaded as a ball that is lit from the upper left.
+    #[inline(never)]
     pub fn ball(&mut self, center: DVec2, radius: f64, paint: Paint) {
         let shadow = Paint::new(Color::hex(0));
         let (columns, rows) = self.claim(center - radius, center + radius);

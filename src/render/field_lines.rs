@@ -1,6 +1,6 @@
 //! Draws the lines of a field, with arrows.
 
-use super::Stage;
+use super::Frame;
 use super::canvas::Canvas;
 use super::scenery::arrow;
 use super::subject::Subject;
@@ -35,27 +35,28 @@ pub(super) struct FieldLines {
 }
 
 impl FieldLines {
-    pub fn draw(&mut self, stage: &Stage, canvas: &mut Canvas) {
-        let kind = stage.view.field_lines.and_then(|toggle| toggle.setting(|| usual_field(stage)));
+    #[inline(never)]
+    pub fn draw(&mut self, frame: &Frame, canvas: &mut Canvas) {
+        let kind = frame.view.field_lines.and_then(|toggle| toggle.setting(|| usual_field(frame)));
         let Some(field) = kind
-            .map(|kind| (kind, [stage.subject.count, stage.subject.forces().count()]))
+            .map(|kind| (kind, [frame.subject.count, frame.subject.forces().count()]))
             .filter(|&field| self.refused != Some(field))
         else {
             return;
         };
-        match self.update(stage, field.0) {
-            Ok(()) => self.lines.iter().for_each(|line| draw_line(stage, line, canvas)),
+        match self.update(frame, field.0) {
+            Ok(()) => self.lines.iter().for_each(|line| draw_line(frame, line, canvas)),
             Err(_) => *self = Self { refused: Some(field), ..Self::default() },
         }
     }
 
-    fn update(&mut self, stage: &Stage, kind: FieldKind) -> Result<()> {
-        let (subject, corners) = (stage.subject, corners(stage));
+    fn update(&mut self, frame: &Frame, kind: FieldKind) -> Result<()> {
+        let (subject, corners) = (frame.subject, corners(frame));
         let revisions = [subject.revision, subject.forces_revision];
         let setting = Some(Setting { kind, revisions, corners });
         if self.follow_sources(subject, kind)? || self.setting != setting {
             let [min, max] = corners.map(|corner| Coords::from_3d(corner, subject.dimensions));
-            let (probe, region) = (subject.places.probe(kind)?, Region::new(min, max));
+            let (probe, region) = (subject.world.probe(kind)?, Region::new(min, max));
             self.lines = fields::lines(&probe, &FieldLineOptions::new(), Some(region))?;
             self.setting = setting;
         }
@@ -78,7 +79,7 @@ impl FieldLines {
         let mut has_moved = false;
         for (row, source) in self.sources.iter_mut().enumerate() {
             if charges.is_none_or(|charges| charges[row] != 0.0) {
-                let position = subject.places.stepped_position(row);
+                let position = subject.world.stepped_position(row);
                 has_moved |= std::mem::replace(source, position) != position;
             }
         }
@@ -87,8 +88,8 @@ impl FieldLines {
 }
 
 /// The field that a scene most likely means by `fieldLines: true`.
-fn usual_field(stage: &Stage) -> FieldKind {
-    let kinds = stage.subject.forces().filter_map(|force| match force {
+fn usual_field(frame: &Frame) -> FieldKind {
+    let kinds = frame.subject.forces().filter_map(|force| match force {
         Force::Electric(_) => Some(FieldKind::Electric),
         Force::Wire(_) | Force::Magnetic(_) => Some(FieldKind::Magnetic),
         _ => None,
@@ -98,8 +99,8 @@ fn usual_field(stage: &Stage) -> FieldKind {
 
 /// The box in which lines are traced. It does not follow the camera, or panning would move the
 /// lines. It is wide, since lines that leave the picture may come back.
-fn corners(stage: &Stage) -> [DVec3; 2] {
-    let Stage { subject, fit, .. } = stage;
+fn corners(frame: &Frame) -> [DVec3; 2] {
+    let Frame { subject, fit, .. } = frame;
     let home = subject.view.center.map_or(fit.center, |center| center.to());
     let reach =
         subject.view.width.unwrap_or(4.0 * fit.depth()).max(subject.view.height.unwrap_or(0.0))
@@ -107,8 +108,8 @@ fn corners(stage: &Stage) -> [DVec3; 2] {
     subject.corners().unwrap_or([home - reach, home + reach])
 }
 
-fn draw_line(stage: &Stage, line: &[DVec3], canvas: &mut Canvas) {
-    let Stage { lens, style, .. } = stage;
+fn draw_line(frame: &Frame, line: &[DVec3], canvas: &mut Canvas) {
+    let Frame { lens, style, .. } = frame;
     let mut until_arrow = FIRST_ARROW * style.pixel;
     for pair in line.windows(2) {
         let (from, to) = (lens.project(pair[0]), lens.project(pair[1]));

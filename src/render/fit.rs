@@ -29,6 +29,7 @@ impl Fit {
         Self { center: DVec3::ZERO, half: DVec3::splat(5.0), has_corners: false };
 
     /// `None` if there is nothing to see.
+    #[inline(never)]
     pub fn of(subject: &Subject, census: &Census, galaxies: &[Sighting]) -> Option<Self> {
         if let Some([min, max]) = subject.corners() {
             return Some(Self {
@@ -94,7 +95,7 @@ fn around_bodies(subject: &Subject, census: &Census) -> [DVec3; 2] {
     let rows = census.others.iter().cloned().flatten();
     let boxes = rows
         .step_by((count / CROWD).max(1))
-        .map(|row| subject.extent(row).map(|corner| subject.places.position(row) + corner));
+        .map(|row| subject.extent(row).map(|corner| subject.world.position(row) + corner));
     let boxes: Vec<_> = boxes.collect();
     let strays = if count > CROWD { boxes.len() / 50 } else { 0 };
     // The greatest of the values that are left when the strays have been taken off the top.

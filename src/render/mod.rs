@@ -16,16 +16,16 @@
 mod bodies;
 mod camera;
 mod canvas;
-mod cloud;
 mod field_lines;
 mod fit;
-mod places;
 mod scenery;
 mod screen;
+mod specks;
 mod starfield;
 mod style;
 mod subject;
 mod trails;
+mod world;
 
 pub use camera::Camera;
 pub use screen::{Picture, Screen};
@@ -52,7 +52,7 @@ const TRAIL_SECONDS: f64 = 6.0;
 const TICK: f64 = 0.025;
 
 /// What every layer of one picture is drawn from.
-struct Stage<'a> {
+struct Frame<'a> {
     subject: &'a Subject<'a>,
     view: &'a View,
     lens: &'a Lens,
@@ -128,7 +128,7 @@ impl Renderer {
     }
 
     fn follow(&mut self, subject: &Subject, view: &View) -> Result<()> {
-        subject.places.sight_galaxies(&mut self.galaxies);
+        subject.world.sight_galaxies(&mut self.galaxies);
         self.census.update(
             subject.stars,
             (subject.count, subject.revision),
@@ -151,8 +151,8 @@ impl Renderer {
             rows.clone().count(),
             &mut rows.map(|row| Mark {
                 id: subject.ids.as_slice()[row],
-                position: subject.places.position(row),
-                speed: subject.places.speed(row),
+                position: subject.world.position(row),
+                speed: subject.world.speed(row),
                 paint: style.body(subject, row),
             }),
         )
@@ -172,7 +172,7 @@ impl Renderer {
             let (lens, style) =
                 (camera.lens.magnified(shrink), Style::new(&view, screen.pixel_ratio * shrink));
             self.paint(
-                &Stage { subject, view: &view, lens: &lens, style: &style, fit: &fit },
+                &Frame { subject, view: &view, lens: &lens, style: &style, fit: &fit },
                 width,
                 height,
             )?;
@@ -182,25 +182,25 @@ impl Renderer {
     }
 
     /// Lays down the layers, from the back.
-    fn paint(&mut self, stage: &Stage, width: usize, height: usize) -> Result<()> {
-        let Stage { subject, lens, style, .. } = stage;
+    fn paint(&mut self, frame: &Frame, width: usize, height: usize) -> Result<()> {
+        let Frame { subject, lens, style, .. } = frame;
         let canvas = &mut Canvas::new(&mut self.pixels, width, height);
         let stars = subject.stars.unwrap_or_default();
         let sky = Sky {
             galaxies: &self.galaxies,
             members: &self.census.galaxies,
             stars,
-            places: subject.places,
+            world: subject.world,
         };
         if !self.starfield.draw(&sky, lens, style.background, canvas)? {
             canvas.pixels.fill(style::premultiplied(style.background));
         }
-        self.field_lines.draw(stage, canvas);
-        scenery::walls(stage, canvas);
+        self.field_lines.draw(frame, canvas);
+        scenery::walls(frame, canvas);
         let leap = subject.corners().map_or(DVec3::INFINITY, |[min, max]| (max - min) / 2.0);
         self.trails.draw(lens, 1.4 * style.pixel, leap, canvas);
-        scenery::springs_and_wires(stage, canvas);
-        self.bodies.draw(stage, &self.census.others, canvas)?;
+        scenery::springs_and_wires(frame, canvas);
+        self.bodies.draw(frame, &self.census.others, canvas)?;
         if style.background.0[3] < 255 {
             style::unmultiply(canvas.pixels);
         }

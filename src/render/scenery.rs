@@ -1,6 +1,6 @@
 //! Draws what is not a body: walls, springs and wires.
 
-use super::Stage;
+use super::Frame;
 use super::canvas::{Canvas, Paint};
 use crate::collision::Edge;
 use crate::forces::{Force, Spring, Wire};
@@ -11,8 +11,9 @@ use glam::{DVec2, DVec3, dvec2};
 const MAX_COILS: usize = 40;
 
 /// Draws the sides of the bounds: solid where bodies bounce, and faint where they wrap or leave.
-pub(super) fn walls(stage: &Stage, canvas: &mut Canvas) {
-    let Stage { subject, lens, style, .. } = stage;
+#[inline(never)]
+pub(super) fn walls(frame: &Frame, canvas: &mut Canvas) {
+    let Frame { subject, lens, style, .. } = frame;
     let Some((bounds, corners)) = subject.bounds.zip(subject.corners()) else { return };
     let dimensions = subject.dimensions;
     let corner = |bits: usize| lens.project(DVec3::from_fn(|axis| corners[bits >> axis & 1][axis]));
@@ -40,19 +41,20 @@ pub(super) fn walls(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-pub(super) fn springs_and_wires(stage: &Stage, canvas: &mut Canvas) {
-    let are_coils = stage.subject.forces().nth(MAX_COILS).is_none();
-    for force in stage.subject.forces() {
+#[inline(never)]
+pub(super) fn springs_and_wires(frame: &Frame, canvas: &mut Canvas) {
+    let are_coils = frame.subject.forces().nth(MAX_COILS).is_none();
+    for force in frame.subject.forces() {
         match force {
-            Force::Spring(spring) => draw_spring(stage, spring, are_coils, canvas),
-            Force::Wire(wire) => draw_wire(stage, wire, canvas),
+            Force::Spring(spring) => draw_spring(frame, spring, are_coils, canvas),
+            Force::Wire(wire) => draw_wire(frame, wire, canvas),
             _ => {}
         }
     }
 }
 
-fn draw_spring(stage: &Stage, spring: &Spring, may_coil: bool, canvas: &mut Canvas) {
-    let Stage { subject, lens, style, .. } = stage;
+fn draw_spring(frame: &Frame, spring: &Spring, may_coil: bool, canvas: &mut Canvas) {
+    let Frame { subject, lens, style, .. } = frame;
     let Some((a, b)) = subject.position_of(spring.a).zip(subject.position_of(spring.b)) else {
         return;
     };
@@ -78,8 +80,8 @@ fn draw_spring(stage: &Stage, spring: &Spring, may_coil: bool, canvas: &mut Canv
 }
 
 /// Seen end on, a current toward the viewer is a ringed dot, and one away is a ringed cross.
-fn draw_wire(stage: &Stage, wire: &Wire, canvas: &mut Canvas) {
-    let Stage { subject, lens, style, .. } = stage;
+fn draw_wire(frame: &Frame, wire: &Wire, canvas: &mut Canvas) {
+    let Frame { subject, lens, style, .. } = frame;
     let (center, pixel) = (lens.project(wire.position.to()), style.pixel);
     let paint = if wire.current > 0.0 { style.positive } else { style.negative };
     let along = lens.stretch(DVec3::Z * wire.current.signum()) / lens.scale;

@@ -1,6 +1,6 @@
 //! A simulation as the renderer reads it, whatever its dimension.
 
-use super::places::Places;
+use super::world::World;
 use crate::bodies::shape::Solid;
 use crate::bodies::{BodyId, Color, Column, Ids, PackedStar};
 use crate::collision::Bounds;
@@ -16,7 +16,7 @@ pub(super) struct Subject<'a> {
     pub dt: f64,
     pub view: &'a View,
     pub bounds: Option<&'a Bounds>,
-    pub places: &'a dyn Places,
+    pub world: &'a dyn World,
     pub count: usize,
     /// Of the bodies, and of the forces.
     pub revision: u64,
@@ -39,7 +39,7 @@ impl<'a> Subject<'a> {
             dt: sim.dt,
             view: &sim.view,
             bounds: sim.bounds.as_ref(),
-            places: sim,
+            world: sim,
             count: bodies.len(),
             revision: bodies.revision,
             forces_revision: sim.forces.revision,
@@ -54,12 +54,12 @@ impl<'a> Subject<'a> {
     }
 
     pub fn forces(&self) -> impl Iterator<Item = &'a Force> {
-        let places = self.places;
-        (0..).map_while(move |index| places.force(index))
+        let world = self.world;
+        (0..).map_while(move |index| world.force(index))
     }
 
     pub fn position_of(&self, id: BodyId) -> Option<DVec3> {
-        Some(self.places.position(self.ids.find(id)?))
+        Some(self.world.position(self.ids.find(id)?))
     }
 
     /// The least and the greatest corner of the bounds.

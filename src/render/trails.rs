@@ -40,6 +40,7 @@ impl Trails {
     }
 
     /// Notes where `count` bodies are now, and forgets what is older than `duration`.
+    #[inline(never)]
     pub fn record(
         &mut self,
         time: f64,
@@ -74,6 +75,7 @@ impl Trails {
     }
 
     /// A step that is longer than `leap` on any axis is a wrap, and is left out.
+    #[inline(never)]
     pub fn draw(&self, lens: &Lens, width: f64, leap: DVec3, canvas: &mut Canvas) {
         let Some(now) = self.moments.back().map(|moment| moment.time) else { return };
         for (before, after) in self.moments.iter().zip(self.moments.iter().skip(1)) {

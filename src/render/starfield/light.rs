@@ -1,16 +1,16 @@
 //! Where each star's light goes: into the glow, and perhaps into a point or a knot of its own.
 
 use super::grid::{Grid, MARGIN};
-use super::palette::{KNOT_LIFE, Palette};
+use super::palette::{KNOT_LIFE, Look, Palette};
 use super::sparks::{Spark, Sparks};
 use super::{Disc, EXPOSURE};
 use crate::bodies::PackedStar;
 use crate::error::Result;
 use crate::math::lanes::{all, nearest};
 use crate::math::power;
-use crate::render::places::{BLOCK, Block, Places};
-use bytemuck::{cast, cast_mut, cast_ref};
-use wide::{f32x4, i32x4};
+use crate::render::world::{BLOCK, Projected, World};
+use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
+use wide::{f32x4, i8x32, i32x4, u32x4};
 
 /// Stars are in no order, so the first of them are a fair sample. It takes so many, and a share
 /// of all, up to a number past which more would change nothing that the eye can see.
@@ -32,12 +32,15 @@ pub(super) fn deposit_variance(disc: &Disc) -> f32 {
 
 /// Where the stars of a block fall.
 struct Landings {
-    /// Their cells, or 0 for those off the grid.
+    /// Their cells, or 0 for those off the grid and for bodies of no galaxy or of another.
     cells: [u32; BLOCK],
+    looks: [Look; BLOCK],
+    /// All ones for those that show as points, and otherwise 0.
+    shows: [u8; BLOCK],
     /// Their places in the picture, as a [`Spark`] holds them.
     places: [u32; BLOCK],
     /// At first their columns and rows, and then, if they are shared, the fractions of those.
-    block: Block,
+    block: Projected,
 }
 
 /// Gathers one galaxy's light.
@@ -52,7 +55,8 @@ pub(super) struct Exposure<'a> {
 }
 
 impl Exposure<'_> {
-    pub fn gather(&mut self, stars: &[PackedStar], places: &dyn Places) -> Result<()> {
+    #[inline(never)]
+    pub fn gather(&mut self, stars: &[PackedStar], world: &dyn World) -> Result<()> {
         let Self { disc, grid, .. } = *self;
         let count = disc.count as f32;
         let magnified = (100.0 * disc.scale * disc.scale / self.screen_area).max(1.0);
@@ -75,18 +79,30 @@ impl Exposure<'_> {
         let pixels_per_area = disc.scale.min(1_200.0) * disc.scale.clamp(50.0, 200.0);
         let point = Spark::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * peers);
 
-        let mut landings =
-            Landings { cells: [0; BLOCK], places: [0; BLOCK], block: Block::default() };
-        let mut found = [Spark::default(); BLOCK];
+        let mut landings = Landings {
+            cells: [0; BLOCK],
+            looks: Zeroable::zeroed(),
+            shows: [0; BLOCK],
+            places: [0; BLOCK],
+            block: Projected::default(),
+        };
+        let mut last = [PackedStar::default(); BLOCK];
+        let expose =
+            if disc.count < SHARED_BELOW { Self::expose::<true> } else { Self::expose::<false> };
         for (rank, stars) in (0..).step_by(BLOCK).zip(stars.chunks(BLOCK)) {
             let first = disc.rows.start + rank;
-            places.project(first..first + stars.len(), &disc.lens, &mut landings.block);
-            self.land(&mut landings);
+            world.project(first..first + stars.len(), &disc.lens, &mut landings.block);
+            let whole = stars.first_chunk().unwrap_or_else(|| {
+                last[..stars.len()].copy_from_slice(stars);
+                &last
+            });
+            self.land(whole, &mut landings);
             // A few stars are bright and many faint, in the order of their rows.
             let luminosity = power(peers / (rank + BLOCK / 2) as f32, 0.6).min(40.0 * resolved);
             let weights = f32x4::new([glow, glow, glow, dust]);
-            let visible = self.expose(stars, &landings, weights, point * luminosity, &mut found);
-            self.sparks.add_points(&found[..visible])?;
+            let point = point * luminosity;
+            expose(self, &mut landings, weights, point);
+            self.light_points(&landings, point)?;
             if rank < KNOT_STARS {
                 self.light_knots(stars, &landings, rank)?;
             }
@@ -95,14 +111,16 @@ impl Exposure<'_> {
     }
 
     #[inline(never)]
-    fn land(&self, landings: &mut Landings) {
+    fn land(&self, stars: &[PackedStar; BLOCK], landings: &mut Landings) {
         let (limit, columns) = (self.grid.limit(), all(self.grid.columns as f32));
         let cell = self.grid.cell as f32;
         let corner = all(0.5 - cell * MARGIN as f32);
         let is_shared = self.disc.count < SHARED_BELOW;
+        let (now, tag) = (u32x4::splat(self.disc.clock as u32), i32x4::splat(self.disc.tag.into()));
+        let looks: &mut [[Look; 4]; BLOCK / 4] = cast_mut(&mut landings.looks);
         let cells: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut landings.cells);
         let places: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut landings.places);
-        let Block { x: xs, y: ys } = &mut landings.block;
+        let Projected { x: xs, y: ys } = &mut landings.block;
         for group in 0..BLOCK / 4 {
             let (x, y) = (xs[group], ys[group]);
             let within =
@@ -113,49 +131,49 @@ impl Exposure<'_> {
                 (column, row) = (x.floor(), y.floor());
                 (xs[group], ys[group]) = (x - column, y - row);
             }
-            cells[group] = cast(nearest(row * columns + column) & cast::<_, i32x4>(is_on));
+            let tags;
+            (looks[group], tags) = Look::of(stars.as_chunks().0[group], now);
+            let is_seen = cast::<_, i32x4>(is_on) & tags.simd_eq(tag);
+            cells[group] = cast(nearest(row * columns + column) & is_seen);
             places[group] = cast(Spark::places(x * all(cell) + corner, y * all(cell) + corner));
         }
     }
 
-    /// Adds stars to the glow, lists those that show as points, and says how many they are.
+    /// Adds stars to the glow, and marks those that show as points.
     #[inline(never)]
-    fn expose(
-        &mut self,
-        stars: &[PackedStar],
-        landings: &Landings,
-        weights: f32x4,
-        point: f32,
-        found: &mut [Spark; BLOCK],
-    ) -> usize {
-        let (&Disc { tag, clock, count, .. }, palette, cells) =
-            (self.disc, self.palette, &mut *self.cells);
-        let fractions: [&[f32; BLOCK]; 2] =
+    fn expose<const SHARED: bool>(&mut self, landings: &mut Landings, weights: f32x4, point: f32) {
+        let (palette, cells, columns) = (self.palette, &mut *self.cells, self.grid.columns);
+        let [across, down]: [&[f32; BLOCK]; 2] =
             [cast_ref(&landings.block.x), cast_ref(&landings.block.y)];
-        let (columns, mut visible) = (self.grid.columns, 0);
-        for (index, (star, &cell)) in stars.iter().zip(&landings.cells).enumerate() {
-            let cell = cell as usize;
-            if cell == 0 || star.tag != tag {
+        for (index, (&cell, look)) in landings.cells.iter().zip(&landings.looks).enumerate() {
+            landings.shows[index] = 0;
+            if cell == 0 {
                 continue;
             }
-            let color = palette.color(star, clock);
-            if count < SHARED_BELOW {
-                share(
-                    color * weights,
-                    fractions[0][index],
-                    fractions[1][index],
-                    &mut cells[cell..],
-                    columns,
-                );
+            let (cell, color) = (cell as usize, palette.color(look));
+            if SHARED {
+                share(color * weights, across[index], down[index], &mut cells[cell..], columns);
             } else {
                 cells[cell] += color * weights;
             }
-            // Written whether it shows or not, since a branch here could not be predicted.
-            let peak = color * all(point);
-            found[visible % BLOCK] = Spark::new(peak, landings.places[index]);
-            visible += usize::from(peak.as_array()[1] > palette.ring(star).threshold);
+            let shows = color.as_array()[1] * point > palette.threshold(look);
+            landings.shows[index] = 0xff * u8::from(shows);
         }
-        visible
+    }
+
+    #[inline(never)]
+    fn light_points(&mut self, landings: &Landings, point: f32) -> Result<()> {
+        // Going from bit to bit spares a branch for each star, which could not be predicted.
+        for (first, &shows) in (0..).step_by(32).zip(landings.shows.as_chunks::<32>().0) {
+            let mut bits = cast::<_, i8x32>(shows).to_bitmask();
+            while bits != 0 {
+                let index = (first + bits.trailing_zeros() as usize) % BLOCK;
+                let peak = self.palette.color(&landings.looks[index]) * all(point);
+                self.sparks.add_point(Spark::new(peak, landings.places[index]))?;
+                bits &= bits - 1;
+            }
+        }
+        Ok(())
     }
 
     fn light_knots(
@@ -171,10 +189,7 @@ impl Exposure<'_> {
         let peak = KNOT_PEAK * (width / spread) * (width / spread);
         let life = (KNOT_LIFE / PackedStar::TICK as f32) as u32;
         for (index, star) in stars.iter().enumerate() {
-            if (disc.clock.wrapping_sub(star.born) as u32) < life
-                && landings.cells[index] != 0
-                && star.tag == disc.tag
-            {
+            if (disc.clock.wrapping_sub(star.born) as u32) < life && landings.cells[index] != 0 {
                 // Unrelated to the rank, so that the brightest points are not the brightest knots.
                 let hash = ((rank + index) as u32 + 1)
                     .wrapping_mul(0x2c1b_3c6d)

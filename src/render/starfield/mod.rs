@@ -13,8 +13,8 @@ mod sparks;
 
 use super::camera::Lens;
 use super::canvas::{Canvas, mix};
-use super::places::Places;
 use super::style::{is_light, premultiplied};
+use super::world::World;
 use crate::bodies::{Color, PackedStar};
 use crate::error::{Result, reserve, resize};
 use crate::galaxy::{Members, Sighting};
@@ -96,11 +96,12 @@ pub(super) struct Sky<'a> {
     pub galaxies: &'a [Sighting],
     pub members: &'a [Members],
     pub stars: &'a [PackedStar],
-    pub places: &'a dyn Places,
+    pub world: &'a dyn World,
 }
 
 impl Starfield {
     /// Fills the whole canvas, unless there is no star to draw; says which.
+    #[inline(never)]
     pub fn draw(
         &mut self,
         sky: &Sky,
@@ -167,7 +168,7 @@ impl Starfield {
                 disc,
                 screen_area,
             }
-            .gather(sky.stars, sky.places)
+            .gather(sky.stars, sky.world)
         })
     }
 

@@ -1,8 +1,10 @@
 //! A star's colour, from where and when it was born, by table.
 
 use crate::bodies::PackedStar;
+use crate::math::lanes::{high_words, low_words};
 use crate::math::power;
-use wide::f32x4;
+use bytemuck::{Pod, Zeroable, cast};
+use wide::{f32x4, i32x4, u32x4};
 
 /// Ages are looked up in steps of 2⁸ ticks, up to two rotations.
 const AGE_BITS: u32 = 8;
@@ -10,9 +12,29 @@ const AGES: usize = 512;
 /// A point that would add less than this share of white to its pixel is left to the glow.
 const FAINTEST_POINT: f32 = 0.04;
 
+/// Where a star is in the tables: a [`PackedStar`]'s last word, with its age in place of its tag.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Look {
+    age: u16,
+    overdensity: u8,
+    birth_radius: u8,
+}
+
+impl Look {
+    /// The looks of four stars when their galaxy's clock reads `now`, and their tags.
+    #[inline(always)]
+    pub fn of(stars: [PackedStar; 4], now: u32x4) -> ([Self; 4], i32x4) {
+        let ages = ((now - low_words(cast(stars))) >> AGE_BITS).min(u32x4::splat(AGES as u32 - 1));
+        let words = high_words(cast(stars));
+        let tags = words & i32x4::splat(0xffff);
+        (cast((words ^ tags) | cast::<_, i32x4>(ages)), tags)
+    }
+}
+
 /// What follows from a star's birth radius.
 #[derive(Clone, Copy)]
-pub(super) struct Ring {
+struct Ring {
     /// The colour of an old star: gold near the centre, and pale blue farther out.
     old: f32x4,
     /// How brightly young stars shine here, thrice, and then 1.
@@ -20,7 +42,7 @@ pub(super) struct Ring {
     /// The same for nebulae.
     nebula: f32,
     /// The least light that shows as a point against the glow that is usual here.
-    pub threshold: f32,
+    threshold: f32,
 }
 
 /// Colours are red, green and blue, and then the dust that lies about the star.
@@ -76,17 +98,18 @@ impl Palette {
         palette
     }
 
+    /// The colour of a star. An old one has about 1.
     #[inline(always)]
-    pub fn ring(&self, star: &PackedStar) -> &Ring {
-        &self.rings[usize::from(star.birth_radius)]
+    pub fn color(&self, look: &Look) -> f32x4 {
+        let ring = &self.rings[usize::from(look.birth_radius)];
+        let burst = self.bursts[usize::from(look.overdensity)];
+        ring.old + ring.young * burst * self.youths[usize::from(look.age) % AGES]
     }
 
-    /// The colour of a star when its galaxy's clock reads `now`. An old one has about 1.
+    /// The least light with which a star shows as a point.
     #[inline(always)]
-    pub fn color(&self, star: &PackedStar, now: i32) -> f32x4 {
-        let age = (now.wrapping_sub(star.born) as u32 >> AGE_BITS).min(AGES as u32 - 1);
-        let (ring, burst) = (self.ring(star), self.bursts[usize::from(star.overdensity)]);
-        ring.old + ring.young * burst * self.youths[age as usize]
+    pub fn threshold(&self, look: &Look) -> f32 {
+        self.rings[usize::from(look.birth_radius)].threshold
     }
 
     /// The light about a young star: first a pink nebula, and then a blue cluster.
@@ -100,7 +123,7 @@ impl Palette {
         };
         // Knots keep to the arms more closely than other young stars do.
         let burst = self.bursts[usize::from(star.overdensity)].as_array()[0];
-        let strength = self.ring(star).nebula * burst * burst;
+        let strength = self.rings[usize::from(star.birth_radius)].nebula * burst * burst;
         f32x4::new([1.0, 0.24, 0.4, 0.0]) * (strength * swell(0.15))
             + f32x4::new([0.5, 0.72, 1.0, 0.0]) * (0.3 * strength * swell(KNOT_LIFE))
     }

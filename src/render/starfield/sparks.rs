@@ -23,7 +23,7 @@ const KNOT_COVER: f32 = 2.0;
 const FAINTEST_KNOT: f32 = 0.08;
 
 /// A star that is seen as a point, or the middle of a knot.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Spark {
     /// The light on its middle pixel.
@@ -141,20 +141,16 @@ impl Sparks {
         Ok(())
     }
 
-    #[inline(never)]
-    pub fn add_points(&mut self, sparks: &[Spark]) -> Result<()> {
-        let (size, bands, mut added) = ((self.width, self.height), &mut self.bands[..], 0);
-        for spark in &sparks[..sparks.len().min(self.points_left)] {
-            if spark.fits(size) {
-                let points = &mut bands[spark.pixel().1 / BAND].points;
-                if points.len() == points.capacity() {
-                    reserve(points, BAND)?;
-                }
-                points.push(*spark);
-                added += 1;
+    #[inline(always)]
+    pub fn add_point(&mut self, spark: Spark) -> Result<()> {
+        if spark.fits((self.width, self.height)) && self.points_left > 0 {
+            self.points_left -= 1;
+            let points = &mut self.bands[spark.pixel().1 / BAND].points;
+            if points.len() == points.capacity() {
+                reserve(points, BAND)?;
             }
+            points.push(spark);
         }
-        self.points_left -= added;
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Draws many points as their density, so that a crowd glows and never clips.
 
 use super::canvas::{Canvas, Paint, mix};
-use super::places::{BLOCK, Block};
+use super::world::{BLOCK, Projected};
 use crate::error::{Result, resize};
 use crate::math::lanes::{all, nearest};
 use crate::math::power;
@@ -20,7 +20,7 @@ const RUN: usize = 16;
 
 /// The points on each pixel. Between pictures every weight is 0.
 #[derive(Default)]
-pub(super) struct Cloud {
+pub(super) struct Specks {
     weights: Vec<u32>,
     /// Their mean colour, if they differ.
     colors: Vec<u32>,
@@ -29,7 +29,7 @@ pub(super) struct Cloud {
     count: usize,
 }
 
-impl Cloud {
+impl Specks {
     /// Makes ready for `count` points, which `differ` in colour or not.
     pub fn start(&mut self, canvas: &Canvas, count: usize, differ: bool) -> Result<()> {
         (self.width, self.height, self.count) = (canvas.width, canvas.height, count);
@@ -38,7 +38,8 @@ impl Cloud {
     }
 
     /// Adds the points of a block. If they differ, `paint` gives each one's by its index.
-    pub fn add(&mut self, block: &Block, paint: Option<&dyn Fn(usize) -> Paint>) {
+    #[inline(never)]
+    pub fn add(&mut self, block: &Projected, paint: Option<&dyn Fn(usize) -> Paint>) {
         let (width, is_shared) = (self.width, self.count <= SHARED_UP_TO);
         // Each point's first pixel, or -1, and the sixteenths of it that go right and down.
         let mut spots = [[i32x4::ZERO; BLOCK / 4]; 3];
@@ -88,6 +89,7 @@ impl Cloud {
     }
 
     /// Paints the points in `paint`, unless they differ, turning to `core` where they crowd.
+    #[inline(never)]
     pub fn finish(&mut self, paint: Paint, core: Paint, canvas: &mut Canvas) {
         // A lone point is bright in a sparse picture and faint in a full one.
         let gain = (0.16 * self.weights.len() as f32 / self.count as f32).clamp(0.02, 9.0);

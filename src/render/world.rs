@@ -1,4 +1,4 @@
-//! Where the bodies are. This is the only part of drawing that depends on the dimension.
+//! All that drawing asks of a simulation and that depends on its dimension, behind one trait.
 
 use super::camera::Lens;
 use crate::error::Result;
@@ -16,18 +16,18 @@ use wide::{f32x4, f64x2};
 pub(super) const BLOCK: usize = 256;
 
 /// Bodies on the screen. Places past the last are NaN.
-pub(super) struct Block {
+pub(super) struct Projected {
     pub x: [f32x4; BLOCK / 4],
     pub y: [f32x4; BLOCK / 4],
 }
 
-impl Default for Block {
+impl Default for Projected {
     fn default() -> Self {
         Self { x: [f32x4::ZERO; BLOCK / 4], y: [f32x4::ZERO; BLOCK / 4] }
     }
 }
 
-impl Block {
+impl Projected {
     fn fill<V: Vector>(&mut self, positions: &[V; BLOCK], lens: &Lens) {
         // Each vector holds something for x and for y on the screen.
         let columns =
@@ -53,20 +53,20 @@ impl Block {
 }
 
 /// A simulation in either dimension. Positions are interpolated if it is driven by `advance`.
-pub(super) trait Places {
+pub(super) trait World {
     fn position(&self, row: usize) -> DVec3;
     /// Where a body was at the last step, which is where it makes its field.
     fn stepped_position(&self, row: usize) -> DVec3;
     fn speed(&self, row: usize) -> f64;
     /// Projects at most [`BLOCK`] rows.
-    fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Block);
+    fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Projected);
     /// The force at a place in the list, if the list is that long.
     fn force(&self, index: usize) -> Option<&Force>;
     fn sight_galaxies(&self, out: &mut Vec<Sighting>);
     fn probe(&self, kind: FieldKind) -> Result<Probe<'_>>;
 }
 
-impl<V: Vector> Places for Simulation<V> {
+impl<V: Vector> World for Simulation<V> {
     fn position(&self, row: usize) -> DVec3 {
         between(self.bodies.positions[row], *self.bodies.previous.get(row), self.lag()).to_3d()
     }
@@ -79,7 +79,7 @@ impl<V: Vector> Places for Simulation<V> {
         self.bodies.velocities[row].length()
     }
 
-    fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Block) {
+    fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Projected) {
         let (positions, lag) = (&self.bodies.positions[rows.clone()], self.lag());
         let previous = self.bodies.previous.values().filter(|_| lag > 0.0);
         if let (Ok(whole), None) = (positions.try_into(), previous) {
@@ -104,7 +104,7 @@ impl<V: Vector> Places for Simulation<V> {
     }
 
     fn sight_galaxies(&self, out: &mut Vec<Sighting>) {
-        let locate = |id| Some(Places::position(self, self.bodies.ids.find(id)?));
+        let locate = |id| Some(World::position(self, self.bodies.ids.find(id)?));
         self.galaxies.sight(&self.forces, self.time, &locate, out);
     }
 
