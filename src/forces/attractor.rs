@@ -2,6 +2,7 @@
 
 use super::ForceId;
 use super::central::{Central, LEAST_CORE_SQUARED, Ratio};
+use super::law::Place;
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
@@ -38,7 +39,7 @@ impl Attractor {
 }
 
 impl Central for Attractor {
-    fn place(&self) -> (Option<Coords>, Option<BodyId>) {
+    fn place(&self) -> Place {
         (self.position, self.body)
     }
 

@@ -1,10 +1,10 @@
 //! What the attractor and the halo share: a centre that is fixed, or that rides on a body.
 
-use super::law::{BLOCK, Block, FieldKind, Law, Prepared, Stage};
-use crate::bodies::{Bodies, BodyId};
+use super::law::{BLOCK, Block, FieldKind, Law, Place, Prepared, Stage};
+use crate::bodies::BodyId;
 use crate::error::{Error, Result};
+use crate::math::Vector;
 use crate::math::lanes::unzip;
-use crate::math::{Coords, Vector};
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
 use wide::f64x2;
@@ -19,7 +19,7 @@ pub(super) type Ratio = (f64x2, f64x2);
 /// A pull toward a centre that depends on the distance alone.
 pub(super) trait Central {
     /// The keys `position` and `body`.
-    fn place(&self) -> (Option<Coords>, Option<BodyId>);
+    fn place(&self) -> Place;
 
     /// Refuses bad values of the other keys.
     fn check_profile(&self) -> Result<()>;
@@ -126,28 +126,44 @@ pub(super) fn pull_two(
     [sums[0] + a * on_a, sums[1] + b * on_b]
 }
 
-fn carrier<V>(law: &impl Central, bodies: &Bodies<V>) -> Option<usize> {
-    bodies.ids.find(law.place().1?)
+/// Where a centre is at a stage, and the row of the body that carries it.
+#[inline(never)]
+fn locate<V: Vector>((position, body): Place, stage: &Stage<V>) -> (V, Option<usize>) {
+    let carrier = body.and_then(|id| stage.bodies.ids.find(id));
+    (carrier.map_or(position.unwrap_or_default().to(), |row| stage.position(row)), carrier)
 }
 
-fn centre<V: Vector>(law: &impl Central, stage: &Stage<V>) -> V {
-    let fixed = law.place().0.unwrap_or_default();
-    carrier(law, stage.bodies).map_or(fixed.to(), |row| stage.position(row))
-}
+/// Adds the accelerations about a centre at some positions.
+type Pull<'a, V> = &'a dyn Fn(V, &[V], &mut [V]);
 
-/// The sum of the forces that the centre exerts.
-fn total_force<V: Vector>(law: &impl Central, stage: &Stage<V>, centre: V) -> V {
-    let (mut positions, mut pulls) = ([V::ZERO; BLOCK], [V::ZERO; BLOCK]);
-    let mut total = V::ZERO;
-    for (block, masses) in stage.bodies.masses.chunks(BLOCK).enumerate() {
+/// Finds a centre and its reaction.
+#[inline(never)]
+fn prepare<V: Vector>(place: Place, pull: Pull<V>, stage: &Stage<V>, prepared: &mut Prepared<V>) {
+    let (bodies, (centre, carrier)) = (stage.bodies, locate(place, stage));
+    (prepared.centre, prepared.recoil) = (centre, None);
+    // A tracer has no mass to take a reaction with, so it simply falls.
+    let Some(row) = carrier.filter(|&row| bodies.masses[row] > 0.0 && !bodies.is_driven(row))
+    else {
+        return;
+    };
+    let (mut positions, mut pulls, mut total) = ([V::ZERO; BLOCK], [V::ZERO; BLOCK], V::ZERO);
+    for (block, masses) in bodies.masses.chunks(BLOCK).enumerate() {
         for at in 0..masses.len() {
             (positions[at], pulls[at]) = (stage.position(block * BLOCK + at), V::ZERO);
         }
-        let positions = &positions[..masses.len()];
-        pull(law, centre, positions, [positions; 2], &mut pulls[..masses.len()]);
+        pull(centre, &positions[..masses.len()], &mut pulls[..masses.len()]);
         masses.iter().zip(&pulls).for_each(|(&mass, &pull)| total += pull * mass);
     }
-    total
+    prepared.recoil = Some((row, -total / bodies.masses[row]));
+}
+
+#[inline(never)]
+fn potential<V: Vector>(place: Place, per_mass: &dyn Fn(f64) -> f64, all: &Block<V>) -> f64 {
+    let (centre, carrier) = locate(place, &Stage::now(all.bodies));
+    let energy = |row: usize| {
+        all.bodies.masses[row] * per_mass((all.positions[row] - centre).length_squared())
+    };
+    all.rows().filter(|&row| Some(row) != carrier).map(energy).sum()
 }
 
 impl<C: Central> Law for C {
@@ -167,17 +183,13 @@ impl<C: Central> Law for C {
         [self.place().1.map(|id| ("body", id)), None]
     }
 
-    fn anchor(&self) -> Option<(Option<Coords>, Option<BodyId>)> {
+    fn anchor(&self) -> Option<Place> {
         Some(self.place())
     }
 
     fn prepare<V: Vector>(&self, stage: &Stage<V>, prepared: &mut Prepared<V>) -> Result<()> {
-        let bodies = stage.bodies;
-        prepared.centre = centre(self, stage);
-        // A tracer has no mass to take a reaction with, so it simply falls.
-        prepared.recoil = carrier(self, bodies)
-            .filter(|&row| bodies.masses[row] > 0.0 && !bodies.is_driven(row))
-            .map(|row| (row, -total_force(self, stage, prepared.centre) / bodies.masses[row]));
+        let pull = |centre, at: &[V], out: &mut [V]| pull(self, centre, at, [at; 2], out);
+        prepare(self.place(), &pull, stage, prepared);
         Ok(())
     }
 
@@ -191,12 +203,7 @@ impl<C: Central> Law for C {
     }
 
     fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
-        let (centre, carrier) = (centre(self, &Stage::now(all.bodies)), carrier(self, all.bodies));
-        let energy = |row: usize| {
-            all.bodies.masses[row]
-                * self.potential_at((all.positions[row] - centre).length_squared())
-        };
-        Ok(all.rows().filter(|&row| Some(row) != carrier).map(energy).sum())
+        Ok(potential(self.place(), &|squared| self.potential_at(squared), all))
     }
 
     fn field_kind(&self) -> Option<FieldKind> {

@@ -2,6 +2,7 @@
 
 use super::ForceId;
 use super::central::{Central, LEAST_CORE_SQUARED, Ratio};
+use super::law::Place;
 use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
@@ -36,7 +37,7 @@ impl Halo {
 }
 
 impl Central for Halo {
-    fn place(&self) -> (Option<Coords>, Option<BodyId>) {
+    fn place(&self) -> Place {
         (self.position, self.body)
     }
 

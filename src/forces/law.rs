@@ -99,6 +99,9 @@ pub(crate) struct Prepared<V: Vector> {
     pub recoil: Option<(usize, V)>,
 }
 
+/// Where a force's centre is: a fixed position, or else the body that carries it.
+pub(crate) type Place = (Option<Coords>, Option<BodyId>);
+
 /// How a force acts. A force implements the parts that it has; the rest add nothing.
 #[allow(unused_variables)]
 pub(crate) trait Law {
@@ -115,8 +118,8 @@ pub(crate) trait Law {
         None
     }
 
-    /// For a force with a centre: its fixed position, or else the body that carries it.
-    fn anchor(&self) -> Option<(Option<Coords>, Option<BodyId>)> {
+    /// For a force with a centre: where that is.
+    fn anchor(&self) -> Option<Place> {
         None
     }
 

@@ -1,8 +1,7 @@
 //! The magnetic field of a straight current.
 
-use super::law::{Block, FieldKind, Law};
+use super::law::{Block, FieldKind, Law, Place};
 use super::{ForceId, magnetic};
-use crate::bodies::BodyId;
 use crate::describe::description;
 use crate::error::Result;
 use crate::math::{Coords, Vector, check};
@@ -48,7 +47,7 @@ impl Law for Wire {
         check::not_negative("softening", self.softening)
     }
 
-    fn anchor(&self) -> Option<(Option<Coords>, Option<BodyId>)> {
+    fn anchor(&self) -> Option<Place> {
         Some((Some(self.position), None))
     }
 

@@ -22,7 +22,7 @@ type Four = [DVec2; 4];
 /// The positions and the velocities of some bodies.
 type State<'a> = [&'a mut [Four]; 2];
 
-pub(super) struct Disc<'a> {
+pub(super) struct DiscSweep<'a> {
     step: Step<'a>,
     /// A batch after the first drift and the well's kick.
     halfway: [[Four; BATCH]; 2],
@@ -39,7 +39,7 @@ struct Step<'a> {
     speeds: Bound,
 }
 
-impl<'a> Disc<'a> {
+impl<'a> DiscSweep<'a> {
     /// The most bodies that one call of [`Self::advance`] takes.
     pub const BODIES: usize = 4 * BATCH;
 

@@ -1,6 +1,6 @@
 //! Drift, kick and drift in one pass over memory, a block of bodies at a time.
 
-use super::disc::Disc;
+use super::disc::DiscSweep;
 use super::runaway::{Bound, runaway};
 use crate::bodies::Bodies;
 use crate::error::Result;
@@ -39,8 +39,8 @@ impl<V: Vector> Sweep<V> {
         forces.prepare(&Stage { lead: drifts.before, ..Stage::now(bodies) })?;
         let is_plain = V::DIM == 2 && forces.are_positional() && !bodies.has_driven();
         let constants = ([dt.into(), drifts.after.into()], Bound::new(MAX_NUMBER));
-        let mut disc = if is_plain { Disc::new(bodies, forces, dt, drifts) } else { None };
-        let stride = if disc.is_some() { Disc::BODIES } else { BLOCK };
+        let mut disc = if is_plain { DiscSweep::new(bodies, forces, dt, drifts) } else { None };
+        let stride = if disc.is_some() { DiscSweep::BODIES } else { BLOCK };
         for first in (0..bodies.len()).step_by(stride) {
             let rows = first..bodies.len().min(first + stride);
             if disc.as_mut().is_some_and(|disc| disc.advance(bodies, rows.clone())) {

@@ -36,13 +36,6 @@ pub(super) struct Direct {
     members: Vec<u32>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Wanted {
-    Sources,
-    Tracers,
-    All,
-}
-
 /// The pairs in a direct sum over `count` bodies of which `sources` have a strength.
 pub(super) fn pairs(count: usize, sources: usize) -> u64 {
     let (count, sources) = (count as u64, sources as u64);
@@ -74,9 +67,11 @@ impl Direct {
         let row = row_for(cloud, false);
         for block in blocks(cloud.len()) {
             self.members.truncate(sources);
-            if self.pack(cloud, block, Wanted::Tracers)? == 0 {
+            self.enlist(cloud, block, BLOCK, false)?;
+            if self.members.len() == sources {
                 continue;
             }
+            self.pack(cloud, sources)?;
             for &source in &self.members[..sources] {
                 let source = source as usize;
                 row(cloud.position(source), cloud.strengths[source], &mut self.packs, kernel);
@@ -95,7 +90,9 @@ impl Direct {
         out: &mut [f64],
     ) -> Result<()> {
         self.members.clear();
-        self.pack(cloud, 0..cloud.len(), Wanted::All)?;
+        reserve(&mut self.members, cloud.len())?;
+        self.members.extend(0..cloud.len() as u32);
+        self.pack(cloud, 0)?;
         self.interact(leaders, row_for(cloud, false), kernel);
         self.unpack(cloud, 0, out);
         Ok(())
@@ -128,39 +125,48 @@ impl Direct {
 
     /// Packs the bodies that have a strength, and returns their number.
     fn pack_sources(&mut self, cloud: &Cloud) -> Result<usize> {
-        check_pairs(cloud.len(), cloud.sources())?;
+        let sources = cloud.sources();
+        check_pairs(cloud.len(), sources)?;
         self.members.clear();
-        self.pack(cloud, 0..cloud.len(), Wanted::Sources)
+        self.enlist(cloud, 0..cloud.len(), sources, true)?;
+        self.pack(cloud, 0)?;
+        Ok(sources)
     }
 
-    /// Adds to the members those of `bodies` that are `wanted`, packs those alone, and
-    /// returns their number.
-    fn pack(&mut self, cloud: &Cloud, bodies: Range<usize>, wanted: Wanted) -> Result<usize> {
-        let first = self.members.len();
-        for (index, &strength) in (bodies.start as u32..).zip(&cloud.strengths[bodies]) {
-            if wanted == Wanted::All || (wanted == Wanted::Tracers) == (strength == 0.0) {
-                if self.members.len() == self.members.capacity() {
-                    reserve(&mut self.members, 1)?;
-                }
-                self.members.push(index);
-            }
-        }
-        self.pack_members(cloud, first)
-    }
-
-    /// An odd one out is paired with a body that lies [`NOWHERE`].
+    /// Adds to the members the sources among `bodies`, or else the tracers: at `most` so many.
     #[inline(never)]
-    fn pack_members(&mut self, cloud: &Cloud, first: usize) -> Result<usize> {
-        let members = &self.members[first..];
-        resize(&mut self.packs, members.len().div_ceil(2), Pack::default())?;
-        let body = |&index: &u32| (cloud.position(index as usize), cloud.strengths[index as usize]);
-        for (pack, two) in self.packs.iter_mut().zip(members.chunks(2)) {
-            let ((a, first), (b, second)) =
-                (body(&two[0]), two.get(1).map_or((NOWHERE, 0.0), body));
-            let strength = f64x2::new([first, second]);
-            *pack = Pack { position: side_by_side(a, b), strength, field: [f64x2::ZERO; 3] };
+    fn enlist(
+        &mut self,
+        cloud: &Cloud,
+        bodies: Range<usize>,
+        most: usize,
+        sources: bool,
+    ) -> Result<()> {
+        let mut len = self.members.len();
+        resize(&mut self.members, len + most + 1, 0)?;
+        let members = &mut self.members[..];
+        for (index, &strength) in (bodies.start as u32..).zip(&cloud.strengths[bodies]) {
+            members[len] = index;
+            len += usize::from((strength != 0.0) == sources);
         }
-        Ok(members.len())
+        self.members.truncate(len);
+        Ok(())
+    }
+
+    /// Packs the members from `first` on. An odd one out is paired with a body [`NOWHERE`].
+    #[inline(never)]
+    fn pack(&mut self, cloud: &Cloud, first: usize) -> Result<()> {
+        let (cloud, members) = (*cloud, &self.members[first..]);
+        resize(&mut self.packs, members.len().div_ceil(2), Pack::default())?;
+        let packs = &mut self.packs[..];
+        for slot in 0..2 * packs.len() {
+            let (position, strength) = match members.get(slot) {
+                Some(&index) => (cloud.position(index as usize), cloud.strengths[index as usize]),
+                None => (NOWHERE, 0.0),
+            };
+            packs[slot / 2].set(slot % 2, position, strength);
+        }
+        Ok(())
     }
 
     /// Writes the fields of the packed bodies, which are the members from `first` on.
@@ -232,6 +238,15 @@ fn field_of<const D: usize>(
 }
 
 impl Pack {
+    #[inline(always)]
+    fn set(&mut self, side: usize, position: DVec3, strength: f64) {
+        for (axis, value) in self.position.iter_mut().zip(position.to_array()) {
+            axis.as_mut_array()[side] = value;
+        }
+        self.strength.as_mut_array()[side] = strength;
+        self.field = [f64x2::ZERO; 3];
+    }
+
     #[inline(always)]
     fn body(&self, side: usize) -> (DVec3, f64) {
         (lane(&self.position, side), self.strength.as_array()[side])

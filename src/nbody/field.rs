@@ -42,7 +42,14 @@ impl Field {
 
     /// A copy of the plan with no scratch space, on which reads run without changing the run.
     pub fn fork(&self) -> Self {
-        Self { plan: self.plan, mesh: self.mesh.fork(), ..Self::default() }
+        let mut fork = Self::with_plan(&self.plan);
+        fork.mesh.share_spectra(&self.mesh);
+        fork
+    }
+
+    #[inline(never)]
+    fn with_plan(plan: &Plan) -> Self {
+        Self { plan: *plan, ..Self::default() }
     }
 
     /// The solver of the last evaluation; never `Auto`.
@@ -181,7 +188,7 @@ impl Field {
         if !plan.is_valid() {
             return Err(damaged());
         }
-        Ok(Self { plan, ..Self::default() })
+        Ok(Self::with_plan(&plan))
     }
 }
 

@@ -31,11 +31,11 @@ struct Spectra {
     /// The kernel with lengths in cells.
     kernel: Kernel,
     force: Convolution,
-    well: OnceLock<Well>,
+    depths: OnceLock<Depths>,
 }
 
 /// What the potential needs; most runs never ask for it.
-struct Well {
+struct Depths {
     depth: Convolution,
     /// The depth at a unit node itself, at its neighbour along x and along y, and across the cell.
     nearby: [f32; 4],
@@ -60,8 +60,8 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    pub fn fork(&self) -> Self {
-        Self { spectra: self.spectra.clone(), ..Self::default() }
+    pub fn share_spectra(&mut self, other: &Self) {
+        self.spectra.clone_from(&other.spectra);
     }
 
     /// Puts the bodies on the nodes of `layout`, and returns how many lie outside.
@@ -112,17 +112,17 @@ impl Mesh {
     pub fn potential(&mut self, cloud: &Cloud, kernel: &Kernel, aim: f64) -> Result<f64> {
         let (spectra, layout) = (self.spectra(kernel)?, self.layout);
         resize(&mut self.field, self.density.len(), [0.0; 2])?;
-        let well = match spectra.well.get() {
-            Some(well) => well,
+        let depths = match spectra.depths.get() {
+            Some(depths) => depths,
             None => {
-                let well = Well::new(&spectra, &mut self.scratch, &mut self.field)?;
-                spectra.well.get_or_init(|| well)
+                let depths = Depths::new(&spectra, &mut self.scratch, &mut self.field)?;
+                spectra.depths.get_or_init(|| depths)
             }
         };
-        well.depth.apply(&self.density, &mut self.scratch, &mut self.field)?;
+        depths.depth.apply(&self.density, &mut self.scratch, &mut self.field)?;
         let terms = self.density.iter().zip(&self.field);
         let all: f64 = terms.map(|(&node, depth)| f64::from(node) * f64::from(depth[0])).sum();
-        let pairs = 0.5 * (all - well.self_energy(cloud, &layout));
+        let pairs = 0.5 * (all - depths.self_energy(cloud, &layout));
         let mut total = pairs * layout.unit * (layout.unit / kernel.smoothing());
         if !self.outside.indices.is_empty() {
             self.outside.collect(cloud, &layout, &self.density, aim)?;
@@ -143,14 +143,14 @@ impl Mesh {
                 let scale = 1.0 / kernel.inverse_cube(0.0);
                 let law = |d: DVec2| d * (kernel.inverse_cube(d.length_squared()) * scale);
                 let force = Convolution::new(shape, &law)?;
-                Arc::new(Spectra { shape, kernel, force, well: OnceLock::new() })
+                Arc::new(Spectra { shape, kernel, force, depths: OnceLock::new() })
             }
         };
         Ok(self.spectra.insert(spectra).clone())
     }
 }
 
-impl Well {
+impl Depths {
     fn new(spectra: &Spectra, scratch: &mut Scratch, nodes: &mut [[f32; 2]]) -> Result<Self> {
         let Spectra { shape, kernel, .. } = *spectra;
         let law = |d: DVec2| DVec2::X * (kernel.depth(d.length_squared()) * kernel.smoothing());

@@ -21,6 +21,7 @@ impl Balance {
     }
 
     /// Counts finished bodies, and leaves each one's part in the fourth number of its field.
+    #[inline(never)]
     pub fn weigh(&mut self, bodies: &[Point], field: &mut [Point]) {
         let (mut net, mut total) = (self.net, self.total);
         for (body, field) in bodies.iter().zip(field) {

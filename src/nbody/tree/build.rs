@@ -45,6 +45,7 @@ impl Builder {
     }
 
     /// Lays out `cells` over `points`, with at most `leaf` bodies in a leaf.
+    #[inline(never)]
     pub fn build(
         &mut self,
         points: &[Point],
@@ -120,6 +121,7 @@ impl Builder {
         sources
     }
 
+    #[inline(never)]
     fn add_pair(
         &mut self,
         cells: &mut Vec<Cell>,

@@ -111,6 +111,7 @@ pub(super) fn inverse(value: f64) -> f64 {
 }
 
 /// Gives every cell its centre, radius and strengths, from the leaves up.
+#[inline(never)]
 pub(super) fn measure(
     cells: &mut [Cell],
     leaves: &[u32],

@@ -114,6 +114,7 @@ fn in_groups(cells: &[Cell], leaves: &[u32], bodies: &[Point], work: &mut dyn Fn
 
 impl Expansions {
     /// Finds every cell's moments, and clears its local series.
+    #[inline(never)]
     pub fn ascend(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
         self.moments.reset(self.terms.moments());
         self.locals.reset(self.terms.list.len());
@@ -131,6 +132,7 @@ impl Expansions {
     }
 
     /// Makes room for every cell, and finds the moments of `leaves`.
+    #[inline(never)]
     pub fn add_leaves(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
         self.moments.grow(cells.len())?;
         self.locals.grow(cells.len())?;
@@ -161,6 +163,7 @@ impl Expansions {
     }
 
     /// Hands the local series down to the leaves.
+    #[inline(never)]
     pub fn descend(&mut self, cells: &[Cell]) {
         let mut start = ROOTS;
         while start < cells.len() {

@@ -86,6 +86,7 @@ impl Batch {
 
     /// Adds to both local series of the first `len` of `pairs`, or returns their energy if `job`
     /// asks for that.
+    #[inline(never)]
     pub fn interact(
         &mut self,
         job: &Job,
@@ -192,6 +193,7 @@ fn energy_unit(job: &Job, a: &Cell, b: &Cell) -> f64 {
 }
 
 /// The energy of each pair, in its [`energy_unit`].
+#[inline(never)]
 fn energy(job: &Job, terms: &Terms, derivatives: &Series, a: &Series, b: &Series) -> Lanes {
     let kept = |&term: &usize| term == 0 || term >= job.first_moment;
     let mut total = Lanes::ZERO;

@@ -29,6 +29,7 @@ pub(super) struct Near {
 impl Near {
     /// Sums `leaf` with its `neighbours`, and with itself if asked. Adds to `field`, or returns the
     /// energy if `job` asks for that.
+    #[inline(never)]
     pub fn interact(
         &mut self,
         job: &Job,

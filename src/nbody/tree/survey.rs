@@ -33,6 +33,7 @@ pub(super) struct Survey {
 
 impl Survey {
     /// Sets every cell's sensitivity and stake, and raises the pull of thin ones.
+    #[inline(never)]
     pub fn run(
         &mut self,
         job: &Job,

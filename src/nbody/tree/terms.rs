@@ -118,6 +118,7 @@ impl Terms {
     }
 
     /// Given term 0, fills the terms below the order with it times `offsetⁿ / n!`.
+    #[inline(never)]
     pub fn monomials(&self, offset: &[Lanes; 4], series: &mut Series) {
         for (index, term) in self.list[..self.moments()].iter().enumerate().skip(1) {
             let step = offset[usize::from(term.axis & 3)] * Lanes::splat(term.inverse_power);
@@ -132,7 +133,7 @@ pub(super) struct Powers([Lanes; 16]);
 
 impl Powers {
     /// Sets the degrees `from..=to`.
-    #[inline]
+    #[inline(never)]
     pub fn fill(&mut self, from: usize, to: usize, mut first: Lanes, ratio: Lanes) {
         for power in &mut self.0[from..=to] {
             *power = first;
