@@ -3,11 +3,10 @@
 //!
 //! The model reads WebAssembly as instructions, foresees each part of one from what came before, and
 //! spends bits only on its surprise. Any other bytes pack too, less well. No library was found that
-//! knows WebAssembly: gzip and LZMA leave the engine far larger, and the general context mixers need
-//! seconds to unpack it.
+//! knows WebAssembly, and LZMA leaves the engine half as large again.
 //!
 //! From the top: `sections` walks the file, `code` and `text` say what they expect, `tape` spells
-//! numbers, `mixer` learns whom to believe, and `coder` turns its chances into bytes.
+//! numbers, `mixer` learns whom to believe, and `coder` turns its `chances` into bytes.
 //!
 //! All state starts as zeroed memory. All arithmetic wraps, and so does every index, so no input can
 //! make it trap.
