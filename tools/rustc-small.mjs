@@ -23,7 +23,7 @@ const LEVELS = [
   [FOR_SIZE, "nbody::plan nbody::audit with_plan Terms::new Walk::open far::energy DiscSweep::new"],
   [FOR_SIZE, "Fft::new gains Depths::new Mesh::spectra Mesh::potential drop_slow"],
   [FOR_BOTH, "collision::geometry collision::walls mesh::layout mesh::outside render::trails"],
-  [FOR_BOTH, "tree::survey tree::Workspace Convolution::new"],
+  [FOR_BOTH, "tree::survey Convolution::new"],
   [FOR_BOTH, "mesh::Mesh starfield::Starfield Exposure::gather light_knots render::canvas"],
   [FOR_SPEED, "nbody::direct nbody::tree nbody::mesh math::lanes nbody::cloud"],
   [FOR_SPEED, "integrate::disc finish_in_fours drift_and_clear"],

@@ -45,7 +45,7 @@ pub(super) fn random_normals(random: &mut Random) -> [f64; 2] {
 }
 
 /// The unit vector at an angle from the x axis, to seven digits. With no branch to mispredict, it
-/// takes a third of the time of `sincos`, and a galaxy asks for millions.
+/// takes two thirds of the time of `sincos`, and a galaxy asks for millions.
 #[inline(never)]
 pub(super) fn heading(angle: f64) -> DVec2 {
     // Taylor's series at an eighth of the angle, which is then doubled thrice.

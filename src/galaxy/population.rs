@@ -5,9 +5,9 @@ use super::model;
 use super::rebirth::{give_birth, pull};
 use super::rota::Turn;
 use super::site::Site;
-use super::start::{Draft, Start};
+use super::start::Start;
 use super::{Galaxies, Galaxy};
-use crate::bodies::{Bodies, Body, Color, PackedStar, Star};
+use crate::bodies::{Bodies, Body, Color, PackedStar};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
 use crate::forces::{Attractor, Forces, Halo};
@@ -16,8 +16,6 @@ use std::ops::Range;
 
 /// Stars younger than this, in rotations, start as if just reborn, so that arms start blue.
 const NEWBORN: f64 = 0.2;
-/// The stars that are made together.
-const DRAFTS: usize = 32;
 
 description! {
     /// A spiral galaxy, with its own halo, bulge and rebirth.
@@ -181,28 +179,17 @@ impl Galaxies {
         let rotations = nursery.time / galaxy.period;
         let turn = Turn::at(rotations);
 
-        let mut drafts = [Draft::default(); DRAFTS];
-        for first in rows.clone().step_by(DRAFTS) {
-            let drafts = &mut drafts[..DRAFTS.min(rows.end - first)];
-            (first..).zip(&mut *drafts).for_each(|(row, draft)| draft.age = turn.age(row));
-            start.make(drafts, &site, random);
-            for (row, draft) in (first..).zip(drafts) {
-                bodies.star(row).tag = tag;
-                if !bodies.launch(row, draft.motion(&site)) {
-                    return Err(out_of_range());
-                }
-            }
+        for first in rows.clone().step_by(Start::BATCH) {
+            let batch = first..rows.end.min(first + Start::BATCH);
+            start.launch(batch, (tag, turn), &site, bodies, random).ok_or_else(out_of_range)?;
         }
         bodies.survey(rows.clone(), tag, &site, &mut self.survey)?;
-        let chart = site.chart();
         for row in rows {
             let age = turn.age(row);
             let star = if age < NEWBORN {
                 give_birth(row, bodies, &rotation, &self.survey, random).ok_or_else(out_of_range)?
             } else {
-                let point = chart(bodies.motion(row).0);
-                let overdensity = self.survey.overdensity(point, start.density(point.length()));
-                Star::default().overdensity(overdensity).birth_radius(point.length())
+                start.describe(bodies.motion(row).0, &site, &self.survey)
             };
             *bodies.star(row) = PackedStar::new(&star.galaxy(index as u16).born(rotations - age));
         }

@@ -1,14 +1,18 @@
 //! The first orbits: a rough disc, warmer where its stars are older, with two arms seeded in it.
 
-use super::host::Motion;
+use super::host::HostBodies;
 use super::model::{
     Curve, LIFETIME, Orbit, heading, random_normals, random_radius, surface_density,
 };
+use super::rota::Turn;
 use super::site::Site;
+use super::survey::Survey;
+use crate::bodies::Star;
 use crate::error::{Result, resize};
 use crate::math::Random;
 use crate::math::lanes::greater;
-use glam::{DVec2, dvec2};
+use glam::{DVec2, DVec3, dvec2};
+use std::ops::Range;
 
 /// The tangent of the seeded arms' pitch angle, 18°.
 const PITCH: f64 = 0.324_919_696_232_906_3;
@@ -61,10 +65,13 @@ pub(super) struct Start {
     swing: Curve,
     /// The spread of radial speeds at which the disc is just stable (Toomre 1964).
     dispersion: Curve,
+    /// The surface density of the smooth disc.
     density: Curve,
 }
 
 impl Start {
+    pub const BATCH: usize = 32;
+
     /// `self_gravity` is 1, or 0 if the stars do not pull one another.
     pub fn new(
         spin_squared: &dyn Fn(f64) -> f64,
@@ -88,19 +95,42 @@ impl Start {
         })
     }
 
-    /// The surface density of the smooth disc.
-    pub fn density(&self, radius: f64) -> f64 {
-        self.density.at(radius)
+    /// How a star at `position` shines if it is taken to have been born there.
+    #[inline(never)]
+    pub fn describe(&self, position: DVec3, site: &Site, survey: &Survey) -> Star {
+        let point = site.chart()(position);
+        let radius = point.length();
+        let overdensity = survey.overdensity(point, self.density.at(radius));
+        Star::default().overdensity(overdensity).birth_radius(radius)
     }
 
-    /// Takes drafts through the stages of their making. Each stage is a long chain of arithmetic,
-    /// so doing it for many stars in turn lets the processor overlap them.
-    pub fn make(&self, drafts: &mut [Draft], site: &Site, random: &mut Random) {
-        drafts.iter_mut().for_each(|draft| draft.draw(site, random));
+    /// Tags at most [`Self::BATCH`] rows, and puts them on the orbits of their ages at a turn.
+    /// `None` if one is out of range.
+    ///
+    /// Each stage of a star's making is a long chain of arithmetic, so doing it for many stars in
+    /// turn lets the processor overlap them.
+    #[inline(never)]
+    pub fn launch(
+        &self,
+        rows: Range<usize>,
+        (tag, turn): (u16, Turn),
+        site: &Site,
+        bodies: &mut dyn HostBodies,
+        random: &mut Random,
+    ) -> Option<()> {
+        let drafts = &mut [Draft::default(); Self::BATCH][..rows.len()];
+        rows.clone()
+            .zip(&mut *drafts)
+            .for_each(|(row, draft)| draft.draw(turn.age(row), site, random));
         drafts.iter_mut().for_each(|draft| self.displace(draft));
         drafts.iter_mut().for_each(|draft| self.warm(draft));
         drafts.iter_mut().for_each(Draft::find_phase);
         drafts.iter_mut().for_each(Draft::join_arms);
+        rows.zip(drafts).try_for_each(|(row, draft)| {
+            bodies.star(row).tag = tag;
+            let orbit = Orbit::new(draft.radius, draft.outward, draft.velocity);
+            bodies.launch(row, site.realize(orbit, draft.lift)).then_some(())
+        })
     }
 
     #[inline(never)]
@@ -127,9 +157,9 @@ impl Start {
 
 /// A star in the making.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Draft {
+struct Draft {
     /// In rotations.
-    pub age: f64,
+    age: f64,
     radius: f64,
     outward: DVec2,
     /// Outward and forward. At first it is two normal variates.
@@ -144,7 +174,8 @@ pub(super) struct Draft {
 
 impl Draft {
     #[inline(never)]
-    fn draw(&mut self, site: &Site, random: &mut Random) {
+    fn draw(&mut self, age: f64, site: &Site, random: &mut Random) {
+        self.age = age;
         (self.outward, self.radius) = (random.direction(), random_radius(random));
         (self.velocity, self.lift) = (random_normals(random).into(), site.lift(random));
     }
@@ -165,9 +196,5 @@ impl Draft {
         (self.radius, self.outward) = (radius + amplitude * cos, self.outward.rotate(turn));
         self.velocity =
             dvec2(velocity.x - amplitude * frequency * sin, velocity.y * radius / self.radius);
-    }
-
-    pub fn motion(&self, site: &Site) -> Motion {
-        site.realize(Orbit::new(self.radius, self.outward, self.velocity), self.lift)
     }
 }

@@ -133,7 +133,7 @@ pub(super) struct Powers([Lanes; 16]);
 
 impl Powers {
     /// Sets the degrees `from..=to`.
-    #[inline(never)]
+    #[inline]
     pub fn fill(&mut self, from: usize, to: usize, mut first: Lanes, ratio: Lanes) {
         for power in &mut self.0[from..=to] {
             *power = first;
