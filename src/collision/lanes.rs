@@ -4,7 +4,11 @@
 //! Platforms differ in which of 0 and −0 these return, so they serve only for boxes and sizes.
 
 use crate::math::Vector;
+pub(super) use crate::math::lanes::greater as larger;
 use wide::f64x2;
+
+/// Adding this rounds a number to a whole one, which then stands in the low bits.
+pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Applies `choose` to each axis of two vectors.
 #[inline(always)]
@@ -26,10 +30,10 @@ pub(super) fn high<V: Vector>(a: V, b: V) -> V {
     each_axis(a, b, f64x2::fast_max)
 }
 
-/// The greater of two sizes.
+/// The lesser of two sizes.
 #[inline(always)]
-pub(super) fn larger(a: f64, b: f64) -> f64 {
-    f64x2::splat(a).fast_max(f64x2::splat(b)).to_array()[0]
+pub(super) fn least(a: f64, b: f64) -> f64 {
+    f64x2::splat(a).fast_min(f64x2::splat(b)).to_array()[0]
 }
 
 /// The greatest size of a component.

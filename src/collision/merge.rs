@@ -22,18 +22,18 @@ pub(super) fn join<V: Vector>(stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) 
     let (Key { a, b, side }, speed) = (stage.key(pair), stage.closing(pair, spot));
     let (first, second) = stage.movers(pair);
     let carry = stage.carry(pair.image);
-    let (rows, key, carry, normal) = if second.mass > first.mass {
+    let (slots, key, carry, normal) = if second.mass > first.mass {
         ([pair.b, pair.a], Key { a: b, b: a, side }, -carry, -spot.normal)
     } else {
         ([pair.a, pair.b], Key { a, b, side }, carry, spot.normal)
     };
     stage.report(EventKind::Merge, key, &Spot { normal, ..*spot }, speed);
 
-    let lost = stage.movers[rows[1] as usize];
+    let lost = stage.movers[slots[1] as usize];
     let ball = |radius: f64| volume(radius, None, V::DIM);
-    let gained = volume(lost.size, stage.bodies.solids.get(rows[1] as usize).as_deref(), V::DIM);
-    stage.movers[rows[1] as usize] = Mover { strikes: u32::MAX, retired: true, ..lost };
-    let kept = &mut stage.movers[rows[0] as usize];
+    let gained = volume(lost.size, stage.bodies.solids.get(lost.row()).as_deref(), V::DIM);
+    stage.movers[slots[1] as usize] = Mover { strikes: u32::MAX, retired: true, ..lost };
+    let kept = &mut stage.movers[slots[0] as usize];
     let [share, _] = shares(kept.mass, lost.mass);
     if share > 0.0 {
         let change = Change {
@@ -49,7 +49,7 @@ pub(super) fn join<V: Vector>(stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) 
     }
     kept.mass += lost.mass;
     kept.strikes += 1;
-    rows
+    [kept.row, lost.row]
 }
 
 /// Gives each survivor the mass, charge and bulk that it took in, and lists the other as removed.

@@ -5,18 +5,23 @@
 //! one at a time, at their true moments, so that a gas keeps its energy and nothing tunnels.
 
 mod broad;
+mod fetch;
 mod geometry;
 mod impacts;
 mod lanes;
+mod lattice;
 mod merge;
 mod mover;
+mod order;
 mod parting;
 mod piles;
 mod queries;
+mod round;
 mod rules;
 mod search;
 mod stage;
 mod strike;
+mod tiles;
 mod touches;
 mod walls;
 
@@ -28,11 +33,8 @@ use crate::bodies::{Bodies, BodyId, EventQueue};
 use crate::bytes::{Reader, Writer};
 use crate::error::Result;
 use crate::math::Vector;
-use impacts::Impacts;
-use mover::Mover;
-use piles::Piles;
-use search::Search;
-use stage::Stage;
+use round::{Round, Setting};
+use tiles::Tiles;
 use touches::Touches;
 use walls::Walls;
 
@@ -57,12 +59,8 @@ pub(crate) struct Rules<'a> {
 /// What contacts remember from one step to the next, and their working space.
 #[derive(Default)]
 pub(crate) struct Contacts<V: Vector> {
-    /// The only part that outlives a step.
-    touches: Touches,
-    movers: Vec<Mover<V>>,
-    search: Search<V>,
-    piles: Piles<V>,
-    impacts: Impacts<V>,
+    round: Round<V>,
+    tiles: Tiles<V>,
 }
 
 impl<V: Vector> Contacts<V> {
@@ -78,8 +76,9 @@ impl<V: Vector> Contacts<V> {
     ) -> Result<()> {
         let walls = Walls::new(rules.bounds);
         match rules.collisions {
-            Some(collisions) => {
-                self.collide(bodies, flight, &walls, collisions, events, removed)?
+            Some(rules) => {
+                let setting = Setting { flight: *flight, walls: &walls, rules };
+                self.collide(bodies, &setting, events, removed)?
             }
             None => walls.bounce_each(bodies, flight, events),
         }
@@ -89,32 +88,27 @@ impl<V: Vector> Contacts<V> {
     fn collide(
         &mut self,
         bodies: &mut Bodies<V>,
-        flight: &Flight<V>,
-        walls: &Walls<V>,
-        rules: &Collisions,
+        setting: &Setting<V>,
         events: &mut EventQueue<V>,
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
-        let Self { touches, movers, search, piles, impacts } = self;
-        let mut stage = Stage { bodies, flight: *flight, walls, rules, movers, touches, events };
-        search.launch(&mut stage)?;
-        search.find_pairs(&stage)?;
-        stage.touches.open()?;
-        if rules.response == Response::Bounce {
-            piles.settle(&mut stage, &mut search.pairs)?;
+        let (Self { round, tiles }, Setting { flight, walls, rules }) = (self, setting);
+        let only_impacts = rules.response == Response::Bounce && round.touches.list.is_empty();
+        if only_impacts && walls.period == V::ZERO && tiles.play(round, bodies, setting, events)? {
+            return Ok(());
         }
-        impacts.play(&mut stage, search, piles.moved())?;
-        piles.release(&mut stage);
-        stage.part();
-        mover::land(movers, bodies, walls, flight.dt);
-        merge::commit(&impacts.merges, bodies, removed)
+        round.play(bodies, setting, None, events)?;
+        round.changed().for_each(|mover| mover.landing(bodies, walls, flight.dt).write(bodies));
+        merge::commit(&round.impacts.merges, bodies, removed)
     }
 
     pub fn save(&self, writer: &mut Writer) -> Result<()> {
-        self.touches.save(writer)
+        self.round.touches.save(writer)
     }
 
     pub fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { touches: Touches::load(reader)?, ..Self::default() })
+        let mut contacts = Self::default();
+        contacts.round.touches = Touches::load(reader)?;
+        Ok(contacts)
     }
 }

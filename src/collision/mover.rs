@@ -5,7 +5,7 @@ use super::broad::Aabb;
 use super::geometry::Outline;
 use super::lanes::{largest, positive_part};
 use super::walls::Walls;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, BodyId};
 use crate::math::Vector;
 
 /// Overlaps of less than this share of the smaller body's size are let be.
@@ -29,6 +29,11 @@ pub(super) struct Mover<V> {
     pub mass: f64,
     /// Motion that carries no energy, such as that which parts overlapping bodies.
     pub drift: V,
+    /// What the step's forces add to its velocity.
+    pub kick: V,
+    /// Its place among the bodies; the walls have none.
+    pub row: u32,
+    pub id: BodyId,
     /// Impacts in this step. A forecast made at another count is out of date.
     pub strikes: u32,
     pub is_ball: bool,
@@ -69,6 +74,9 @@ impl<V: Vector> Mover<V> {
             noise,
             mass: if *bodies.fixed.get(row) { f64::INFINITY } else { bodies.masses[row] },
             drift,
+            kick: last - flight.velocities[row],
+            row: row as u32,
+            id: bodies.id(row),
             is_ball: outline.solid.is_none(),
             coasts: last == flight.velocities[row],
             ..Self::default()
@@ -77,7 +85,12 @@ impl<V: Vector> Mover<V> {
 
     /// Stands for every wall.
     pub fn wall() -> Self {
-        Self { mass: f64::INFINITY, ..Self::default() }
+        Self { mass: f64::INFINITY, row: u32::MAX, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn row(&self) -> usize {
+        self.row as usize
     }
 
     #[inline]
@@ -137,12 +150,22 @@ impl<V: Vector> Mover<V> {
         self.strikes += 1;
     }
 
-    /// Writes the end of the path to the body.
-    pub fn land(&self, bodies: &mut Bodies<V>, row: usize, walls: &Walls<V>, dt: f64) {
-        let (shape, end) = (extent(bodies, row), self.position(dt));
+    /// The box around its shape, relative to its position.
+    #[inline]
+    pub fn shape(&self, bodies: &Bodies<V>) -> Aabb<V> {
+        if self.is_ball {
+            Aabb { min: V::splat(-self.size), max: V::splat(self.size) }
+        } else {
+            extent(bodies, self.row())
+        }
+    }
+
+    /// The end of its path, inside the walls.
+    pub fn landing(&self, bodies: &Bodies<V>, walls: &Walls<V>, dt: f64) -> Landing<V> {
+        let (shape, end) = (self.shape(bodies), self.position(dt));
         let inside = walls.room.contains(&shape.shifted(end));
-        bodies.positions[row] = if inside { end } else { walls.confine(end, &shape) };
-        bodies.velocities[row] = self.velocity(dt);
+        let position = if inside { end } else { walls.confine(end, &shape) };
+        Landing { row: self.row, position, velocity: self.velocity(dt) }
     }
 }
 
@@ -164,17 +187,18 @@ pub(super) struct Change<V> {
     pub acceleration: V,
 }
 
-/// Writes the ends of the paths that contacts changed.
-pub(super) fn land<V: Vector>(
-    movers: &[Mover<V>],
-    bodies: &mut Bodies<V>,
-    walls: &Walls<V>,
-    dt: f64,
-) {
-    for (row, mover) in movers[..bodies.len()].iter().enumerate() {
-        if mover.changed && !mover.is_gone() {
-            mover.land(bodies, row, walls, dt);
-        }
+/// Where a body's path ends.
+pub(super) struct Landing<V> {
+    row: u32,
+    position: V,
+    velocity: V,
+}
+
+impl<V: Vector> Landing<V> {
+    #[inline]
+    pub fn write(&self, bodies: &mut Bodies<V>) {
+        bodies.positions[self.row as usize] = self.position;
+        bodies.velocities[self.row as usize] = self.velocity;
     }
 }
 

@@ -35,7 +35,7 @@ impl<V: Vector> Stage<'_, V> {
 
     /// The pair that `key` names, if its bodies are still there and can still meet.
     fn recall(&self, key: Key) -> Option<Pair> {
-        let find = |id| self.bodies.ids.find(id).filter(|&row| !self.movers[row].is_gone());
+        let find = |id| self.find(id).filter(|&slot| !self.movers[slot].is_gone());
         let (a, b) = (find(key.a)?, find(key.b)?);
         if a == b {
             return Some(self.wall_pair(a, key.side as Side))

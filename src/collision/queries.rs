@@ -41,8 +41,13 @@ pub(crate) fn overlapping<V: Vector>(
         }
         let cut = Solid::Box((max - min).into());
         let second = Outline { radius, solid: (min != max).then_some(&cut) };
-        let meeting =
-            Meeting { first: outline(bodies, row), second, dimensions: V::DIM, skin: 0.0 };
+        let meeting = Meeting {
+            first: outline(bodies, row),
+            second,
+            dimensions: V::DIM,
+            skin: 0.0,
+            noise: 0.0,
+        };
         if meeting.is_within(((min + max) * 0.5).to_3d(), 0.0) {
             reserve(&mut ids, 1)?;
             ids.push(bodies.id(row));
@@ -67,7 +72,8 @@ pub(crate) fn raycast<V: Vector>(
             continue;
         }
         let (first_shape, second) = (outline(bodies, row), Outline { radius: 0.0, solid: None });
-        let meeting = Meeting { first: first_shape, second, dimensions: V::DIM, skin: 0.0 };
+        let meeting =
+            Meeting { first: first_shape, second, dimensions: V::DIM, skin: 0.0, noise: 0.0 };
         let (offset, velocity) = (offset.to_3d(), direction.to_3d());
         let motion = Motion {
             offset,

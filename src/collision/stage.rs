@@ -2,12 +2,13 @@
 
 use super::broad::Aabb;
 use super::geometry::{Gap, MOST_FACES, Meeting, Outline};
-use super::mover::{Mover, SLOP, extent, outline};
+use super::mover::{Mover, SLOP, outline};
+use super::order::Order;
 use super::strike::Surface;
 use super::touches::{Key, Touches};
 use super::walls::{Side, Walls};
 use super::{Collisions, Flight, Response};
-use crate::bodies::{Bodies, Event, EventKind, EventQueue};
+use crate::bodies::{Bodies, BodyId, Event, EventKind, EventQueue};
 use crate::error::Result;
 use crate::math::{Random, Vector};
 use glam::DVec3;
@@ -15,9 +16,9 @@ use glam::DVec3;
 /// Two bodies that may meet, or a body and a wall.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pair {
-    /// The row of the body with the lower id.
+    /// The slot of the body with the lower id.
     pub a: u32,
-    /// The other's row; for a wall, the one after the last body's.
+    /// The other's slot; for a wall, the one after the last body's.
     pub b: u32,
     /// The periods by which `b` is carried round each axis that wraps; for a wall, its side.
     pub image: [i8; 3],
@@ -27,7 +28,7 @@ pub(super) struct Pair {
 
 impl Pair {
     #[inline]
-    pub fn rows(self) -> (usize, usize) {
+    pub fn slots(self) -> (usize, usize) {
         (self.a as usize, self.b as usize)
     }
 }
@@ -42,57 +43,84 @@ pub(super) struct Spot<V> {
     pub normal: V,
 }
 
+/// What has become of a body's free flight.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Free,
+    /// A wall that it started in, or a pile, may have changed it.
+    Moved,
+    Struck,
+}
+
 pub(super) struct Stage<'a, V> {
     /// At the end of their free flights. Nothing is written to them until the paths are final.
     pub bodies: &'a Bodies<V>,
     pub flight: Flight<'a, V>,
     pub walls: &'a Walls<V>,
     pub rules: &'a Collisions,
-    /// One for each body, and then one for the walls.
+    pub order: &'a Order,
+    /// A box that is surely within the tile being played, if only one is.
+    pub tile: Option<&'a Aabb<V>>,
+    /// By slot: one for each body, and then one for the walls.
     pub movers: &'a mut Vec<Mover<V>>,
+    /// By slot. It is quicker to look through than the movers are.
+    pub fates: &'a mut [Fate],
     pub touches: &'a mut Touches,
     pub events: &'a mut EventQueue<V>,
 }
 
 impl<'a, V: Vector> Stage<'a, V> {
+    /// The number of bodies that take part.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.order.rows.len()
+    }
+
     /// Two bodies as a pair, if they can meet. `image` carries `b`.
     #[inline(always)]
     pub fn pair(&self, a: u32, b: u32, image: [i8; 3]) -> Option<Pair> {
-        let pair = if self.bodies.id(a as usize) < self.bodies.id(b as usize) {
+        let (first, second) = (&self.movers[a as usize], &self.movers[b as usize]);
+        let pair = if first.id < second.id {
             Pair { a, b, image, poised: false }
         } else {
             Pair { a: b, b: a, image: image.map(|turns| -turns), poised: false }
         };
-        let (a, b) = pair.rows();
-        let (first, second) = (self.bodies.filters.get(a), self.bodies.filters.get(b));
-        let fixed = *self.bodies.fixed.get(a) && *self.bodies.fixed.get(b);
+        let fixed = first.is_fixed() && second.is_fixed();
+        let [first, second] = [first, second].map(|mover| self.bodies.filters.get(mover.row()));
         let agree =
             first.collides_with & second.layer != 0 && second.collides_with & first.layer != 0;
         (a != b && agree && !fixed).then_some(pair)
     }
 
-    pub fn wall_pair(&self, row: usize, side: Side) -> Pair {
-        Pair {
-            a: row as u32,
-            b: self.bodies.len() as u32,
-            image: [side as i8, 0, 0],
-            poised: false,
-        }
+    pub fn wall_pair(&self, slot: usize, side: Side) -> Pair {
+        Pair { a: slot as u32, b: self.count() as u32, image: [side as i8, 0, 0], poised: false }
     }
 
     /// The side, if the pair is a body and a wall.
     #[inline]
     pub fn side(&self, pair: Pair) -> Option<Side> {
-        (pair.b as usize == self.bodies.len()).then_some(pair.image[0] as Side)
+        (pair.b as usize == self.count()).then_some(pair.image[0] as Side)
     }
 
     #[inline]
     pub fn key(&self, pair: Pair) -> Key {
-        let a = self.bodies.id(pair.a as usize);
+        let a = self.movers[pair.a as usize].id;
         match self.side(pair) {
             Some(side) => Key { a, b: a, side: side as u32 },
-            None => Key { a, b: self.bodies.id(pair.b as usize), side: 0 },
+            None => Key { a, b: self.movers[pair.b as usize].id, side: 0 },
         }
+    }
+
+    /// The slots that the ids of a pair's key are in.
+    #[inline]
+    fn ends(&self, pair: Pair) -> [u32; 2] {
+        [pair.a, if self.side(pair).is_some() { pair.a } else { pair.b }]
+    }
+
+    /// The place of a pair among the touches.
+    #[inline]
+    pub fn touch(&self, pair: Pair) -> Option<usize> {
+        self.touches.find(self.key(pair), self.ends(pair))
     }
 
     #[inline]
@@ -106,15 +134,16 @@ impl<'a, V: Vector> Stage<'a, V> {
         if self.side(pair).is_some() {
             return Response::Bounce;
         }
-        let ((a, b), (first, second)) = (pair.rows(), self.movers(pair));
-        let senses = self.bodies.filters.get(a).sensor || self.bodies.filters.get(b).sensor;
+        let ((first, second), filters) = (self.movers(pair), &self.bodies.filters);
+        let senses = filters.get(first.row()).sensor || filters.get(second.row()).sensor;
         let weightless = first.mass + second.mass == 0.0 && self.rules.response == Response::Bounce;
         if senses || weightless { Response::Report } else { self.rules.response }
     }
 
     #[inline]
     pub fn surface(&self, pair: Pair) -> Surface {
-        let (a, b) = pair.rows();
+        let (first, second) = self.movers(pair);
+        let (a, b) = (first.row(), second.row());
         let Collisions { restitution, friction, .. } = *self.rules;
         if self.side(pair).is_some() {
             return self.walls.surface(self.bodies, a);
@@ -131,19 +160,19 @@ impl<'a, V: Vector> Stage<'a, V> {
     /// be undone when it turns to its target again.
     #[inline(never)]
     fn is_shoved(&self, pair: Pair) -> bool {
-        let ((a, b), (first, second)) = (pair.rows(), self.movers(pair));
-        let shoves = |row: usize, mover: &Mover<V>, other: (usize, &Mover<V>)| {
-            let stubborn = other.1.mass > mover.mass || self.bodies.is_driven(other.0);
-            let again = mover.strikes > 0 || self.touches.find(self.key(pair)).is_some();
-            self.bodies.seeks.get(row).is_some() && !mover.is_fixed() && (stubborn || again)
+        let (a, b) = self.movers(pair);
+        let shoves = |mover: &Mover<V>, other: &Mover<V>| {
+            let stubborn = other.mass > mover.mass || self.bodies.is_driven(other.row());
+            let again = mover.strikes > 0 || self.touch(pair).is_some();
+            self.bodies.seeks.get(mover.row()).is_some() && !mover.is_fixed() && (stubborn || again)
         };
-        shoves(a, first, (b, second)) || shoves(b, second, (a, first))
+        shoves(a, b) || shoves(b, a)
     }
 
-    /// What the step's forces add to a row's velocity.
+    /// The slot of the body with this id, if it is still there.
     #[inline]
-    pub fn kick(&self, row: usize) -> V {
-        self.bodies.velocities.get(row).map_or(V::ZERO, |&last| last - self.flight.velocities[row])
+    pub fn find(&self, id: BodyId) -> Option<usize> {
+        self.order.find(&self.bodies.ids, id)
     }
 
     /// The overlap that is let be.
@@ -176,29 +205,25 @@ impl<'a, V: Vector> Stage<'a, V> {
 
     /// The box around a body's shape, relative to its position.
     #[inline]
-    pub fn shape(&self, row: usize) -> Aabb<V> {
-        let Mover { is_ball, size, .. } = self.movers[row];
-        if is_ball {
-            Aabb { min: V::splat(-size), max: V::splat(size) }
-        } else {
-            extent(self.bodies, row)
-        }
+    pub fn shape(&self, slot: usize) -> Aabb<V> {
+        self.movers[slot].shape(self.bodies)
     }
 
     /// The shapes of two bodies.
     #[inline(never)]
     pub fn meeting(&self, pair: Pair) -> Meeting<'a> {
-        let ((a, b), (first, second)) = (pair.rows(), self.movers(pair));
+        let (first, second) = self.movers(pair);
         // A ball grows when it merges.
         let shape =
-            |row, mover: &Mover<V>| Outline { radius: mover.size, ..outline(self.bodies, row) };
-        let skin = (1e-9 * first.size.max(second.size)).max(8.0 * (first.noise + second.noise));
-        Meeting { first: shape(a, first), second: shape(b, second), dimensions: V::DIM, skin }
+            |mover: &Mover<V>| Outline { radius: mover.size, ..outline(self.bodies, mover.row()) };
+        let noise = first.noise + second.noise;
+        let skin = (1e-9 * first.size.max(second.size)).max(8.0 * noise);
+        Meeting { first: shape(first), second: shape(second), dimensions: V::DIM, skin, noise }
     }
 
     /// The distance between the surfaces of a ball and another, or of any body and a wall, and
     /// the normal. Other pairs have no such short cut.
-    #[inline]
+    #[inline(always)]
     pub fn simple_gap(&self, pair: Pair, time: f64) -> Option<(f64, V)> {
         let (a, b) = self.movers(pair);
         if a.is_ball && b.is_ball {
@@ -260,10 +285,10 @@ impl<'a, V: Vector> Stage<'a, V> {
     #[inline(never)]
     pub fn begin(&mut self, pair: Pair, spot: &Spot<V>, speed: f64) -> Result<usize> {
         let key = self.key(pair);
-        if let Some(place) = self.touches.find(key) {
+        if let Some(place) = self.touch(pair) {
             return Ok(place);
         }
         self.report(EventKind::ContactBegin, key, spot, speed);
-        self.touches.add(key)
+        self.touches.add(key, self.ends(pair))
     }
 }

@@ -53,8 +53,6 @@ pub(super) struct Strike<V> {
     /// From the first body to the second.
     pub normal: V,
     pub surface: Surface,
-    /// What the step's forces add to the first body's velocity, less the second's.
-    pub kick: V,
 }
 
 /// How an impact went.
@@ -70,7 +68,7 @@ impl<V: Vector> Strike<V> {
     /// Bounces two paths, or lays one against the other for the rest of the step.
     #[inline(never)]
     pub fn apply(&self, a: &mut Mover<V>, b: &mut Mover<V>, flight: &Flight<V>) -> Outcome {
-        let Self { time, normal, surface, kick } = *self;
+        let (&Self { time, normal, surface }, kick) = (self, a.kick - b.kick);
         let (approach, pull) =
             (a.velocity(time) - b.velocity(time), a.acceleration - b.acceleration);
         let (speed, pressure) = (approach.dot(normal), pull.dot(normal));

@@ -1,6 +1,7 @@
 //! The pairs that are touching, remembered from step to step.
 
-use crate::bodies::BodyId;
+use super::order::{Order, counts_to_starts};
+use crate::bodies::{BodyId, Ids};
 use crate::bytes::{Reader, Writer, damaged};
 use crate::error::{Result, reserve, resize};
 use crate::math::Vector;
@@ -30,26 +31,77 @@ pub(super) struct Touch {
     pub load: DVec3,
 }
 
-/// A list in the order of arrival, with a hash table over it.
+/// A list with a hash table over it. Pairs that are near in space are near in both.
 #[derive(Default)]
 pub(super) struct Touches {
     pub list: Vec<Touch>,
+    /// By touch, where it lies in the table, in parts of 2³².
+    hashes: Vec<u32>,
+    /// The parts that one slot spans.
+    span: u32,
     heads: Vec<u32>,
     next: Vec<u32>,
+    unsorted: Vec<Touch>,
 }
 
 impl Touches {
-    /// Neighbours in a lattice get nearby buckets, which the cache likes.
+    /// The middle of the two slots. Pairs with the same middle are scattered over its span.
     #[inline]
-    fn bucket(&self, key: Key) -> usize {
-        let apart = key.b.wrapping_sub(key.a).wrapping_add(key.side).wrapping_mul(0x9e37_79b9);
-        key.a.wrapping_add(apart.rotate_left(20)) as usize & (self.heads.len() - 1)
+    fn hash(&self, [a, b]: [u32; 2]) -> u32 {
+        (a + b) * self.span + part_of(self.span, a.wrapping_mul(0x9e37_79b9))
     }
 
-    /// Makes the list ready to be searched.
-    pub fn open(&mut self) -> Result<()> {
+    #[inline]
+    fn bucket(&self, hash: u32) -> usize {
+        part_of(self.heads.len() as u32, hash) as usize
+    }
+
+    /// Makes the list ready to be searched, for bodies in this `order`.
+    pub fn open(&mut self, order: &Order, ids: &Ids) -> Result<()> {
+        self.span = u32::MAX / (2 * order.rows.len() as u32 + 1);
+        self.take_hashes(order, ids)?;
+        if 4 * self.hashes.windows(2).filter(|two| two[1] < two[0]).count() > self.list.len() {
+            self.sort()?;
+            self.take_hashes(order, ids)?;
+        }
+        self.link_all()
+    }
+
+    fn take_hashes(&mut self, order: &Order, ids: &Ids) -> Result<()> {
+        resize(&mut self.hashes, self.list.len(), 0)?;
+        for place in 0..self.list.len() {
+            let Key { a, b, .. } = self.list[place].key;
+            self.hashes[place] =
+                self.hash([a, b].map(|id| order.find(ids, id).unwrap_or(0) as u32));
+        }
+        Ok(())
+    }
+
+    /// Puts the list in the order of its buckets.
+    fn sort(&mut self) -> Result<()> {
+        self.clear_heads(0)?;
+        for place in 0..self.list.len() {
+            let bucket = self.bucket(self.hashes[place]);
+            self.heads[bucket] += 1;
+        }
+        counts_to_starts(&mut self.heads);
+        resize(&mut self.unsorted, self.list.len(), Touch::zeroed())?;
+        std::mem::swap(&mut self.list, &mut self.unsorted);
+        for place in 0..self.list.len() {
+            let bucket = self.bucket(self.hashes[place]);
+            self.list[self.heads[bucket] as usize] = self.unsorted[place];
+            self.heads[bucket] += 1;
+        }
+        Ok(())
+    }
+
+    fn clear_heads(&mut self, value: u32) -> Result<()> {
         self.heads.clear();
-        resize(&mut self.heads, (2 * self.list.len()).next_power_of_two().max(16), NONE)?;
+        resize(&mut self.heads, 2 * self.list.len() + 16, value)
+    }
+
+    fn link_all(&mut self) -> Result<()> {
+        self.clear_heads(NONE)?;
         resize(&mut self.next, self.list.len(), NONE)?;
         (0..self.list.len()).for_each(|place| self.link(place));
         Ok(())
@@ -57,14 +109,14 @@ impl Touches {
 
     #[inline]
     fn link(&mut self, place: usize) {
-        let bucket = self.bucket(self.list[place].key);
+        let bucket = self.bucket(self.hashes[place]);
         self.next[place] = std::mem::replace(&mut self.heads[bucket], place as u32);
     }
 
-    /// The place of a pair in the list.
+    /// The place in the list of the pair whose ids are in `slots`.
     #[inline]
-    pub fn find(&self, key: Key) -> Option<usize> {
-        let mut place = self.heads[self.bucket(key)] as usize;
+    pub fn find(&self, key: Key, slots: [u32; 2]) -> Option<usize> {
+        let mut place = self.heads[self.bucket(self.hash(slots))] as usize;
         while self.list.get(place)?.key != key {
             place = self.next[place] as usize;
         }
@@ -72,13 +124,15 @@ impl Touches {
     }
 
     /// Appends a pair that is not in the list, and returns its place.
-    pub fn add(&mut self, key: Key) -> Result<usize> {
+    pub fn add(&mut self, key: Key, slots: [u32; 2]) -> Result<usize> {
         if self.list.len() >= self.heads.len() {
-            self.open()?;
+            self.link_all()?;
         }
         reserve(&mut self.list, 1)?;
+        reserve(&mut self.hashes, 1)?;
         reserve(&mut self.next, 1)?;
         self.list.push(Touch { key, ..Touch::zeroed() });
+        self.hashes.push(self.hash(slots));
         self.next.push(NONE);
         self.link(self.list.len() - 1);
         Ok(self.list.len() - 1)
@@ -101,4 +155,10 @@ impl Touches {
             Err(damaged())
         }
     }
+}
+
+/// `share` parts in 2³² of `whole`.
+#[inline(always)]
+fn part_of(whole: u32, share: u32) -> u32 {
+    ((u64::from(whole) * u64::from(share)) >> 32) as u32
 }

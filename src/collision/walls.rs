@@ -100,7 +100,8 @@ impl<V: Vector> Walls<V> {
         [now, end]: [f64; 2],
         give: f64,
     ) -> Option<f64> {
-        let gap = self.gap(&shape.shifted(mover.position(now)), side).max(0.0);
+        let gap = self.gap(&shape.shifted(mover.position(now)), side);
+        let gap = if gap > mover.noise { gap } else { 0.0 };
         let inward = -Self::outward(side);
         let (speed, acceleration) =
             (mover.slope_at(now).dot(inward), mover.acceleration.dot(inward));
@@ -129,18 +130,18 @@ impl<V: Vector> Walls<V> {
         &self,
         bodies: &Bodies<V>,
         flight: &Flight<V>,
-        (row, mover): (usize, &mut Mover<V>),
+        mover: &mut Mover<V>,
         (time, side): (f64, Side),
         events: &mut EventQueue<V>,
     ) -> Outcome {
-        let (normal, kick) = (Self::outward(side), bodies.velocities[row] - flight.velocities[row]);
-        let strike = Strike { time, normal, surface: self.surface(bodies, row), kick };
+        let (normal, row) = (Self::outward(side), mover.row());
+        let strike = Strike { time, normal, surface: self.surface(bodies, row) };
         let outcome = strike.apply(mover, &mut Mover::wall(), flight);
         let still_seeking = bodies.seeks.get(row).is_some() && outcome.speed * time <= mover.noise;
         if outcome.brisk && !still_seeking {
             let mut point = mover.position(time);
             point[side / 2] = [self.room.min, self.room.max][side % 2][side / 2];
-            let event = Event::new(EventKind::Wall, flight.time + time, bodies.id(row), point);
+            let event = Event::new(EventKind::Wall, flight.time + time, mover.id, point);
             events.push(Event { normal: V::ZERO - normal, speed: outcome.speed, ..event });
         }
         outcome
@@ -188,13 +189,13 @@ impl<V: Vector> Walls<V> {
             .reduce(|first, other| if other.0 < first.0 { other } else { first })
         {
             now = hit.0;
-            self.strike(bodies, flight, (row, &mut mover), hit, events);
+            self.strike(bodies, flight, &mut mover, hit, events);
             if mover.strikes >= most {
                 mover.park(now, flight.dt);
             }
         }
         if mover.changed {
-            mover.land(bodies, row, self, flight.dt);
+            mover.landing(bodies, self, flight.dt).write(bodies);
         }
     }
 
@@ -211,9 +212,7 @@ impl<V: Vector> Walls<V> {
         let (min, max) = (bounds.min.to::<V>(), bounds.max.to::<V>());
         for row in 0..bodies.len() {
             let mut position = bodies.positions[row];
-            if self.domain.contains(&Aabb { min: position, max: position })
-                || !position.is_in_range()
-            {
+            if self.domain.contains(&Aabb::at(position)) || !position.is_in_range() {
                 continue;
             }
             let mut leaves = false;

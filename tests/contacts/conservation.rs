@@ -55,8 +55,8 @@ fn an_elastic_gas_keeps_its_energy_under_gravity() {
 
 #[test]
 fn a_falling_crowd_never_has_more_energy_than_it_began_with() {
-    for seed in 0..6 {
-        let rules = json!({ "restitution": ([0.0, 0.6, 0.95][seed as usize % 3]), "friction": 0.3 * (seed / 3) as f64 });
+    for seed in 0..12 {
+        let rules = json!({ "restitution": ([0.0, 0.6, 0.95][seed as usize % 3]), "friction": 0.3 * (seed / 3 % 2) as f64 });
         let bodies = Dice::new(seed).crowd(2, 8, 1.0, seed % 2 == 0, 1.0);
         let bounds = json!({ "min": [0, 0], "max": [8, 8], "restitution": rules["restitution"] });
         let mut sim = run(
@@ -70,7 +70,7 @@ fn a_falling_crowd_never_has_more_energy_than_it_began_with() {
             let energy = sim.diagnostics().unwrap().energy();
             // Lifting a body out of an overlap may give a little back.
             assert!(
-                energy <= (least + 0.01 * first).min(first * (1.0 + 1e-12)),
+                energy <= (least + 0.001 * first).min(first * (1.0 + 1e-12)),
                 "seed {seed}, step {step}: {least} to {energy}"
             );
             least = least.min(energy);
@@ -123,30 +123,24 @@ fn nothing_leaves_a_box_of_walls_segments_or_thin_boxes() {
 
 #[test]
 fn a_scene_behaves_the_same_at_any_scale() {
-    // A pile with friction magnifies rounding, so it is scaled by powers of two, which add none.
-    let (decimal, binary) = ([1e-3, 1e6], [1.0 / 1024.0, 1_048_576.0]);
-    for (seed, restitution, scales, within) in [
-        (0, 1.0, decimal, 1e-6),
-        (2, 1.0, decimal, 1e-6),
-        (1, 0.5, binary, 0.0),
-        (3, 0.5, binary, 0.0),
-    ] {
+    for seed in 0..24 {
+        let restitution = [1.0, 0.5, 0.0][seed as usize % 3];
         let ending = |scale: f64| {
             let sim = run(
                 json!({
                     "forces": [{ "type": "uniform", "acceleration": [0, -10.0 * scale] }],
                     "bounds": { "min": [0, 0], "max": [3.0 * scale, 3.0 * scale], "restitution": restitution },
                     "collisions": { "restitution": restitution, "friction": 0.2 },
-                    "bodies": Dice::new(seed).crowd(2, 3, 2.0, seed < 2, scale),
+                    "bodies": Dice::new(seed).crowd(2, 3, 2.0, seed % 2 == 0, scale),
                 }),
                 50,
             );
             sim.positions().iter().map(|&position| position / scale).collect::<Vec<_>>()
         };
-        for scale in scales {
+        for scale in [1e-3, 1e6] {
             for (plain, scaled) in ending(1.0).into_iter().zip(ending(scale)) {
                 assert!(
-                    plain.distance(scaled) <= within,
+                    plain.distance(scaled) <= 1e-6,
                     "seed {seed}, scale {scale}: {plain} and {scaled}"
                 );
             }

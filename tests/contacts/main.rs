@@ -6,6 +6,7 @@ mod extremes;
 mod piles;
 mod queries;
 mod shapes;
+mod tiles;
 
 use rand_core::RngCore;
 use rand_pcg::Pcg32;

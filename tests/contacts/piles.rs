@@ -22,6 +22,22 @@ fn a_box_three_quarters_full_comes_to_rest() {
 }
 
 #[test]
+fn a_pile_forty_deep_lies_firm_and_still() {
+    let mut dice = Dice::new(1);
+    let ball = |cell: u32| {
+        let [x, y] = [cell % 18, cell / 18].map(|at| 1.1 * (f64::from(at) + 0.5));
+        json!({ "position": [x + dice.between(-0.04, 0.04), y], "radius": 0.5 })
+    };
+    let mut scene = pit(0.0, &(0..800).map(ball).collect::<Vec<_>>());
+    scene["bounds"]["max"] = json!([20, 60]);
+    scene["forces"][0]["acceleration"] = json!([0, -50]);
+    scene["dt"] = json!(1.0 / 60.0);
+    let sim = run(scene, 500);
+    assert_near(fastest(&sim), 0.0, 0.05);
+    assert_near(deepest(&sim), 0.0, 0.05);
+}
+
+#[test]
 fn a_stack_of_boxes_stands_still_under_every_integrator() {
     let crate_at = |level: u32| json!({ "position": [5, 0.5 + f64::from(level)], "shape": { "type": "box", "size": [1, 1] } });
     for integrator in ["euler", "leapfrog", "adaptive"] {

@@ -1,10 +1,11 @@
 //! A grid for boxes of like size.
 //!
 //! Each box is filed under the cell of its least corner, and no box is wider than a cell. Cells
-//! are numbered row after row, modulo the number of buckets, so space has no edge, and the
+//! are numbered line after line, modulo the number of buckets, so space has no edge, and the
 //! neighbours of any cell lie at the same few distances in memory.
 
-use super::{Aabb, Entry, PairSink, Rows};
+use super::{Aabb, Entry, PairSink, Slots};
+use crate::collision::lanes::ROUNDER;
 use crate::error::{Result, resize};
 use crate::math::Vector;
 use glam::DVec3;
@@ -14,9 +15,6 @@ use std::ops::Range;
 pub(super) const ELSEWHERE: u32 = u32::MAX;
 /// How far, in cells, a box may move before it must be filed anew.
 const LEEWAY: f64 = 0.2;
-/// Adding this rounds a number to a whole one, which then stands in the low bits. Boxes have a
-/// margin for rounding, so none in the grid is more than about 1e13 cells from the origin.
-const ROUNDER: f64 = (3u64 << 51) as f64;
 /// Pairs gathered before they are handed on.
 const BATCH: usize = 2048;
 
@@ -54,7 +52,8 @@ impl<V: Vector> Grid<V> {
         self.strides = [1, length(0), length(0) * length(1)];
     }
 
-    /// The cell that lies `shift` cells on from `point`, as whole numbers plus [`ROUNDER`].
+    /// The cell that lies `shift` cells on from `point`, as whole numbers plus [`ROUNDER`]. Boxes
+    /// have a margin for rounding, so none is more than about 1e13 cells from the origin.
     #[inline(always)]
     fn cell(&self, point: V, shift: f64) -> V {
         point * self.cells_per_unit + V::splat(shift) + V::splat(ROUNDER)
@@ -66,7 +65,7 @@ impl<V: Vector> Grid<V> {
         (0..V::DIM).map(step).fold(0, u32::wrapping_add) & self.mask
     }
 
-    /// Sorts the entries that are not [`ELSEWHERE`] into buckets, and notes each row's place.
+    /// Sorts the entries that are not [`ELSEWHERE`] into buckets, and notes each slot's place.
     pub fn fill(&mut self, entries: &mut [Entry<V>], places: &mut [u32]) -> Result<()> {
         resize(&mut self.entries, self.count, Entry::default())?;
         resize(&mut self.homes, self.count, V::ZERO)?;
@@ -87,7 +86,7 @@ impl<V: Vector> Grid<V> {
         for entry in entries.iter().filter(|entry| entry.bucket != ELSEWHERE) {
             let next = &mut self.starts[entry.bucket as usize + 1];
             self.entries[*next as usize] = *entry;
-            places[entry.row as usize] = *next;
+            places[entry.slot as usize] = *next;
             *next += 1;
         }
         for place in 0..self.count {
@@ -124,7 +123,7 @@ impl<V: Vector> Grid<V> {
             let mut test = |places: Range<usize>| {
                 // Without a branch, since whether two neighbours overlap cannot be predicted.
                 for other in &self.entries[places] {
-                    batch[found] = [entry.row, other.row];
+                    batch[found] = [entry.slot, other.slot];
                     found += usize::from(entry.aabb.overlaps(&other.aabb));
                 }
             };
@@ -132,8 +131,8 @@ impl<V: Vector> Grid<V> {
             test(place + 1..own.end);
             test(over);
             for step in &ahead[1..3 * V::DIM - 4] {
-                let [row, over] = self.span(entry.bucket + step - 1, 3);
-                test(row);
+                let [line, over] = self.span(entry.bucket + step - 1, 3);
+                test(line);
                 test(over);
             }
             if found >= BATCH {
@@ -155,13 +154,13 @@ impl<V: Vector> Grid<V> {
         self.block(aabb).1.element_product().min(self.count as f64)
     }
 
-    /// Appends the rows of the boxes that overlap `aabb`.
-    pub fn query(&self, aabb: &Aabb<V>, rows: &mut Rows) {
+    /// Appends the slots of the boxes that overlap `aabb`.
+    pub fn query(&self, aabb: &Aabb<V>, slots: &mut Slots) {
         let (first, cells @ DVec3 { x, y, z }) = self.block(aabb);
         if cells.element_product() >= self.count as f64 || self.count == 0 {
-            return rows.collect(&self.entries, aabb);
+            return slots.collect(&self.entries, aabb);
         }
-        // A wide block meets some buckets twice, in different rows of cells.
+        // A wide block meets some buckets twice, in different lines of cells.
         let [_, stride_y, stride_z] = self.strides;
         let distinct = x <= f64::from(stride_y)
             && (z == 1.0 || y * f64::from(stride_y) <= f64::from(stride_z))
@@ -172,12 +171,12 @@ impl<V: Vector> Grid<V> {
                 let cell = first + V::from_3d(DVec3::new(0.0, line.into(), layer.into()));
                 let [before, after] = self.span(self.bucket(cell), width);
                 if distinct && after.is_empty() {
-                    rows.collect(&self.entries[before], aabb);
+                    slots.collect(&self.entries[before], aabb);
                     continue;
                 }
                 for place in before.chain(after) {
                     if (1..V::DIM).all(|axis| self.homes[place][axis] == cell[axis]) {
-                        rows.collect(&self.entries[place..=place], aabb);
+                        slots.collect(&self.entries[place..=place], aabb);
                     }
                 }
             }
@@ -189,6 +188,6 @@ impl<V: Vector> Grid<V> {
     pub fn can_hold(&self, place: usize, aabb: &Aabb<V>) -> bool {
         let reach =
             Aabb { min: self.cell(aabb.max, -1.0 - LEEWAY), max: self.cell(aabb.min, LEEWAY) };
-        self.homes.get(place).is_some_and(|&home| reach.contains(&Aabb { min: home, max: home }))
+        self.homes.get(place).is_some_and(|&home| reach.contains(&Aabb::at(home)))
     }
 }

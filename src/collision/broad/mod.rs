@@ -42,6 +42,17 @@ impl<V: Vector> Aabb<V> {
         both_at_most([self.min, other.min], [other.max, self.max])
     }
 
+    #[inline]
+    pub fn at(point: V) -> Self {
+        Self { min: point, max: point }
+    }
+
+    /// The same with `margin` more on every side.
+    #[inline]
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min - V::splat(margin), max: self.max + V::splat(margin) }
+    }
+
     /// The box around three points.
     #[inline(always)]
     pub fn around(a: V, b: V, c: V) -> Self {
@@ -59,27 +70,27 @@ impl<V: Vector> Aabb<V> {
     }
 
     #[inline]
-    fn width(&self) -> f64 {
+    pub fn width(&self) -> f64 {
         largest(self.max - self.min)
     }
 }
 
-/// A box, and the row of its body.
+/// A box, and the slot of its body.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry<V> {
     pub aabb: Aabb<V>,
-    pub row: u32,
+    pub slot: u32,
     /// The grid's bucket for it.
     bucket: u32,
 }
 
 impl<V> Entry<V> {
-    pub fn new(aabb: Aabb<V>, row: u32) -> Self {
-        Self { aabb, row, bucket: 0 }
+    pub fn new(aabb: Aabb<V>, slot: u32) -> Self {
+        Self { aabb, slot, bucket: 0 }
     }
 }
 
-/// Receives overlapping pairs of rows, some at a time.
+/// Receives overlapping pairs of slots, some at a time.
 pub(super) type PairSink<'a> = dyn FnMut(&[[u32; 2]]) -> Result<()> + 'a;
 
 /// Finds overlaps among a set of boxes, which may move after it is built.
@@ -93,18 +104,18 @@ pub(super) struct Index<V> {
     strays: Vec<Entry<V>>,
     /// Tests of strays since the last build.
     stray_tests: u64,
-    /// By row, its place among the grid's, the sweep's and the stray entries, counted in turn.
+    /// By slot, its place among the grid's, the sweep's and the stray entries, counted in turn.
     places: Vec<u32>,
     least_cell: f64,
-    rows: Rows,
+    slots: Slots,
     batch: Vec<[u32; 2]>,
 }
 
 impl<V: Vector> Index<V> {
-    /// Indexes `entries`, whose rows are below `rows`, in cells no narrower than `least_cell`.
-    pub fn build(&mut self, rows: usize, least_cell: f64) -> Result<()> {
-        resize(&mut self.places, if self.entries.is_empty() { 0 } else { rows }, 0)?;
-        resize(&mut self.rows.room, self.entries.len() + 1, 0)?;
+    /// Indexes `entries`, whose slots are below `slots`, in cells no narrower than `least_cell`.
+    pub fn build(&mut self, slots: usize, least_cell: f64) -> Result<()> {
+        resize(&mut self.places, if self.entries.is_empty() { 0 } else { slots }, 0)?;
+        resize(&mut self.slots.room, self.entries.len() + 1, 0)?;
         self.least_cell = least_cell;
         self.strays.clear();
         self.stray_tests = 0;
@@ -120,7 +131,7 @@ impl<V: Vector> Index<V> {
         }
         self.sweep.sort()?;
         for (place, entry) in self.sweep.entries.iter().enumerate() {
-            self.places[entry.row as usize] = (self.grid.entries.len() + place) as u32;
+            self.places[entry.slot as usize] = (self.grid.entries.len() + place) as u32;
         }
         Ok(())
     }
@@ -147,7 +158,7 @@ impl<V: Vector> Index<V> {
             if width <= widest {
                 entry.bucket = 0;
                 cell = larger(cell, width);
-                corners = corners.union(&Aabb { min: entry.aabb.min, max: entry.aabb.min });
+                corners = corners.union(&Aabb::at(entry.aabb.min));
             } else {
                 entry.bucket = grid::ELSEWHERE;
                 reserve(&mut self.sweep.entries, 1)?;
@@ -162,28 +173,28 @@ impl<V: Vector> Index<V> {
     pub fn pairs(&mut self, sink: &mut PairSink) -> Result<()> {
         self.grid.pairs(&mut self.batch, sink)?;
         for (place, entry) in self.sweep.entries.iter().enumerate() {
-            self.rows.count = 0;
-            self.sweep.later_overlaps(place, &mut self.rows);
-            self.grid.query(&entry.aabb, &mut self.rows);
+            self.slots.count = 0;
+            self.sweep.later_overlaps(place, &mut self.slots);
+            self.grid.query(&entry.aabb, &mut self.slots);
             self.batch.clear();
-            reserve(&mut self.batch, self.rows.count)?;
-            self.batch.extend(self.rows.found().iter().map(|&other| [entry.row, other]));
+            reserve(&mut self.batch, self.slots.count)?;
+            self.batch.extend(self.slots.found().iter().map(|&other| [entry.slot, other]));
             sink(&self.batch)?;
         }
         Ok(())
     }
 
-    /// The rows of the boxes that overlap `aabb`.
+    /// The slots of the boxes that overlap `aabb`.
     pub fn query(&mut self, aabb: &Aabb<V>) -> Result<&[u32]> {
         if self.stray_tests > 64 * self.entries.len() as u64 {
             self.take_in_strays()?;
         }
-        self.rows.count = 0;
-        self.grid.query(aabb, &mut self.rows);
-        self.sweep.query(aabb, &mut self.rows);
-        self.rows.collect(&self.strays, aabb);
+        self.slots.count = 0;
+        self.grid.query(aabb, &mut self.slots);
+        self.sweep.query(aabb, &mut self.slots);
+        self.slots.collect(&self.strays, aabb);
         self.stray_tests += self.strays.len() as u64;
-        Ok(self.rows.found())
+        Ok(self.slots.found())
     }
 
     /// Builds anew, once testing the strays has cost as much as that does.
@@ -195,10 +206,10 @@ impl<V: Vector> Index<V> {
         self.build(self.places.len(), self.least_cell)
     }
 
-    /// The box of a row, which must be in the index.
+    /// The box of a slot, which must be in the index.
     #[inline]
-    pub fn aabb(&mut self, row: u32) -> &mut Aabb<V> {
-        let place = self.places[row as usize] as usize;
+    pub fn aabb(&mut self, slot: u32) -> &mut Aabb<V> {
+        let place = self.places[slot as usize] as usize;
         let (in_grid, in_sweep) = (self.grid.entries.len(), self.sweep.entries.len());
         match place.checked_sub(in_grid) {
             None => &mut self.grid.entries[place].aabb,
@@ -207,39 +218,39 @@ impl<V: Vector> Index<V> {
         }
     }
 
-    /// Makes the box of a row cover `aabb`.
-    pub fn update(&mut self, row: u32, aabb: &Aabb<V>) -> Result<()> {
-        let place = self.places[row as usize] as usize;
+    /// Makes the box of a slot cover `aabb`.
+    pub fn update(&mut self, slot: u32, aabb: &Aabb<V>) -> Result<()> {
+        let place = self.places[slot as usize] as usize;
         let first_stray = self.grid.entries.len() + self.sweep.entries.len();
-        if self.aabb(row).contains(aabb) {
+        if self.aabb(slot).contains(aabb) {
             return Ok(());
         }
         if place >= first_stray || self.grid.can_hold(place, aabb) {
-            *self.aabb(row) = *aabb;
+            *self.aabb(slot) = *aabb;
             return Ok(());
         }
         reserve(&mut self.strays, 1)?;
-        *self.aabb(row) = Aabb::empty();
-        self.places[row as usize] = (first_stray + self.strays.len()) as u32;
-        self.strays.push(Entry::new(*aabb, row));
+        *self.aabb(slot) = Aabb::empty();
+        self.places[slot as usize] = (first_stray + self.strays.len()) as u32;
+        self.strays.push(Entry::new(*aabb, slot));
         Ok(())
     }
 }
 
 /// The answer to a query, with room for every box and one more.
 #[derive(Default)]
-struct Rows {
+struct Slots {
     room: Vec<u32>,
     count: usize,
 }
 
-impl Rows {
+impl Slots {
     /// Appends those of `entries` that overlap `aabb`, without a branch to mispredict.
     #[inline(always)]
     fn collect<V: Vector>(&mut self, entries: &[Entry<V>], aabb: &Aabb<V>) {
         let (room, mut count) = (&mut self.room[..], self.count);
         for entry in entries {
-            room[count] = entry.row;
+            room[count] = entry.slot;
             count += usize::from(entry.aabb.overlaps(aabb));
         }
         self.count = count;

@@ -1,6 +1,6 @@
 //! Sort-and-sweep, for boxes of any mix of sizes.
 
-use super::{Aabb, Entry, Rows};
+use super::{Aabb, Entry, Slots};
 use crate::error::{Result, reserve, resize};
 use crate::math::{Vector, ordered_bits};
 use std::ops::Range;
@@ -71,30 +71,30 @@ impl<V: Vector> Sweep<V> {
         end
     }
 
-    /// Appends the rows of the later entries that overlap the one at `place`.
-    pub fn later_overlaps(&self, place: usize, rows: &mut Rows) {
+    /// Appends the slots of the later entries that overlap the one at `place`.
+    pub fn later_overlaps(&self, place: usize, slots: &mut Slots) {
         let (aabb, later) = (&self.entries[place].aabb, &self.entries[place + 1..]);
         let count = later.partition_point(|other| other.aabb.min[self.axis] <= aabb.max[self.axis]);
-        rows.collect(&later[..count], aabb);
+        slots.collect(&later[..count], aabb);
     }
 
-    /// Appends the rows of the boxes that overlap `aabb`.
+    /// Appends the slots of the boxes that overlap `aabb`.
     #[inline]
-    pub fn query(&self, aabb: &Aabb<V>, rows: &mut Rows) {
+    pub fn query(&self, aabb: &Aabb<V>, slots: &mut Slots) {
         if !self.entries.is_empty() {
-            self.descend(0..self.entries.len(), aabb, rows);
+            self.descend(0..self.entries.len(), aabb, slots);
         }
     }
 
-    fn descend(&self, places: Range<usize>, aabb: &Aabb<V>, rows: &mut Rows) {
+    fn descend(&self, places: Range<usize>, aabb: &Aabb<V>, slots: &mut Slots) {
         if places.len() <= LEAF {
-            return rows.collect(&self.entries[places], aabb);
+            return slots.collect(&self.entries[places], aabb);
         }
         let middle = places.start + places.len() / 2;
         let [start, end] = self.reaches[middle];
         if start <= aabb.max[self.axis] && aabb.min[self.axis] <= end {
-            self.descend(places.start..middle, aabb, rows);
-            self.descend(middle..places.end, aabb, rows);
+            self.descend(places.start..middle, aabb, slots);
+            self.descend(middle..places.end, aabb, slots);
         }
     }
 }

@@ -32,14 +32,14 @@ fn agrees_with_testing_every_pair<V: Vector>(seed: u64) -> (usize, usize) {
     let count = 1 + random.index(400);
     let mut boxes: Vec<_> = (0..count).map(|_| random_box(random, room, apart, wide_in)).collect();
     let overlapping = |boxes: &[Aabb<V>], aabb: &Aabb<V>| -> Vec<u32> {
-        (0..count as u32).filter(|&row| boxes[row as usize].overlaps(aabb)).collect()
+        (0..count as u32).filter(|&slot| boxes[slot as usize].overlaps(aabb)).collect()
     };
     let every_pair: Vec<_> = (0..count as u32)
         .flat_map(|a| overlapping(&boxes, &boxes[a as usize]).into_iter().map(move |b| [a, b]))
         .filter(|[a, b]| a < b)
         .collect();
 
-    let entries = boxes.iter().zip(0..).map(|(&aabb, row)| Entry::new(aabb, row)).collect();
+    let entries = boxes.iter().zip(0..).map(|(&aabb, slot)| Entry::new(aabb, slot)).collect();
     let mut index = Index { entries, ..Index::default() };
     index.build(count, 0.0).unwrap();
     for widest in [-1.0, 2.0, 1e4] {
@@ -52,9 +52,9 @@ fn agrees_with_testing_every_pair<V: Vector>(seed: u64) -> (usize, usize) {
     let chosen = (index.grid.entries.len(), index.sweep.entries.len());
 
     for _ in 0..300 {
-        let (row, reach) = (random.index(count), [0.3, 20.0][random.index(2)]);
-        boxes[row] = boxes[row].shifted(random.direction::<V>() * reach);
-        index.update(row as u32, &boxes[row]).unwrap();
+        let (slot, reach) = (random.index(count), [0.3, 20.0][random.index(2)]);
+        boxes[slot] = boxes[slot].shifted(random.direction::<V>() * reach);
+        index.update(slot as u32, &boxes[slot]).unwrap();
         let probe = random_box(random, room, apart, 10);
         let mut found = index.query(&probe).unwrap().to_vec();
         found.sort_unstable();

@@ -36,6 +36,8 @@ pub(in crate::collision) struct Meeting<'a> {
     pub dimensions: usize,
     /// The least half thickness of the pair, so that a point knows its side of a segment.
     pub skin: f64,
+    /// A gap that may be mere rounding, and counts as none.
+    pub noise: f64,
 }
 
 /// A piece of each shape, and the offsets at which they overlap.
@@ -171,7 +173,7 @@ impl Meeting<'_> {
         if hollow && gap < -give {
             return Some((0.0, normal));
         }
-        let surface = gap.min(0.0);
+        let surface = if gap > self.noise { 0.0 } else { gap };
         let sunk = piece.first_reach(motion, surface - give, self.dimensions)?;
         let (time, normal) = piece.first_reach(motion, surface, self.dimensions).unwrap_or(sunk);
         // At a corner, the face that counts is the one that it would sink through.

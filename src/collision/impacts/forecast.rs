@@ -3,7 +3,7 @@
 use crate::collision::Response;
 use crate::collision::geometry::{Motion, crossing};
 use crate::collision::lanes::largest;
-use crate::collision::mover::{greater, lesser, stay_clear};
+use crate::collision::mover::{greater, stay_clear};
 use crate::collision::stage::{Pair, Spot, Stage};
 use crate::math::Vector;
 
@@ -22,7 +22,14 @@ pub(super) fn forecast<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Opt
             return None;
         }
     }
-    first_touch(stage, pair, now)
+    let mut spot = first_touch(stage, pair, now)?;
+    // A blow sets off all the contacts of a stack at once. Rounding must not choose their order.
+    let wait = spot.time - now;
+    let pace = largest(b.slope_at(now) - a.slope_at(now));
+    if (pace + largest(b.acceleration - a.acceleration) * wait) * wait <= a.noise + b.noise {
+        spot.time = now;
+    }
+    Some(spot)
 }
 
 #[inline(never)]
@@ -34,8 +41,9 @@ fn first_touch<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Option<Spot
     } else {
         a.strikes.min(b.strikes)
     };
+    let noise = a.noise + b.noise;
     let coarse = a.held || b.held || strikes > FINE_STRIKES;
-    let give = if coarse && !hollow && !pair.poised { stage.slop(pair) } else { a.noise + b.noise };
+    let give = if coarse && !hollow && !pair.poised { stage.slop(pair) } else { noise };
     if let Some(side) = stage.side(pair) {
         let time = stage.walls.reach(a, &stage.shape(pair.a as usize), side, [now, dt], give)?;
         return Some(Spot { time, point: V::ZERO, normal: V::ZERO });
@@ -44,8 +52,9 @@ fn first_touch<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Option<Spot
     let (offset, duration) = (stage.offset(pair, now), dt - now);
     let (velocity, acceleration) =
         (b.slope_at(now) - a.slope_at(now), b.acceleration - a.acceleration);
-    if a.is_ball && b.is_ball && largest(acceleration) * duration * duration <= a.noise + b.noise {
-        let time = now + straight_touch(offset, velocity, a.size + b.size, give, hollow, duration)?;
+    if a.is_ball && b.is_ball && largest(acceleration) * duration * duration <= noise {
+        let time = now
+            + straight_touch(offset, velocity, [a.size + b.size, noise], give, hollow, duration)?;
         return Some(stage.nearest(pair, time, 0.0));
     }
     let meeting = stage.meeting(pair);
@@ -73,7 +82,7 @@ fn first_touch<V: Vector>(stage: &Stage<V>, pair: Pair, now: f64) -> Option<Spot
 fn straight_touch<V: Vector>(
     offset: V,
     velocity: V,
-    reach: f64,
+    [reach, noise]: [f64; 2],
     give: f64,
     hollow: bool,
     duration: f64,
@@ -82,7 +91,7 @@ fn straight_touch<V: Vector>(
     if hollow && distance < reach - give {
         return Some(0.0);
     }
-    let surface = lesser(distance, reach);
+    let surface = if distance > reach + noise { reach } else { distance };
     let time_at = |level: f64| {
         crossing(
             0.5 * (distance - level) * (distance + level),

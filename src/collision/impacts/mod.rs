@@ -9,7 +9,7 @@ mod forecast;
 use super::Response;
 use super::merge::{self, Merge};
 use super::search::Search;
-use super::stage::{Pair, Spot, Stage};
+use super::stage::{Fate, Pair, Spot, Stage};
 use super::strike::Strike;
 use crate::bodies::EventKind;
 use crate::error::{Result, out_of_memory, reserve};
@@ -53,7 +53,7 @@ pub(super) struct Impacts<V> {
 }
 
 impl<V: Vector> Impacts<V> {
-    /// Plays the step's impacts among the pairs of `search`. The rows in `moved` are already off
+    /// Plays the step's impacts among the pairs of `search`. The slots in `moved` are already off
     /// their free flights.
     pub fn play(
         &mut self,
@@ -61,17 +61,18 @@ impl<V: Vector> Impacts<V> {
         search: &mut Search<V>,
         moved: &[u32],
     ) -> Result<()> {
-        let count = stage.bodies.len();
+        let count = stage.count();
         self.merges.clear();
         self.forecasts.clear();
         self.queue.clear();
-        self.most_strikes = (STRIKES / count.max(1)).max(LEAST_STRIKES) as u32;
+        self.most_strikes = (STRIKES / stage.bodies.len().max(1)).max(LEAST_STRIKES) as u32;
         (self.work, self.most_work) = (0, FORECASTS.0 + FORECASTS.1 * count as u64);
 
         self.look_ahead(stage, &search.pairs, 0.0)?;
-        for &row in moved {
-            if search.has_strayed(stage, row) {
-                self.follow(stage, search, row, 0.0)?;
+        for &slot in moved {
+            stage.fates[slot as usize] = Fate::Moved;
+            if search.has_strayed(stage, slot) {
+                self.follow(stage, search, slot, 0.0)?;
             }
         }
         while let Some(Reverse((_, place))) = self.queue.pop() {
@@ -81,10 +82,13 @@ impl<V: Vector> Impacts<V> {
                 continue;
             }
             self.meet(stage, pair, &spot)?;
-            for (row, before) in [pair.a, pair.b].into_iter().zip(strikes) {
-                let mover = &stage.movers[row as usize];
-                if mover.strikes != before && !mover.retired {
-                    self.follow(stage, search, row, spot.time)?;
+            for (slot, before) in [pair.a, pair.b].into_iter().zip(strikes) {
+                let mover = &stage.movers[slot as usize];
+                if mover.strikes != before {
+                    stage.fates[slot as usize] = Fate::Struck;
+                    if !mover.retired {
+                        self.follow(stage, search, slot, spot.time)?;
+                    }
                 }
             }
         }
@@ -96,10 +100,7 @@ impl<V: Vector> Impacts<V> {
         for &pair in pairs {
             let Some(spot) = forecast(stage, pair, now) else { continue };
             let (a, b) = stage.movers(pair);
-            let known = || {
-                stage.response(pair) == Response::Report
-                    && stage.touches.find(stage.key(pair)).is_some()
-            };
+            let known = || stage.response(pair) == Response::Report && stage.touch(pair).is_some();
             if !a.is_gone() && !b.is_gone() && !known() {
                 reserve(&mut self.forecasts, 1)?;
                 self.queue.try_reserve(1).map_err(|_| out_of_memory())?;
@@ -115,10 +116,10 @@ impl<V: Vector> Impacts<V> {
         &mut self,
         stage: &mut Stage<V>,
         search: &mut Search<V>,
-        row: u32,
+        slot: u32,
         now: f64,
     ) -> Result<()> {
-        let mover = &mut stage.movers[row as usize];
+        let mover = &mut stage.movers[slot as usize];
         let spent = self.work > 2 * self.most_work;
         if stage.rules.response == Response::Merge && spent {
             return Ok(());
@@ -128,7 +129,7 @@ impl<V: Vector> Impacts<V> {
             return Ok(());
         }
         let mut nearby = std::mem::take(&mut self.nearby);
-        search.follow(stage, row, now, &mut nearby)?;
+        search.follow(stage, slot, now, &mut nearby)?;
         self.work += nearby.len() as u64 + 4;
         self.look_ahead(stage, &nearby, now)?;
         self.nearby = nearby;
@@ -149,7 +150,7 @@ impl<V: Vector> Impacts<V> {
 
     #[inline(never)]
     fn bounce(&mut self, stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) -> Result<()> {
-        let ((row_a, row_b), (a, b)) = (pair.rows(), stage.movers(pair));
+        let ((slot_a, slot_b), (a, b)) = (pair.slots(), stage.movers(pair));
         let most = self.most_strikes / if a.held || b.held { PILE_DISCOUNT } else { 1 };
         let tired = a.strikes.min(b.strikes) >= most || self.work > self.most_work;
         if a.retired || b.retired || (tired && !a.is_fixed() && !b.is_fixed()) {
@@ -159,24 +160,23 @@ impl<V: Vector> Impacts<V> {
             && a.strikes.max(b.strikes) >= 8 * self.most_strikes.min(1024);
 
         let outcome = if let Some(side) = stage.side(pair) {
-            let body = (row_a, &mut stage.movers[row_a]);
+            let body = &mut stage.movers[slot_a];
             stage.walls.strike(stage.bodies, &stage.flight, body, (spot.time, side), stage.events)
         } else {
-            let kick = stage.kick(row_a) - stage.kick(row_b);
             let strike =
-                Strike { time: spot.time, normal: spot.normal, surface: stage.surface(pair), kick };
-            let Ok([a, b]) = stage.movers.get_disjoint_mut([row_a, row_b]) else { return Ok(()) };
+                Strike { time: spot.time, normal: spot.normal, surface: stage.surface(pair) };
+            let Ok([a, b]) = stage.movers.get_disjoint_mut([slot_a, slot_b]) else { return Ok(()) };
             strike.apply(a, b, &stage.flight)
         };
         if rattles {
-            let row = if stage.movers[row_a].is_fixed() { row_b } else { row_a };
-            stage.movers[row].park(spot.time, stage.flight.dt);
+            let slot = if stage.movers[slot_a].is_fixed() { slot_b } else { slot_a };
+            stage.movers[slot].park(spot.time, stage.flight.dt);
         }
 
         let key = stage.key(pair);
         if !outcome.bounced {
             stage.begin(pair, spot, outcome.speed)?;
-        } else if stage.touches.find(key).is_none() {
+        } else if stage.touch(pair).is_none() {
             stage.report(EventKind::ContactBegin, key, spot, outcome.speed);
             stage.report(EventKind::ContactEnd, key, spot, stage.closing(pair, spot));
         }
@@ -199,8 +199,8 @@ fn jam<V: Vector>(stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) -> Result<()
         let (light, heavy) = if a.mass < b.mass { (pair.a, pair.b) } else { (pair.b, pair.a) };
         let deep = speed * (stage.flight.dt - spot.time) > 0.5 * a.size.min(b.size);
         if a.mass.max(b.mass) > CRUSHING * a.mass.min(b.mass) && a.mass.min(b.mass) > 0.0 {
-            for row in [light, heavy].into_iter().take(1 + usize::from(deep)) {
-                let mover = &mut stage.movers[row as usize];
+            for slot in [light, heavy].into_iter().take(1 + usize::from(deep)) {
+                let mover = &mut stage.movers[slot as usize];
                 if !mover.retired && !mover.is_fixed() {
                     mover.park(spot.time, stage.flight.dt);
                 }

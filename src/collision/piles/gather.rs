@@ -16,6 +16,12 @@ const LADEN: f64 = 4.0;
 /// An overlap of this many slops is more than any impact leaves.
 const SUNK: f64 = 10.0;
 
+/// Loose balls this many slops apart are about to touch, and are solved with their pile.
+const NEAR_BALLS: f64 = 250.0;
+/// The same for any other pair, if it is slow. It is less, since a tangent plane would catch what
+/// slides past a corner.
+const NEAR_SHAPES: f64 = 50.0;
+
 /// One face of a pair that touches, or nearly.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Contact<V> {
@@ -26,6 +32,8 @@ pub(super) struct Contact<V> {
     pub slop: f64,
     pub friction: f64,
     pub touch: u32,
+    /// Whether each body is fixed.
+    pub fixed: [bool; 2],
     /// Whether it is slow enough to rest. If not, it is here only to be moved out of an overlap.
     pub calm: bool,
     /// Whether it needs solving. A calm contact that does not is solved with those that do.
@@ -35,6 +43,7 @@ pub(super) struct Contact<V> {
 }
 
 /// Moves the pairs that may rest or that overlap from `pairs` to `contacts`.
+#[inline(never)]
 pub(super) fn gather<V: Vector>(
     stage: &Stage<V>,
     pairs: &mut Vec<Pair>,
@@ -60,13 +69,11 @@ fn weigh<V: Vector>(stage: &Stage<V>, burdens: &mut Vec<f64>) -> Result<()> {
     burdens.clear();
     let bounces = stage.rules.restitution > 0.0 || stage.bodies.materials.values().is_some();
     if bounces && !stage.touches.list.is_empty() {
-        resize(burdens, stage.bodies.len(), 0.0)?;
+        resize(burdens, stage.count(), 0.0)?;
         for touch in &stage.touches.list {
             for id in [touch.key.a, touch.key.b] {
-                if let Some(row) =
-                    stage.bodies.ids.find(id).filter(|&row| !stage.bodies.fixed.get(row))
-                {
-                    burdens[row] = larger(burdens[row], largest(touch.load));
+                if let Some(slot) = stage.find(id).filter(|&slot| !stage.movers[slot].is_fixed()) {
+                    burdens[slot] = larger(burdens[slot], largest(touch.load));
                 }
             }
         }
@@ -87,24 +94,24 @@ fn examine<V: Vector>(
     }
     let ((a, b), slop) = (stage.movers(*pair), stage.slop(*pair));
     let loose = a.is_ball && b.is_ball && !a.is_fixed() && !b.is_fixed();
+    let within = slop * if loose { NEAR_BALLS } else { NEAR_SHAPES };
     let mut faces = [(0.0, V::ZERO); MOST_FACES];
     let count = match stage.simple_gap(*pair, 0.0) {
         Some((distance, normal)) => {
             faces[0] = (distance, normal);
-            // Loose balls that are about to touch are solved with their pile. Anything else waits
-            // until it does touch, since a tangent plane would catch what slides past a corner.
-            usize::from(distance <= if loose { 250.0 * slop } else { slop })
+            usize::from(distance <= within)
         }
-        None => shaped_faces(stage, *pair, slop, &mut faces),
+        None => shaped_faces(stage, *pair, within, slop, &mut faces),
     };
     let mut watched = !loose || count == 0;
     for &(gap, normal) in &faces[..count] {
         let contact = classify(stage, *pair, burdens, gap, normal, slop);
         pair.poised |= !contact.calm && contact.gap <= slop;
         watched |= !contact.calm;
-        if (contact.calm && (loose || contact.gap <= 1e-3 * slop || contact.touch != UNTOUCHED))
-            || contact.urgent
-        {
+        let touches = gap <= 1e-3 * slop || (gap <= slop && contact.touch != UNTOUCHED);
+        let closing = (a.velocity(0.0) - b.velocity(0.0)).dot(normal);
+        let creeps = || closing.abs() < 2.0 * larger(largest(a.kick), largest(b.kick));
+        if (contact.calm && (loose || touches || creeps())) || contact.urgent {
             if contacts.len() == contacts.capacity() {
                 reserve(contacts, 1)?;
             }
@@ -114,16 +121,18 @@ fn examine<V: Vector>(
     Ok(watched)
 }
 
-/// Writes the gap and the normal of each face within `slop`, and returns how many there are.
+/// Writes the gap and the normal of each face nearer than `within`, and returns how many there are.
 #[inline(never)]
 fn shaped_faces<V: Vector>(
     stage: &Stage<V>,
     pair: Pair,
+    within: f64,
     slop: f64,
     faces: &mut [(f64, V); MOST_FACES],
 ) -> usize {
     let mut found = [Gap::default(); MOST_FACES];
-    let count = stage.meeting(pair).faces(stage.offset(pair, 0.0).to_3d(), slop, slop, &mut found);
+    let count =
+        stage.meeting(pair).faces(stage.offset(pair, 0.0).to_3d(), within, slop, &mut found);
     *faces = found.map(|face| (face.distance, V::from_3d(face.normal)));
     count
 }
@@ -137,14 +146,15 @@ fn classify<V: Vector>(
     normal: V,
     slop: f64,
 ) -> Contact<V> {
-    let ((a, b), surface) = (pair.rows(), stage.surface(pair));
-    let touch = stage.touches.find(stage.key(pair));
+    let ((a, b), surface) = (pair.slots(), stage.surface(pair));
+    let touch = stage.touch(pair);
     let load = touch.map_or(0.0, |place| V::from_3d(stage.touches.list[place].load).dot(normal));
-    let start = |row: usize| stage.flight.velocities.get(row).copied().unwrap_or(V::ZERO);
-    let closing = (start(a) - start(b)).dot(normal);
-    let (kick_a, kick_b) = (stage.kick(a), stage.kick(b));
-    let pressed = (kick_a - kick_b).dot(normal);
     let (first, second) = stage.movers(pair);
+    let (kick_a, kick_b) = (first.kick, second.kick);
+    let pressed = (kick_a - kick_b).dot(normal);
+    // A straight flight has had its kick already.
+    let closing = (first.velocity(0.0) - second.velocity(0.0)).dot(normal)
+        - if stage.flight.straight { pressed } else { 0.0 };
     // A ball still rebounds from the foot of a stack of crates.
     let is_alike = first.is_ball == second.is_ball || first.is_fixed() || second.is_fixed();
 
@@ -158,7 +168,7 @@ fn classify<V: Vector>(
         let loss = 1.0 - surface.restitution;
         let limit = surface.resting_speed(upright) + loss * weight;
         // A blow on a body that bears many others, or is sunk among them, is the pile's to take.
-        let burden = |row: usize| burdens.get(row).copied().unwrap_or(0.0);
+        let burden = |slot: usize| burdens.get(slot).copied().unwrap_or(0.0);
         let laden = larger(burden(a), burden(b)) * lesser(10.0 * loss, 1.0);
         let in_pile = (is_alike && laden > LADEN * weight) || (laden > 0.0 && gap < -SUNK * slop);
         in_pile || closing <= limit && (closing >= -limit || touch.is_some())
@@ -176,6 +186,7 @@ fn classify<V: Vector>(
         slop,
         friction: surface.friction,
         touch,
+        fixed: [first.is_fixed(), second.is_fixed()],
         calm,
         urgent,
         watched: false,

@@ -1,6 +1,7 @@
 //! Groups contacts that share movable bodies, so that each group is solved on its own.
 
 use super::gather::Contact;
+use crate::collision::order::counts_to_starts;
 use crate::collision::stage::Stage;
 use crate::error::{Result, reserve, resize};
 use crate::math::Vector;
@@ -15,7 +16,7 @@ pub(super) struct Islands {
     pub order: Vec<u32>,
     /// Where each of those two parts of each island ends in `order`.
     ends: Vec<u32>,
-    /// By row, another row of its island; the root has itself.
+    /// By slot, another slot of its island; the root has itself.
     parents: Vec<u32>,
     /// By root, the number of its island.
     numbers: Vec<u32>,
@@ -24,16 +25,17 @@ pub(super) struct Islands {
 }
 
 impl Islands {
-    fn root(&mut self, mut row: u32) -> u32 {
-        while self.parents[row as usize] != row {
-            let above = self.parents[self.parents[row as usize] as usize];
-            self.parents[row as usize] = above;
-            row = above;
+    fn root(&mut self, mut slot: u32) -> u32 {
+        while self.parents[slot as usize] != slot {
+            let above = self.parents[self.parents[slot as usize] as usize];
+            self.parents[slot as usize] = above;
+            slot = above;
         }
-        row
+        slot
     }
 
     /// Finds the islands that have an urgent contact.
+    #[inline(never)]
     pub fn find<V: Vector>(&mut self, stage: &Stage<V>, contacts: &[Contact<V>]) -> Result<()> {
         self.ends.clear();
         self.parts.clear();
@@ -41,27 +43,27 @@ impl Islands {
         if contacts.is_empty() {
             return Ok(());
         }
-        resize(&mut self.parents, stage.movers.len(), 0)?;
-        resize(&mut self.numbers, stage.movers.len(), IDLE)?;
+        let slots = stage.movers.len();
+        self.parents.clear();
+        reserve(&mut self.parents, slots)?;
+        self.parents.extend(0..slots as u32);
+        self.numbers.clear();
+        resize(&mut self.numbers, slots, IDLE)?;
         reserve(&mut self.parts, contacts.len())?;
-        for row in contacts.iter().flat_map(|contact| [contact.pair.a, contact.pair.b]) {
-            (self.parents[row as usize], self.numbers[row as usize]) = (row, IDLE);
-        }
-        // For now each part is a movable row, doubled, and one more if the other body is fixed.
-        for Contact { pair, .. } in contacts {
-            let (a, b) = stage.movers(*pair);
-            if a.is_fixed() || b.is_fixed() {
-                self.parts.push(2 * if a.is_fixed() { pair.b } else { pair.a } + 1);
-            } else {
+        // For now each part is a movable slot times four, plus whether the contact is urgent times
+        // two, plus whether the other body is fixed.
+        for &Contact { pair, fixed, urgent, .. } in contacts {
+            if fixed == [false; 2] {
                 let (first, second) = (self.root(pair.a), self.root(pair.b));
                 self.parents[first.max(second) as usize] = first.min(second);
-                self.parts.push(2 * pair.a);
             }
+            let slot = if fixed[0] { pair.b } else { pair.a };
+            self.parts.push(4 * slot + 2 * u32::from(urgent) + u32::from(fixed[0] | fixed[1]));
         }
-        for (place, contact) in contacts.iter().enumerate() {
-            let root = self.root(self.parts[place] / 2);
-            self.parts[place] = 2 * root + self.parts[place] % 2;
-            if contact.urgent && self.numbers[root as usize] == IDLE {
+        for place in 0..contacts.len() {
+            let (part, root) = (self.parts[place], self.root(self.parts[place] / 4));
+            self.parts[place] = 2 * root + part % 2;
+            if self.numbers[root as usize] == IDLE && part & 2 != 0 {
                 self.numbers[root as usize] = self.ends.len() as u32;
                 let parts = self.ends.len() + 2;
                 resize(&mut self.ends, parts, 0)?;
@@ -77,10 +79,7 @@ impl Islands {
                 *count += 1;
             }
         }
-        let mut total = 0;
-        for end in &mut self.ends {
-            total += std::mem::replace(end, total);
-        }
+        let total = counts_to_starts(&mut self.ends);
         resize(&mut self.order, total as usize, 0)?;
         for (place, &part) in self.parts.iter().enumerate() {
             if let Some(end) = self.ends.get_mut(part as usize) {

@@ -5,10 +5,13 @@
 
 mod gather;
 mod islands;
+mod overlaps;
 mod settle;
 mod solver;
+mod springs;
 
-use super::stage::{Pair, Stage};
+use super::mover::Mover;
+use super::stage::{Fate, Pair, Stage};
 use super::strike::shares;
 use crate::error::{Result, reserve};
 use crate::math::Vector;
@@ -57,7 +60,7 @@ impl<V: Vector> Piles<V> {
         Ok(())
     }
 
-    /// The rows whose paths the solver may have changed.
+    /// The slots whose paths the solver may have changed.
     pub fn moved(&self) -> &[u32] {
         &self.settler.members
     }
@@ -68,17 +71,18 @@ impl<V: Vector> Piles<V> {
     /// has left, and an elastic pile would heat up.
     pub fn release(&mut self, stage: &mut Stage<V>) {
         let dt = stage.flight.dt;
-        for &Prop { contact, push } in &self.settler.props {
-            let Contact { pair, normal, touch, .. } = self.contacts[contact as usize];
-            let (a, b) = stage.movers(pair);
-            if a.strikes == 0 && b.strikes == 0 {
+        for &Prop { slots, contact, push } in &self.settler.props {
+            if slots.iter().all(|&slot| stage.fates[slot as usize] != Fate::Struck) {
                 continue;
             }
+            let Contact { pair, normal, touch, .. } = self.contacts[contact as usize];
+            let (a, b) = stage.movers(pair);
             let elastic = stage.surface(pair).restitution == 1.0 || !(a.packed || b.packed);
-            let start =
-                |row: u32| stage.flight.positions.get(row as usize).copied().unwrap_or(V::ZERO);
-            let opened =
-                (b.position(dt) - start(pair.b) - a.position(dt) + start(pair.a)).dot(normal);
+            let travel = |mover: &Mover<V>| {
+                let start = stage.flight.positions.get(mover.row());
+                start.map_or(V::ZERO, |&start| mover.position(dt) - start)
+            };
+            let opened = (travel(b) - travel(a)).dot(normal);
             let parting = (b.velocity(dt) - a.velocity(dt)).dot(normal);
             let parts = shares(a.mass, b.mass);
             stage.touches.list[touch as usize].confirmed = 0;

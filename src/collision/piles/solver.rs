@@ -77,12 +77,7 @@ impl<V: Vector> Problem<'_, V> {
             if leaps {
                 self.trend.iter_mut().zip(self.rows.iter()).for_each(|(old, row)| *old = row.push);
             }
-            let change = if self.grips.is_empty() {
-                self.sweep(eagerness)
-            } else {
-                self.sweep_with_friction(eagerness)
-            };
-            if change <= tolerance {
+            if self.sweep(eagerness) <= tolerance {
                 break;
             }
             if leaps {
@@ -109,21 +104,19 @@ impl<V: Vector> Problem<'_, V> {
         self.grips.iter_mut().for_each(|grip| grip.push *= gain);
     }
 
-    /// Sums, over the impulses of the guess, what each row lacks and how far it gives way. Every
-    /// row gives a little, or the pushes on a crushed body would be scaled up without end.
+    /// Sums, over the impulses of the guess, what each row lacks and how far it gives way. Each
+    /// gives a little, or the pushes on a crushed body would be scaled up without end.
     #[inline(never)]
     fn weigh(&self) -> (f64, f64) {
         self.rows.iter().zip(self.masses).fold((0.0, 0.0), |(lack, weight), (row, mass)| {
             let impulse = mass * row.push;
-            (
-                lack + impulse * row.lack(self.motions),
-                weight + impulse * row.push * (row.softness + 1e-12),
-            )
+            (lack + impulse * row.lack(self.motions), weight + impulse * row.push * 1e-12)
         })
     }
 
+    /// Adds `factor` times the pushes to the motions.
     #[inline(never)]
-    fn add_guess(&mut self, factor: f64) {
+    pub fn add_guess(&mut self, factor: f64) {
         for (place, row) in self.rows.iter().enumerate() {
             let across = self.grips.get(place).map_or(V::ZERO, |grip| grip.push);
             row.apply((row.normal * row.push + across) * factor, self.motions);
@@ -158,8 +151,12 @@ impl<V: Vector> Problem<'_, V> {
         rows.map(|((row, mass), trend)| mass * trend * row.lack(self.motions)).sum()
     }
 
-    /// Returns the greatest change to a push.
-    fn sweep(&mut self, eagerness: f64) -> f64 {
+    /// Moves each push `eagerness` times as far as its row asks, and returns the greatest change.
+    #[inline(never)]
+    pub fn sweep(&mut self, eagerness: f64) -> f64 {
+        if !self.grips.is_empty() {
+            return self.sweep_with_friction(eagerness);
+        }
         let mut most = 0.0;
         for row in self.rows.iter_mut() {
             let change = relax(row, self.motions, eagerness);
