@@ -25,7 +25,7 @@ const LEVELS = [
   [FOR_BOTH, "collision::geometry collision::walls mesh::layout mesh::outside render::trails"],
   [FOR_BOTH, "tree::survey Convolution::new"],
   [FOR_BOTH, "mesh::Mesh starfield::Starfield Exposure::gather light_knots render::canvas"],
-  [FOR_SPEED, "nbody::direct nbody::tree nbody::mesh math::lanes nbody::cloud"],
+  [FOR_SPEED, "nbody::direct nbody::rough nbody::tree nbody::mesh math::lanes nbody::cloud"],
   [FOR_SPEED, "integrate::disc finish_in_fours drift_and_clear"],
   [FOR_SPEED, "forces::attractor forces::halo central::pull collision"],
   [FOR_SPEED, "render::starfield render::world render::specks"],

@@ -68,7 +68,14 @@ impl Ids {
     /// Appends `count` new ids.
     pub(super) fn extend(&mut self, count: usize) -> Result<()> {
         reserve(&mut self.by_index, count)?;
-        (0..count).try_for_each(|_| self.push(self.next))
+        let end = u64::from(self.next) + count as u64;
+        if self.next as usize != self.by_index.len() || end > u64::from(BodyId::MAX) {
+            return (0..count).try_for_each(|_| self.push(self.next));
+        }
+        // Each is its own place, as in any scene that has lost no body.
+        self.by_index.extend(self.next..end as BodyId);
+        self.next = end as BodyId;
+        Ok(())
     }
 
     /// Takes back the ids past the first `count`, and hands out `next` again.

@@ -1,7 +1,7 @@
 //! Checks of an approximate solver against the direct sum, on a seeded sample of bodies.
 
 use super::direct::field_at;
-use super::{Cloud, Kernel, Settings};
+use super::{Cloud, Settings, rough};
 use crate::math::{Random, Vector};
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -32,19 +32,24 @@ pub(super) struct Sample {
 
 impl Sample {
     /// Draws enough bodies to judge a solver at once, for about the cost of a step of the tree.
-    pub fn new(cloud: &Cloud, kernel: &Kernel, seed: u32) -> Self {
+    pub fn new(cloud: &Cloud, Settings { kernel, tolerance, .. }: &Settings, seed: u32) -> Self {
         let count = cloud.len();
         let size = (25_000_000 / count.max(1)).clamp(WINDOW, 512).min(count);
         // One from each equal run of the list, so that no population is missed by chance.
         let mut random = Random::new(seed.into(), 1);
         let start = |run: usize| (run as u64 * count as u64 / size as u64) as usize;
         let (mut indices, mut points) = (vec![0; size], vec![DVec3::ZERO; size]);
-        let mut exact = points.clone();
         for (run, (index, point)) in indices.iter_mut().zip(&mut points).enumerate() {
             *index = start(run) + random.index(start(run + 1) - start(run));
             *point = cloud.position(*index);
         }
-        field_at(cloud, kernel, &points, &mut exact);
+        let is_coarse = *tolerance >= rough::FINEST_TOLERANCE;
+        let rough = if is_coarse { rough::field_at(cloud, kernel, &points) } else { None };
+        let exact = rough.unwrap_or_else(|| {
+            let mut exact = vec![DVec3::ZERO; size];
+            field_at(cloud, kernel, &points, &mut exact);
+            exact
+        });
         Self { indices, exact }
     }
 

@@ -92,7 +92,7 @@ impl Field {
                 return Ok(());
             }
             let seed = self.plan.age;
-            let sample = sample.get_or_insert_with(|| Sample::new(cloud, &settings.kernel, seed));
+            let sample = sample.get_or_insert_with(|| Sample::new(cloud, settings, seed));
             let excess = sample.excess(settings.tolerance, &|index| self.at(cloud, index));
             if excess <= 1.0 || !self.plan.correct(excess) {
                 return Ok(());

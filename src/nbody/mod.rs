@@ -7,6 +7,7 @@ mod field;
 mod kernel;
 pub(crate) mod mesh;
 mod plan;
+mod rough;
 mod settings;
 mod tree;
 

@@ -46,3 +46,26 @@ fn tracers_are_no_sources_so_they_do_not_count_toward_the_limit_on_pairs() {
     Field::admit(&case.cloud(), &case.settings).unwrap();
     assert!(case.relative_error(&case.solve(&mut Field::default()), 199_999) < 1e-14);
 }
+
+#[test]
+fn the_rough_sum_is_the_plain_sum_to_five_digits_or_declines() {
+    let rough = |case: &Case<DVec2>| {
+        let points: Vec<_> = case.positions[..20].iter().map(|at| at.extend(0.0)).collect();
+        crate::nbody::rough::field_at(&case.cloud(), &case.settings.kernel, &points)
+    };
+    for (scale, shift) in [(1.0, 0.0), (1e-40, 0.0), (1e40, 1e45)] {
+        let mut case = disc(3001, 0.05 * scale, 7);
+        case.positions.iter_mut().for_each(|at| *at = *at * scale + shift);
+        case.strengths[5..9].copy_from_slice(&[0.0, -1e-3, 1e-2, 1e-9]);
+        for (index, found) in rough(&case).unwrap().into_iter().enumerate() {
+            let exact = case.exact_field(index);
+            assert!((found.truncate() - exact).length() < 2e-5 * exact.length(), "{scale}");
+        }
+        for (position, strength) in [(1e23 * scale, 1.0), (shift, 1e30)] {
+            let mut extreme = case.clone();
+            extreme.push(DVec2::splat(position), strength);
+            assert!(rough(&extreme).is_none());
+        }
+    }
+    assert!(rough(&disc(100, 0.0, 1)).is_none() && rough(&disc(100, 1e-4, 1)).is_none());
+}
