@@ -65,6 +65,11 @@ impl<V: Vector> Aabb<V> {
     }
 
     #[inline]
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self { min: high(self.min, other.min), max: low(self.max, other.max) }
+    }
+
+    #[inline]
     pub fn shifted(&self, by: V) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }

@@ -24,6 +24,7 @@ impl<V: Vector> Search<V> {
         self.points.entries.clear();
         resize(&mut self.filed, count, Filed::Nowhere)?;
         let (flight, room, mut hull) = (stage.flight, stage.walls.room, Aabb::empty());
+        let clear = stage.tile.map_or(room, |tile| tile.intersection(&room));
         let plain = bodies.filters.values().is_none() && bodies.solids.values().is_none();
         for (slot, &row) in stage.order.rows.iter().enumerate() {
             if slot % BATCH == 0 {
@@ -36,10 +37,12 @@ impl<V: Vector> Search<V> {
             let bend = mover.start + mover.slope * (0.5 * flight.dt);
             let track = Aabb::around(mover.start, bend, bodies.positions[row as usize]);
             let mut aabb = track.grown(mover.size + margin + NOISE_MARGIN * mover.noise);
-            if !(mover.is_ball && room.contains(&aabb)) {
-                aabb = self.sweep_with_care(stage, slot, margin)?;
+            if !(mover.is_ball && clear.contains(&aabb)) {
+                if !(mover.is_ball && room.contains(&aabb)) {
+                    aabb = self.sweep_with_care(stage, slot, margin)?;
+                }
+                self.watch(stage, slot as u32, &aabb.union(&track))?;
             }
-            self.watch(stage, slot as u32, &aabb.union(&track))?;
             // A flight that ran away is reported after the step.
             if is_in_range(&aabb) && (plain || can_meet(stage, slot)) {
                 self.file(slot, aabb, mover.size > 0.0)?;

@@ -3,14 +3,14 @@
 use super::BLUR;
 use crate::bodies::Bodies;
 use crate::collision::broad::Aabb;
-use crate::collision::lanes::{high, larger, low};
+use crate::collision::lanes::{larger, largest};
 use crate::collision::lattice::{Lattice, sample};
 use crate::collision::mover::extent;
 use crate::error::{Result, reserve, resize};
 use crate::math::Vector;
-use wide::f64x2;
 
-/// The width of the rim, in widths of the box that a usual body sweeps.
+/// The width of the rim, in widths of the box that a usual body sweeps. A body that flies farther
+/// into another tile makes them disagree.
 const RIM: f64 = 3.0;
 /// The most that the rims may add to the bodies, for tiles to be worth it.
 const RIM_SHARE: f64 = 0.4;
@@ -34,14 +34,26 @@ impl Cast {
         bodies: &Bodies<V>,
         starts: &[V],
     ) -> Result<bool> {
-        let widths = sample(bodies.len()).map(|row| swept(bodies, starts, row).width());
+        let width =
+            |row: usize| 2.0 * reach(bodies, row) + largest(bodies.positions[row] - starts[row]);
+        let widths = sample(bodies.len()).map(width);
         let rim = RIM * widths.clone().sum::<f64>() / widths.count() as f64;
         let mut spare = (RIM_SHARE * bodies.len() as f64) as usize;
 
         resize(&mut self.members, lattice.len(), Vec::new())?;
         self.members.iter_mut().for_each(Vec::clear);
         // A body that starts in the core of a tile is in no other, whichever body it is.
-        let margin = rim + farthest_reach(bodies, starts);
+        let greatest = |most: f64, reach: f64| if reach > most { reach } else { most };
+        let margin = rim
+            + match bodies.solids.values() {
+                None => {
+                    bodies.radii.values().unwrap_or_default().iter().copied().fold(0.0, greatest)
+                }
+                Some(_) => (0..starts.len()).map(|row| reach(bodies, row)).fold(0.0, greatest),
+            };
+        if !margin.is_finite() {
+            return Ok(false);
+        }
         resize(&mut self.homes, starts.len(), 0)?;
         let core = lattice.core(margin, BLUR);
         for (home, &start) in self.homes.iter_mut().zip(starts) {
@@ -54,10 +66,7 @@ impl Cast {
                 enlist(&mut self.members[usize::from(home / 2)], row)?;
                 continue;
             }
-            let aabb = swept(bodies, starts, row as usize).grown(rim);
-            if !(aabb.min.is_in_range() && aabb.max.is_in_range()) {
-                return Ok(false);
-            }
+            let aabb = Aabb::at(starts[row as usize]).grown(reach(bodies, row as usize) + rim);
             lattice.touched(&aabb, &mut self.touched);
             let Some(left) = spare.checked_sub(self.touched.len() - 1) else { return Ok(false) };
             spare = left;
@@ -84,36 +93,12 @@ fn enlist(members: &mut Vec<u32>, row: u32) -> Result<()> {
     Ok(())
 }
 
-/// About the box that a body sweeps in its free flight.
+/// The farthest that a body's shape reaches from its position along an axis.
 #[inline(always)]
-fn swept<V: Vector>(bodies: &Bodies<V>, starts: &[V], row: usize) -> Aabb<V> {
-    let is_ball = bodies.solids.get(row).is_none();
-    let size = if is_ball { *bodies.radii.get(row) } else { extent(bodies, row).width() };
-    let (start, end) = (starts[row], bodies.positions[row]);
-    Aabb { min: low(start, end), max: high(start, end) }.grown(size)
-}
-
-/// The farthest from its start that any body's [`swept`] box reaches along an axis.
-#[inline(never)]
-fn farthest_reach<V: Vector>(bodies: &Bodies<V>, starts: &[V]) -> f64 {
-    if bodies.solids.values().is_some() {
-        return (0..starts.len())
-            .fold(0.0, |most, row| larger(most, swept(bodies, starts, row).width()));
+fn reach<V: Vector>(bodies: &Bodies<V>, row: usize) -> f64 {
+    if bodies.solids.get(row).is_none() {
+        return *bodies.radii.get(row);
     }
-    let radii = bodies.radii.values().unwrap_or_default();
-    let flat = bytemuck::cast_slice::<V, f64>;
-    greatest(radii, radii, |radius, _| radius)
-        + greatest(flat(starts), flat(&bodies.positions), |start, end| (end - start).abs())
-}
-
-/// The greatest `measure` of two numbers at the same place in two lists, or 0.
-#[inline(always)]
-fn greatest(first: &[f64], second: &[f64], measure: impl Fn(f64x2, f64x2) -> f64x2) -> f64 {
-    let last = |list: &[f64]| f64x2::splat(list.last().copied().unwrap_or(0.0));
-    let twos = first.as_chunks().0.iter().zip(second.as_chunks().0);
-    let start = measure(last(first), last(second));
-    let [a, b] = twos
-        .fold(start, |most, (&a, &b)| most.fast_max(measure(f64x2::new(a), f64x2::new(b))))
-        .to_array();
-    larger(a, b)
+    let Aabb { min, max } = extent(bodies, row);
+    larger(largest(min), largest(max))
 }
