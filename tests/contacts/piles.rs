@@ -117,6 +117,19 @@ fn a_slope_holds_a_ball_only_when_friction_exceeds_its_tangent() {
 }
 
 #[test]
+fn a_ball_slides_over_seams_and_under_pegs_as_if_they_were_not_there() {
+    for speed in [0.3, 3.0] {
+        let mut bodies = vec![json!({ "position": [0, 0.5], "velocity": [speed, 0], "radius": 0.5 })];
+        for x in (0..32).map(f64::from) {
+            let peg = json!({ "position": [x, 1.203], "radius": 0.2, "fixed": true });
+            bodies.extend([floor(x, 1.0), peg]);
+        }
+        let sim = run(json!({ "forces": gravity(), "collisions": {}, "bodies": bodies }), 400);
+        assert_near(sim.velocities()[0].x, speed, 1e-9);
+    }
+}
+
+#[test]
 fn a_moving_platform_carries_its_load() {
     let mut platform = floor(0.0, 10.0);
     platform["velocity"] = json!([1, 0.5]);

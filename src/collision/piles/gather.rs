@@ -109,8 +109,10 @@ fn examine<V: Vector>(
         pair.poised |= !contact.calm && contact.gap <= slop;
         watched |= !contact.calm;
         let touches = gap <= 1e-3 * slop || (gap <= slop && contact.touch != UNTOUCHED);
-        let closing = (a.velocity(0.0) - b.velocity(0.0)).dot(normal);
-        let creeps = || closing.abs() < 2.0 * larger(largest(a.kick), largest(b.kick));
+        // What slides past a fixed corner, as over the seams of a floor, must not be caught at all.
+        let is_safe = || (!a.is_fixed() && !b.is_fixed()) || largest(normal) == 1.0;
+        let speed = || largest(a.velocity(0.0) - b.velocity(0.0));
+        let creeps = || is_safe() && speed() < 2.0 * larger(largest(a.kick), largest(b.kick));
         if (contact.calm && (loose || touches || creeps())) || contact.urgent {
             if contacts.len() == contacts.capacity() {
                 reserve(contacts, 1)?;
