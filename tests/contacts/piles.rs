@@ -119,7 +119,8 @@ fn a_slope_holds_a_ball_only_when_friction_exceeds_its_tangent() {
 #[test]
 fn a_ball_slides_over_seams_and_under_pegs_as_if_they_were_not_there() {
     for speed in [0.3, 3.0] {
-        let mut bodies = vec![json!({ "position": [0, 0.5], "velocity": [speed, 0], "radius": 0.5 })];
+        let mut bodies =
+            vec![json!({ "position": [0, 0.5], "velocity": [speed, 0], "radius": 0.5 })];
         for x in (0..32).map(f64::from) {
             let peg = json!({ "position": [x, 1.203], "radius": 0.2, "fixed": true });
             bodies.extend([floor(x, 1.0), peg]);
