@@ -38,6 +38,9 @@ use tiles::Tiles;
 use touches::Touches;
 use walls::Walls;
 
+/// A shorter step has no contacts. Nothing moves 1e-90 in it, and dividing by it would overflow.
+const LEAST_DT: f64 = 1e-150;
+
 /// The state at the start of a step whose free flight has just been worked out.
 #[derive(Clone, Copy)]
 pub(crate) struct Flight<'a, V> {
@@ -76,6 +79,7 @@ impl<V: Vector> Contacts<V> {
     ) -> Result<()> {
         let walls = Walls::new(rules.bounds);
         match rules.collisions {
+            _ if flight.dt < LEAST_DT => {}
             Some(rules) => {
                 let setting = Setting { flight: *flight, walls: &walls, rules };
                 self.collide(bodies, &setting, events, removed)?

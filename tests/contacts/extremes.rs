@@ -60,6 +60,17 @@ fn any_speed_and_any_size_stay_in_the_box() {
 }
 
 #[test]
+fn a_vanishing_step_leaves_a_scene_that_can_be_saved_and_opened() {
+    for dt in [5e-324, 1e-200, 1e-149] {
+        let ball = |x: f64| json!({ "position": [x, 0], "velocity": [-x, 1], "radius": 0.5 });
+        let bodies = [ball(0.0), ball(0.9), ball(-0.9)];
+        let mut sim = run(json!({ "dt": dt, "collisions": {}, "bodies": bodies }), 3);
+        Simulation2::restore(&sim.snapshot().unwrap()).unwrap();
+        assert!(sim.events().iter().all(|event| event.point.is_finite()), "{dt}");
+    }
+}
+
+#[test]
 fn a_ball_crushed_against_a_wall_stays_in_the_box() {
     for restitution in [0.0, 0.9] {
         let press = json!({ "position": [0, 2], "velocity": [0, -1], "shape": { "type": "box", "size": [4, 1] }, "fixed": true });
