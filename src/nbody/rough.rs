@@ -1,6 +1,6 @@
 //! The direct sum at a few points in `f32`, for judging a solver that is far less exact than that.
 //!
-//! It is five times as quick as in `f64`, which matters once: a million stars wait for this sum
+//! It is several times as quick as in `f64`, which matters once: a million stars wait for this sum
 //! before their first step.
 
 use super::{Cloud, Kernel};
