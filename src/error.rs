@@ -167,6 +167,16 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
         .map_err(|_| out_of_memory())
 }
 
+/// Appends `item`, or fails as [`reserve`] does. It makes no call while there is room.
+#[inline(always)]
+pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
+    if list.len() == list.capacity() {
+        reserve(list, 1)?;
+    }
+    list.push(item);
+    Ok(())
+}
+
 /// [`Vec::resize`] that reports a lack of memory.
 pub(crate) fn resize<T: Clone>(items: &mut Vec<T>, len: usize, value: T) -> Result<()> {
     reserve(items, len.saturating_sub(items.len()))?;

@@ -30,12 +30,6 @@ pub(super) fn high<V: Vector>(a: V, b: V) -> V {
     each_axis(a, b, f64x2::fast_max)
 }
 
-/// The lesser of two sizes.
-#[inline(always)]
-pub(super) fn least(a: f64, b: f64) -> f64 {
-    f64x2::splat(a).fast_min(f64x2::splat(b)).to_array()[0]
-}
-
 /// The greatest size of a component.
 #[inline(always)]
 pub(super) fn largest<V: Vector>(vector: V) -> f64 {

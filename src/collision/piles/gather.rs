@@ -5,7 +5,7 @@ use crate::collision::geometry::{Gap, MOST_FACES};
 use crate::collision::lanes::{larger, largest};
 use crate::collision::mover::lesser;
 use crate::collision::stage::{Pair, Stage};
-use crate::error::{Result, reserve, resize};
+use crate::error::{Result, push, resize};
 use crate::math::Vector;
 
 /// The place among the touches of a pair that has none.
@@ -114,10 +114,7 @@ fn examine<V: Vector>(
         let speed = || largest(a.velocity(0.0) - b.velocity(0.0));
         let creeps = || is_safe() && speed() < 2.0 * larger(largest(a.kick), largest(b.kick));
         if (contact.calm && (loose || touches || creeps())) || contact.urgent {
-            if contacts.len() == contacts.capacity() {
-                reserve(contacts, 1)?;
-            }
-            contacts.push(Contact { watched, ..contact });
+            push(contacts, Contact { watched, ..contact })?;
         }
     }
     Ok(watched)

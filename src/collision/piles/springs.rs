@@ -6,10 +6,11 @@
 //! physics simulation", 2019). A stiff pile comes to rest far sooner than a soft one, which creeps.
 
 use super::solver::Problem;
-use crate::collision::lanes::{least, positive_part};
+use crate::collision::lanes::positive_part;
 use crate::collision::mover::Mover;
 use crate::error::{Result, resize};
 use crate::math::Vector;
+use crate::math::lanes::lesser;
 
 /// The parts of a step.
 pub(super) const PARTS: usize = 4;
@@ -103,7 +104,7 @@ impl<V: Vector> Springs<V> {
             let speed = (gap + shift.dot(row.normal)) * per_time;
             let (open, most) = (positive_part(speed), row.softness * row.push + opening);
             let back =
-                if row.softness > 0.0 { least(RECOVERY * (open - speed), most) } else { 0.0 };
+                if row.softness > 0.0 { lesser(RECOVERY * (open - speed), most) } else { 0.0 };
             row.target = back - open;
         }
     }

@@ -7,7 +7,7 @@ use crate::collision::fetch::{self, BATCH};
 use crate::collision::lanes::largest;
 use crate::collision::mover::{Mover, SLOP};
 use crate::collision::stage::{Fate, Stage};
-use crate::error::{Result, reserve, resize};
+use crate::error::{Result, push, reserve, resize};
 use crate::math::Vector;
 
 impl<V: Vector> Search<V> {
@@ -82,11 +82,7 @@ impl<V: Vector> Search<V> {
     fn file(&mut self, slot: usize, aabb: Aabb<V>, sized: bool) -> Result<()> {
         self.filed[slot] = if sized { Filed::Sized } else { Filed::Point };
         let entries = if sized { &mut self.sized.entries } else { &mut self.points.entries };
-        if entries.len() == entries.capacity() {
-            reserve(entries, 1)?;
-        }
-        entries.push(Entry::new(aabb, slot as u32));
-        Ok(())
+        push(entries, Entry::new(aabb, slot as u32))
     }
 }
 

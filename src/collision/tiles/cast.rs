@@ -5,8 +5,8 @@ use crate::bodies::Bodies;
 use crate::collision::broad::Aabb;
 use crate::collision::lanes::{larger, largest};
 use crate::collision::lattice::{Lattice, sample};
-use crate::collision::mover::extent;
-use crate::error::{Result, reserve, resize};
+use crate::collision::mover::{extent, greater};
+use crate::error::{Result, push, resize};
 use crate::math::Vector;
 
 /// The width of the rim, in widths of the box that a usual body sweeps. A body that flies farther
@@ -43,13 +43,12 @@ impl Cast {
         resize(&mut self.members, lattice.len(), Vec::new())?;
         self.members.iter_mut().for_each(Vec::clear);
         // A body that starts in the core of a tile is in no other, whichever body it is.
-        let greatest = |most: f64, reach: f64| if reach > most { reach } else { most };
         let margin = rim
             + match bodies.solids.values() {
                 None => {
-                    bodies.radii.values().unwrap_or_default().iter().copied().fold(0.0, greatest)
+                    bodies.radii.values().unwrap_or_default().iter().copied().fold(0.0, greater)
                 }
-                Some(_) => (0..starts.len()).map(|row| reach(bodies, row)).fold(0.0, greatest),
+                Some(_) => (0..starts.len()).map(|row| reach(bodies, row)).fold(0.0, greater),
             };
         if !margin.is_finite() {
             return Ok(false);
@@ -63,7 +62,7 @@ impl Cast {
         // In a pass of its own, so that no store waits for the arithmetic to give its address.
         for (row, &home) in (0..).zip(&self.homes) {
             if home % 2 == 1 {
-                enlist(&mut self.members[usize::from(home / 2)], row)?;
+                push(&mut self.members[usize::from(home / 2)], row)?;
                 continue;
             }
             let aabb = Aabb::at(starts[row as usize]).grown(reach(bodies, row as usize) + rim);
@@ -71,7 +70,7 @@ impl Cast {
             let Some(left) = spare.checked_sub(self.touched.len() - 1) else { return Ok(false) };
             spare = left;
             for &tile in &self.touched {
-                enlist(&mut self.members[tile], row)?;
+                push(&mut self.members[tile], row)?;
             }
         }
         Ok(true)
@@ -82,15 +81,6 @@ impl Cast {
     pub fn home(&self, row: usize) -> usize {
         usize::from(self.homes[row] / 2)
     }
-}
-
-#[inline(always)]
-fn enlist(members: &mut Vec<u32>, row: u32) -> Result<()> {
-    if members.len() == members.capacity() {
-        reserve(members, 1)?;
-    }
-    members.push(row);
-    Ok(())
 }
 
 /// The farthest that a body's shape reaches from its position along an axis.
