@@ -27,6 +27,7 @@ const LEVELS = [
   [FOR_BOTH, "mesh::Mesh starfield::Starfield Exposure::gather light_knots render::canvas"],
   [FOR_SPEED, "nbody::direct nbody::rough nbody::tree nbody::mesh math::lanes nbody::cloud"],
   [FOR_SPEED, "integrate::disc finish_in_fours drift_and_clear"],
+  [FOR_SPEED, "math::quick galaxy::fours Start::draw kindle::describe"],
   [FOR_SPEED, "forces::attractor forces::halo central::pull collision"],
   [FOR_SPEED, "render::starfield render::world render::specks"],
   [FOR_SIZE, "starwheel::scene starwheel::wasm forces::set edit_bodies edit_forces"],

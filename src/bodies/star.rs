@@ -48,17 +48,23 @@ impl PackedStar {
     pub const RADIUS_UNIT: f64 = 1.0 / 32.0;
 
     /// Rotations as ticks. The count wraps, so an age is as exact late in a run as early.
+    #[inline]
     pub fn clock(rotations: f64) -> i32 {
         (rotations / Self::TICK) as i64 as i32
     }
 
     pub fn new(star: &Star) -> Self {
-        Self {
-            born: Self::clock(star.born),
-            tag: star.galaxy.wrapping_add(1),
-            overdensity: (star.overdensity / Self::OVERDENSITY_UNIT + 0.5) as u8,
-            birth_radius: (star.birth_radius / Self::RADIUS_UNIT + 0.5) as u8,
-        }
+        let (born, tag) = (Self::clock(star.born), star.galaxy.wrapping_add(1));
+        let mut packed = Self { born, tag, ..Self::default() };
+        packed.relight(star);
+        packed
+    }
+
+    /// Takes on the birthplace of `star`, but not its date or its galaxy.
+    #[inline(always)]
+    pub fn relight(&mut self, star: &Star) {
+        self.overdensity = (star.overdensity / Self::OVERDENSITY_UNIT + 0.5) as u8;
+        self.birth_radius = (star.birth_radius / Self::RADIUS_UNIT + 0.5) as u8;
     }
 
     pub fn describe(self) -> Option<Star> {

@@ -4,11 +4,8 @@
 //! Platforms differ in which of 0 and −0 these return, so they serve only for boxes and sizes.
 
 use crate::math::Vector;
-pub(super) use crate::math::lanes::greater as larger;
+use crate::math::lanes::greater;
 use wide::f64x2;
-
-/// Adding this rounds a number to a whole one, which then stands in the low bits.
-pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Applies `choose` to each axis of two vectors.
 #[inline(always)]
@@ -33,7 +30,7 @@ pub(super) fn high<V: Vector>(a: V, b: V) -> V {
 /// The greatest size of a component.
 #[inline(always)]
 pub(super) fn largest<V: Vector>(vector: V) -> f64 {
-    (1..V::DIM).fold(vector[0].abs(), |most, axis| larger(most, vector[axis].abs()))
+    (1..V::DIM).fold(vector[0].abs(), |most, axis| greater(most, vector[axis].abs()))
 }
 
 /// Whether `a` is at most `b`, and `c` at most `d`, on every axis.

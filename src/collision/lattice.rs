@@ -1,8 +1,9 @@
 //! Cuts all of space into a given number of cells, which cover most bodies evenly.
 
 use super::broad::Aabb;
-use super::lanes::{ROUNDER, both_at_most, high, low};
+use super::lanes::{both_at_most, high, low};
 use crate::math::Vector;
+use crate::math::lanes::ROUNDER;
 
 /// The most bodies that stand for a scene.
 const SAMPLE: usize = 251;

@@ -214,13 +214,13 @@ pub(super) fn extent<V: Vector>(bodies: &Bodies<V>, row: usize) -> Aabb<V> {
     Aabb { min: V::from_3d(min), max: V::from_3d(max) }
 }
 
-/// `f64::max` is a call in wasm, for the sake of NaN.
+/// Of 0 and −0, every platform gives the same. `f64::max` is a call in wasm, for the sake of NaN.
 #[inline(always)]
-pub(super) fn greater(a: f64, b: f64) -> f64 {
+pub(super) fn exact_max(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
 #[inline(always)]
-pub(super) fn lesser(a: f64, b: f64) -> f64 {
+pub(super) fn exact_min(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }

@@ -5,7 +5,7 @@ use super::geometry::{Meeting, Motion, Outline};
 use super::mover::{extent, outline};
 use crate::bodies::shape::Solid;
 use crate::bodies::{Bodies, BodyId};
-use crate::error::{Result, reserve};
+use crate::error::{Result, push};
 use crate::math::Vector;
 use glam::DVec3;
 
@@ -49,8 +49,7 @@ pub(crate) fn overlapping<V: Vector>(
             noise: 0.0,
         };
         if meeting.is_within(((min + max) * 0.5).to_3d(), 0.0) {
-            reserve(&mut ids, 1)?;
-            ids.push(bodies.id(row));
+            push(&mut ids, bodies.id(row))?;
         }
     }
     Ok(ids)

@@ -2,7 +2,7 @@
 
 use super::Flight;
 use super::lanes::positive_part;
-use super::mover::{Change, Mover, greater, lesser};
+use super::mover::{Change, Mover, exact_max, exact_min};
 use crate::bodies::Material;
 use crate::math::Vector;
 
@@ -29,7 +29,7 @@ impl Surface {
     /// elastic surfaces go on to much shorter hops.
     #[inline]
     pub fn resting_speed(self, pressed: f64) -> f64 {
-        pressed * lesser(0.125 + 20.0 * (1.0 - self.restitution), 2.0)
+        pressed * exact_min(0.125 + 20.0 * (1.0 - self.restitution), 2.0)
     }
 }
 
@@ -74,7 +74,7 @@ impl<V: Vector> Strike<V> {
         let (speed, pressure) = (approach.dot(normal), pull.dot(normal));
         // A straight path does not show the forces on it.
         let hidden = if flight.straight || a.held || b.held { kick.dot(normal) } else { 0.0 };
-        let pressed = positive_part(greater(pressure * flight.dt, hidden));
+        let pressed = positive_part(exact_max(pressure * flight.dt, hidden));
         let brisk = speed > surface.resting_speed(pressed)
             && speed * flight.dt > 0.25 * (a.noise + b.noise);
         let dull =
@@ -85,7 +85,7 @@ impl<V: Vector> Strike<V> {
         // feed a ball energy, and it might never rest.
         let lag = if flight.straight { hidden * (time / flight.dt - 0.5) } else { 0.0 };
         let rebound = if bounced { (1.0 + surface.restitution) * (speed + lag) } else { 0.0 };
-        let jump = positive_part(greater(speed, rebound));
+        let jump = positive_part(exact_max(speed, rebound));
         let slide = approach - normal * speed;
         let rubbed = at_most(slide, surface.friction * jump);
         let creep = speed - jump + (a.drift - b.drift).dot(normal);

@@ -6,7 +6,7 @@ use super::mover::{Mover, extent};
 use super::strike::{Outcome, Strike, Surface};
 use super::{Bounds, Edge, Flight};
 use crate::bodies::{Bodies, BodyId, Event, EventKind, EventQueue, Material};
-use crate::error::{Result, reserve};
+use crate::error::{Result, push};
 use crate::math::Vector;
 
 /// Bounces that the bodies of a scene with no collisions share in one step.
@@ -230,8 +230,7 @@ impl<V: Vector> Walls<V> {
             }
             bodies.place(row, position);
             if leaves {
-                reserve(removed, 1)?;
-                removed.push(bodies.id(row));
+                push(removed, bodies.id(row))?;
                 events.push(Event::new(EventKind::Remove, time, bodies.id(row), position));
             }
         }

@@ -1,7 +1,7 @@
 //! Which rows of the bodies belong to which galaxy.
 
 use crate::bodies::PackedStar;
-use crate::error::{Result, reserve, resize};
+use crate::error::{Result, push, resize};
 use std::ops::Range;
 
 /// The stars of one galaxy.
@@ -56,8 +56,7 @@ impl Census {
                 members.rows = if members.count == 0 { rows } else { members.rows.start..rows.end };
                 members.count += run.len();
             } else {
-                reserve(&mut self.others, 1)?;
-                self.others.push(rows);
+                push(&mut self.others, rows)?;
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! The bodies and forces as a galaxy uses them, so that its own code is compiled only once.
 
+use super::fours::Fours;
+use super::model::Orbit;
 use super::site::Site;
 use super::survey::Survey;
 use crate::bodies::{Bodies, BodyId, PackedStar};
@@ -10,7 +12,7 @@ use glam::DVec3;
 use std::ops::Range;
 
 /// A position and a velocity. In 2D their z is 0.
-pub(super) type Motion = (DVec3, DVec3);
+type Motion = (DVec3, DVec3);
 
 pub(super) trait HostBodies {
     fn is_flat(&self) -> bool;
@@ -18,10 +20,12 @@ pub(super) trait HostBodies {
     fn motion(&self, row: usize) -> Motion;
     /// Whether forces move it.
     fn is_free(&self, row: usize) -> bool;
-    /// Puts a body on a new path, unless that is out of range; says which.
-    fn launch(&mut self, row: usize, motion: Motion) -> bool;
+    /// Puts the bodies from row `first` on new orbits. `None` at the first that is out of range.
+    fn launch(&mut self, first: usize, orbits: &[Orbit], site: &Site) -> Option<()>;
     /// The column must exist.
-    fn star(&mut self, row: usize) -> &mut PackedStar;
+    fn stars(&mut self, rows: Range<usize>) -> &mut [PackedStar];
+    /// Writes where `rows` lie over the model's disc.
+    fn chart(&self, rows: Range<usize>, site: &Site, points: &mut [Fours]);
     /// Maps those of `rows` that have a galaxy's `tag`.
     fn survey(&self, rows: Range<usize>, tag: u16, site: &Site, survey: &mut Survey) -> Result<()>;
 }
@@ -43,18 +47,26 @@ impl<V: Vector> HostBodies for Bodies<V> {
         !self.is_driven(row)
     }
 
-    fn launch(&mut self, row: usize, (position, velocity): Motion) -> bool {
-        let (position, velocity) = (V::from_3d(position), V::from_3d(velocity));
-        let is_in_range = position.is_in_range() && velocity.is_in_range();
-        if is_in_range {
+    fn launch(&mut self, first: usize, orbits: &[Orbit], site: &Site) -> Option<()> {
+        let realize = site.realize::<V>();
+        for (row, orbit) in (first..).zip(orbits) {
+            let [position, velocity] = realize(orbit);
+            (position.is_in_range() && velocity.is_in_range()).then_some(())?;
             self.place(row, position);
             self.velocities[row] = velocity;
         }
-        is_in_range
+        Some(())
     }
 
-    fn star(&mut self, row: usize) -> &mut PackedStar {
-        &mut self.stars.values_mut().unwrap_or_default()[row]
+    fn stars(&mut self, rows: Range<usize>) -> &mut [PackedStar] {
+        &mut self.stars.values_mut().unwrap_or_default()[rows]
+    }
+
+    fn chart(&self, rows: Range<usize>, site: &Site, points: &mut [Fours]) {
+        let chart = site.chart::<V>();
+        for (index, &position) in self.positions[rows].iter().enumerate() {
+            points[index / 4].set(index % 4, chart(position));
+        }
     }
 
     fn survey(&self, rows: Range<usize>, tag: u16, site: &Site, survey: &mut Survey) -> Result<()> {

@@ -5,11 +5,14 @@
 //! (Sellwood and Carlberg 1984). `docs/galaxy.md` has the model.
 
 mod census;
+mod fours;
 mod host;
+mod kindle;
 mod model;
 mod population;
 mod rebirth;
 mod rota;
+mod roughness;
 mod site;
 mod start;
 mod survey;

@@ -1,21 +1,13 @@
 //! The population that makes a galaxy.
 
-use super::host::{HostBodies, HostForces};
+use super::host::HostForces;
 use super::model;
-use super::rebirth::{give_birth, pull};
-use super::rota::Turn;
-use super::site::Site;
-use super::start::Start;
 use super::{Galaxies, Galaxy};
-use crate::bodies::{Bodies, Body, Color, PackedStar};
+use crate::bodies::{Bodies, Body, Color};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
 use crate::forces::{Attractor, Forces, Halo};
 use crate::math::{Coords, Random, Vector, check};
-use std::ops::Range;
-
-/// Stars younger than this, in rotations, start as if just reborn, so that arms start blue.
-const NEWBORN: f64 = 0.2;
 
 description! {
     /// A spiral galaxy, with its own halo, bulge and rebirth.
@@ -153,46 +145,6 @@ impl GalaxyPopulation {
 }
 
 /// Blames the galaxy's scale for a number that follows from it.
-fn out_of_range() -> Error {
+pub(super) fn out_of_range() -> Error {
     Error::invalid(": this mass and radius give speeds or sizes out of range; use units nearer 1")
-}
-
-impl Galaxies {
-    /// Makes `rows` the stars of the newest galaxy.
-    #[inline(never)]
-    fn kindle(
-        &mut self,
-        rows: Range<usize>,
-        bodies: &mut dyn HostBodies,
-        forces: &dyn HostForces,
-        nursery: &mut Nursery,
-    ) -> Result<()> {
-        let (index, random) = (self.list.len() - 1, &mut nursery.random);
-        let (galaxy, tag) = (&self.list[index], index as u16 + 1);
-        let Some(site) = Site::of(galaxy, bodies, forces) else { return Ok(()) };
-        let (constant, softening) = forces.gravity().unwrap_or_default();
-        let strength = constant * galaxy.star_mass * rows.len() as f64;
-        let rotation =
-            site.rotation(pull(&mut self.pulls[index], softening / galaxy.radius), strength);
-        let start =
-            Start::new(&|radius| rotation.spin_squared(radius), rotation.self_gravity, random)?;
-        let rotations = nursery.time / galaxy.period;
-        let turn = Turn::at(rotations);
-
-        for first in rows.clone().step_by(Start::BATCH) {
-            let batch = first..rows.end.min(first + Start::BATCH);
-            start.launch(batch, (tag, turn), &site, bodies, random).ok_or_else(out_of_range)?;
-        }
-        bodies.survey(rows.clone(), tag, &site, &mut self.survey)?;
-        for row in rows {
-            let age = turn.age(row);
-            let star = if age < NEWBORN {
-                give_birth(row, bodies, &rotation, &self.survey, random).ok_or_else(out_of_range)?
-            } else {
-                start.describe(bodies.motion(row).0, &site, &self.survey)
-            };
-            *bodies.star(row) = PackedStar::new(&star.galaxy(index as u16).born(rotations - age));
-        }
-        Ok(())
-    }
 }

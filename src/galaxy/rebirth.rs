@@ -76,7 +76,7 @@ impl Galaxies {
 
         let born = galaxy.clock(times[0]);
         for row in due {
-            if bodies.star(row).tag != tag || !bodies.is_free(row) {
+            if bodies.stars(row..row + 1)[0].tag != tag || !bodies.is_free(row) {
                 continue;
             }
             let star = if site.distance(bodies.motion(row).0) > TAIL_DISTANCE
@@ -87,7 +87,7 @@ impl Galaxies {
                 give_birth(row, bodies, &rotation, &self.survey, &mut random)
             };
             if let Some(star) = star {
-                *bodies.star(row) = PackedStar { born, tag, ..PackedStar::new(&star) };
+                bodies.stars(row..row + 1)[0] = PackedStar { born, tag, ..PackedStar::new(&star) };
             }
         }
         Ok(())
@@ -104,9 +104,9 @@ pub(super) fn give_birth(
     random: &mut Random,
 ) -> Option<Star> {
     let place = survey.birthplace(random);
-    let motion = rotation.site.realize(rotation.circle(&place), rotation.site.lift(random));
-    let is_born = bodies.launch(row, motion);
-    is_born.then(|| Star::default().overdensity(place.overdensity).birth_radius(place.radius))
+    let orbit = rotation.circle(&place).lifted(rotation.site.lift(random));
+    bodies.launch(row, &[orbit], rotation.site)?;
+    Some(Star::default().overdensity(place.overdensity).birth_radius(place.radius))
 }
 
 /// The disc's own pull, worked out afresh only when the softening has changed.

@@ -29,10 +29,15 @@ impl Turn {
         Self { count, place: (count as i64).rem_euclid(TURNS as i64) as usize }
     }
 
-    /// The rotations that have passed since `row` last had its turn.
-    pub fn age(self, row: usize) -> f64 {
-        let own = row % TURNS * BACK % TURNS;
-        ((self.place + TURNS - own) % TURNS) as f64 * (LIFETIME / TURNS as f64)
+    /// The rotations that have passed since each row from `first` on last had its turn.
+    #[inline(always)]
+    pub fn ages(self, first: usize) -> impl Iterator<Item = f64> {
+        let mut turns = self.place + TURNS - first % TURNS * BACK % TURNS;
+        std::iter::repeat_with(move || {
+            let since = turns % TURNS;
+            turns += TURNS - BACK;
+            f64::from(since as u32) * (LIFETIME / TURNS as f64)
+        })
     }
 
     /// Those of `rows` whose turn came after `earlier`, up to and with this one. None comes twice.

@@ -1,7 +1,7 @@
 //! Where a galaxy stands in its scene, and what holds it together there.
 
 use super::Galaxy;
-use super::host::{HostBodies, HostForces, Motion};
+use super::host::{HostBodies, HostForces};
 use super::model::{Curve, Orbit, PERIOD, random_normals};
 use super::survey::Birthplace;
 use crate::bodies::BodyId;
@@ -92,18 +92,20 @@ impl<'a> Site<'a> {
         position.distance(self.center) / self.radius
     }
 
-    /// Draws what [`Self::realize`] needs to lift an orbit out of the plane; nothing in 2D.
+    /// Draws what [`Orbit::lifted`] needs; nothing in 2D.
+    #[inline(always)]
     pub fn lift(&self, random: &mut Random) -> Option<[f64; 2]> {
         (!self.is_flat).then(|| random_normals(random))
     }
 
-    /// The position and the velocity in the scene.
-    pub fn realize(&self, orbit: Orbit, lift: Option<[f64; 2]>) -> Motion {
-        let orbit = lift.map_or(orbit, |lift| orbit.lifted(lift));
-        (
-            self.center + self.axes * orbit.position,
-            self.velocity + self.axes * orbit.velocity / self.tick,
-        )
+    /// The map from an orbit of the model to a position and a velocity in the scene.
+    #[inline(always)]
+    pub fn realize<V: Vector>(&self) -> impl Fn(&Orbit) -> [V; 2] {
+        let [center, velocity] = [self.center, self.velocity].map(V::from_3d);
+        let (axes, rate) = ([0, 1, 2].map(|axis| V::from_3d(self.axes.col(axis))), 1.0 / self.tick);
+        let span =
+            move |at: DVec3| (0..V::DIM).fold(V::ZERO, |sum, axis| sum + axes[axis] * at[axis]);
+        move |orbit| [center + span(orbit.position), velocity + span(orbit.velocity) * rate]
     }
 
     /// The circular orbits about this site, when the disc's G·M is `strength`.

@@ -1,19 +1,24 @@
 //! A rough map of where a galaxy's stars crowd, and the choice of birthplaces from it.
 
-use super::model::{heading, random_radius, surface_density};
+use super::fours::{Fours, look_up};
+use super::model::{radii, random_rank, surface_densities};
 use crate::error::{Result, resize};
-use crate::math::{Random, power};
+use crate::math::Random;
+use crate::math::lanes::{ROUNDER, all, nearest};
+use crate::math::quick::{exponentials, logarithms};
 use glam::DVec2;
-use std::f64::consts::TAU;
+use wide::{f32x4, i32x4};
 
 const SIDE: usize = 104;
 /// Cells in a scale length.
 const FINENESS: f64 = 8.0;
+/// Stars are counted out to here, which leaves each a cell on every side.
+const REACH: f64 = (SIDE / 2 - 2) as f64 / FINENESS;
 
 /// Counts of stars on a grid that is a little wider than the disc.
 #[derive(Clone, Default)]
 pub(super) struct Survey {
-    counts: Vec<u32>,
+    counts: Vec<f32>,
     /// How many stars were looked at, and how many of them lay on the grid.
     seen: u32,
     inside: u32,
@@ -29,12 +34,8 @@ pub(super) struct Birthplace {
 /// The cell at a point, unless it is off the grid or on its edge.
 #[inline]
 fn cell_at(point: DVec2) -> Option<usize> {
-    let reach = (SIDE / 2 - 2) as f64 / FINENESS;
-    // Adding 2⁵² rounds to a whole number, and is quicker in wasm than a cast.
-    let index = |along: f64| {
-        (along * FINENESS + ((SIDE / 2) as f64 + 4_503_599_627_370_496.0)).to_bits() as u32
-    };
-    (point.length_squared() < reach * reach)
+    let index = |along: f64| (along * FINENESS + ((SIDE / 2) as f64 + ROUNDER)).to_bits() as u32;
+    (point.length_squared() < REACH * REACH)
         .then(|| (index(point.y) * SIDE as u32 + index(point.x)) as usize)
 }
 
@@ -42,12 +43,12 @@ impl Survey {
     /// Maps the stars at `points` afresh.
     pub fn take(&mut self, points: impl Iterator<Item = DVec2>) -> Result<()> {
         self.counts.clear();
-        resize(&mut self.counts, SIDE * SIDE, 0)?;
+        resize(&mut self.counts, SIDE * SIDE, 0.0)?;
         let (mut seen, mut inside) = (0, 0);
         for point in points {
             seen += 1;
             if let Some(cell) = cell_at(point) {
-                self.counts[cell] += 1;
+                self.counts[cell] += 1.0;
                 inside += 1;
             }
         }
@@ -60,33 +61,42 @@ impl Survey {
         f64::from(self.inside) / f64::from(self.seen.max(1))
     }
 
-    /// The density at a point over that of a smooth disc, which is `smooth` there.
-    pub fn overdensity(&self, point: DVec2, smooth: f64) -> f64 {
-        let Some(cell) = cell_at(point) else { return 0.0 };
-        let three = |middle: usize| {
-            self.counts[middle - 1] + 2 * self.counts[middle] + self.counts[middle + 1]
+    /// The density at points over that of a smooth disc, which is `smooth` there.
+    #[inline(never)]
+    pub fn overdensities(&self, points: Fours, smooth: f32x4) -> f32x4 {
+        let before =
+            |along: f32x4| nearest(along * all(FINENESS as f32) + all((SIDE / 2 - 1) as f32));
+        let corner = before(points.y) * i32x4::splat(SIDE as i32) + before(points.x);
+        let three = |row: usize| {
+            let [a, b, c, _] = look_up(&self.counts, corner + i32x4::splat((row * SIDE) as i32));
+            a + (b + b) + c
         };
-        let count = f64::from(three(cell - SIDE) + 2 * three(cell) + three(cell + SIDE)) / 16.0;
-        count * FINENESS * FINENESS / (f64::from(self.inside.max(1)) * smooth)
+        let counts = three(0) + three(1) * all(2.0) + three(2);
+        let per_count = (FINENESS * FINENESS / 16.0) as f32 / self.inside.max(1) as f32;
+        (counts * all(per_count) / smooth) & points.lengths().simd_lt(all(REACH as f32))
     }
 
     /// Draws a radius from the smooth disc, and one of four azimuths, favouring the crowded.
     pub fn birthplace(&self, random: &mut Random) -> Birthplace {
-        let radius = random_radius(random);
-        let smooth = surface_density(radius);
-        // Favouring crowds near the centre too would grow a bar.
-        let bias = 0.7 * (radius - 1.0).clamp(0.0, 1.0) as f32;
-        let mut chosen = Birthplace { radius, outward: DVec2::X, overdensity: 0.0 };
-        let mut total = 0.0;
-        for _ in 0..4 {
-            let outward = heading(TAU * (random.uniform() - 0.5));
-            let overdensity = self.overdensity(outward * radius, smooth);
-            let weight = f64::from(power(overdensity as f32 + 1e-3, bias));
-            total += weight;
-            if random.uniform() * total < weight {
-                chosen = Birthplace { radius, outward, overdensity };
-            }
+        let radii = radii(all(random_rank(random)));
+        let (mut turns, mut luck) = ([0.0; 4], [0.0; 4]);
+        for lane in 0..4 {
+            (turns[lane], luck[lane]) = ((random.uniform() - 0.5) as f32, random.uniform() as f32);
         }
-        chosen
+        let outward = Fours::headings(f32x4::new(turns));
+        let overdensities = self.overdensities(outward.times(radii), surface_densities(radii));
+        // Favouring crowds near the centre too would grow a bar.
+        let bias = (radii - all(1.0)).fast_max(f32x4::ZERO).fast_min(all(1.0)) * all(0.7);
+        let weights = exponentials(logarithms(overdensities + all(1e-3)) * bias);
+        let (mut chosen, mut total) = (0, 0.0);
+        for (lane, weight) in weights.to_array().into_iter().enumerate() {
+            total += weight;
+            chosen = chosen.max(lane * usize::from(luck[lane] * total < weight));
+        }
+        Birthplace {
+            radius: radii.to_array()[0].into(),
+            outward: outward.get(chosen),
+            overdensity: overdensities.as_array()[chosen].into(),
+        }
     }
 }

@@ -6,6 +6,10 @@ use bytemuck::cast;
 use core::arch::wasm32;
 use wide::{f32x4, f64x2, i32x4, u32x4};
 
+/// Adding this rounds a number to a whole one, which then stands in the low bits. In wasm that is
+/// quicker than a cast.
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
+
 /// `value` in every lane, in few enough letters to keep a formula readable.
 #[inline(always)]
 pub(crate) const fn all(value: f32) -> f32x4 {

@@ -5,7 +5,7 @@ pub(crate) mod check;
 mod coords;
 pub(crate) mod lanes;
 mod order;
-mod power;
+pub(crate) mod quick;
 mod random;
 mod vector;
 
@@ -15,6 +15,5 @@ pub use angles::{
 };
 pub use coords::Coords;
 pub(crate) use order::{ordered_bits, sort_floats};
-pub(crate) use power::power;
 pub(crate) use random::Random;
 pub use vector::Vector;

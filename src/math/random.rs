@@ -42,13 +42,19 @@ impl Random {
         ((u64::from(self.bits()) * count as u64) >> 32) as usize
     }
 
-    /// A unit vector, uniform over the circle or the sphere.
-    pub fn direction<V: Vector>(&mut self) -> V {
+    /// A point that is uniform within the circle or the sphere of radius 1.
+    #[inline(always)]
+    pub fn within_unit_ball<V: Vector>(&mut self) -> V {
         loop {
             let point = V::from_fn(|_| self.between(-1.0, 1.0));
             if point.length_squared() <= 1.0 {
-                return point.normalize_or_zero();
+                return point;
             }
         }
+    }
+
+    /// A unit vector, uniform over the circle or the sphere.
+    pub fn direction<V: Vector>(&mut self) -> V {
+        self.within_unit_ball::<V>().normalize_or_zero()
     }
 }

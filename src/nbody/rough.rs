@@ -28,13 +28,16 @@ pub(super) fn field_at(cloud: &Cloud, kernel: &Kernel, points: &[DVec3]) -> Opti
     if cloud.dimensions != 2 || !is_plain || !SPREADS.contains(&spread) {
         return None;
     }
-    let unit = cloud.strengths.iter().fold(0.0, |most, strength| greater(most, strength.abs()));
+    let known = if cloud.is_uniform { &cloud.strengths[..1] } else { cloud.strengths };
+    let unit = known.iter().fold(0.0, |most, strength| greater(most, strength.abs()));
+    let ([positions, velocities], per_unit) = (cloud.planar(), 1.0 / unit);
 
     let mut fields = vec![DVec3::ZERO; points.len()];
     for start in (0..cloud.len()).step_by(BLOCK) {
         let mut block = [[0.0; BLOCK]; 3];
         for (index, &strength) in cloud.strengths[start..].iter().take(BLOCK).enumerate() {
-            let (at, strength) = (place(cloud.position(start + index)), strength / unit);
+            let position = positions[start + index] + velocities[start + index] * cloud.lead;
+            let (at, strength) = (place(position.extend(0.0)), strength * per_unit);
             if !(size(at) < RANGE && (strength == 0.0 || strength.abs() * RANGE > 1.0)) {
                 return None;
             }

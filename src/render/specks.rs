@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Paint, mix};
 use super::world::{BLOCK, Projected};
 use crate::error::{Result, resize};
 use crate::math::lanes::{all, nearest};
-use crate::math::power;
+use crate::math::quick::power;
 use bytemuck::{cast, cast_ref};
 use wide::{f32x4, i32x4};
 

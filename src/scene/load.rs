@@ -4,7 +4,7 @@ use super::format::check_version;
 use super::json::Node;
 use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
-use crate::error::{Error, ErrorCode, Result, reserve};
+use crate::error::{Error, ErrorCode, Result, push};
 use crate::forces::{Force, ForceId};
 use crate::galaxy::{Galaxies, Nursery};
 use crate::math::{Random, Vector};
@@ -58,11 +58,7 @@ impl Scene {
     pub fn from_json(text: &str) -> Result<Self> {
         let (mut scene, bodies) = read_settings(text)?;
         check_count(bodies.len()? as u64)?;
-        bodies.for_each(&mut |body| {
-            reserve(&mut scene.bodies, 1)?;
-            scene.bodies.push(body.clone());
-            Ok(())
-        })?;
+        bodies.for_each(&mut |body| push(&mut scene.bodies, body.clone()))?;
         Ok(scene)
     }
 

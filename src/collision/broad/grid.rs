@@ -5,9 +5,9 @@
 //! neighbours of any cell lie at the same few distances in memory.
 
 use super::{Aabb, Entry, PairSink, Slots};
-use crate::collision::lanes::ROUNDER;
 use crate::error::{Result, resize};
 use crate::math::Vector;
+use crate::math::lanes::ROUNDER;
 use glam::DVec3;
 use std::ops::Range;
 

@@ -8,9 +8,10 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use super::lanes::{both_at_most, high, larger, largest, low};
-use crate::error::{Result, reserve, resize};
+use super::lanes::{both_at_most, high, largest, low};
+use crate::error::{Result, push, reserve, resize};
 use crate::math::Vector;
+use crate::math::lanes::greater;
 use grid::Grid;
 use sweep::Sweep;
 
@@ -162,12 +163,11 @@ impl<V: Vector> Index<V> {
             let width = entry.aabb.width();
             if width <= widest {
                 entry.bucket = 0;
-                cell = larger(cell, width);
+                cell = greater(cell, width);
                 corners = corners.union(&Aabb::at(entry.aabb.min));
             } else {
                 entry.bucket = grid::ELSEWHERE;
-                reserve(&mut self.sweep.entries, 1)?;
-                self.sweep.entries.push(*entry);
+                push(&mut self.sweep.entries, *entry)?;
             }
         }
         self.grid.lay_out(cell, &corners, self.entries.len() - self.sweep.entries.len());

@@ -3,7 +3,7 @@
 use crate::collision::Response;
 use crate::collision::geometry::{Motion, crossing};
 use crate::collision::lanes::largest;
-use crate::collision::mover::{greater, stay_clear};
+use crate::collision::mover::{exact_max, stay_clear};
 use crate::collision::stage::{Pair, Spot, Stage};
 use crate::math::Vector;
 
@@ -99,6 +99,6 @@ fn straight_touch<V: Vector>(
             velocity.length_squared(),
         )
     };
-    time_at(greater(surface - give, 0.0)).filter(|&sunk| sunk <= duration)?;
+    time_at(exact_max(surface - give, 0.0)).filter(|&sunk| sunk <= duration)?;
     time_at(surface)
 }

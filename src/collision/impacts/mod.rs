@@ -12,7 +12,7 @@ use super::search::Search;
 use super::stage::{Fate, Pair, Spot, Stage};
 use super::strike::Strike;
 use crate::bodies::EventKind;
-use crate::error::{Result, out_of_memory, reserve};
+use crate::error::{Result, out_of_memory, push, reserve};
 use crate::math::Vector;
 use forecast::forecast;
 use std::cmp::Reverse;
@@ -140,11 +140,7 @@ impl<V: Vector> Impacts<V> {
         match stage.response(pair) {
             Response::Bounce => self.bounce(stage, pair, spot),
             Response::Report => stage.begin(pair, spot, stage.closing(pair, spot)).map(drop),
-            Response::Merge => {
-                reserve(&mut self.merges, 1)?;
-                self.merges.push(merge::join(stage, pair, spot));
-                Ok(())
-            }
+            Response::Merge => push(&mut self.merges, merge::join(stage, pair, spot)),
         }
     }
 

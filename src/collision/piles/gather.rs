@@ -2,11 +2,12 @@
 
 use crate::collision::Response;
 use crate::collision::geometry::{Gap, MOST_FACES};
-use crate::collision::lanes::{larger, largest};
-use crate::collision::mover::lesser;
+use crate::collision::lanes::largest;
+use crate::collision::mover::exact_min;
 use crate::collision::stage::{Pair, Stage};
 use crate::error::{Result, push, resize};
 use crate::math::Vector;
+use crate::math::lanes::greater;
 
 /// The place among the touches of a pair that has none.
 pub(super) const UNTOUCHED: u32 = u32::MAX;
@@ -73,7 +74,7 @@ fn weigh<V: Vector>(stage: &Stage<V>, burdens: &mut Vec<f64>) -> Result<()> {
         for touch in &stage.touches.list {
             for id in [touch.key.a, touch.key.b] {
                 if let Some(slot) = stage.find(id).filter(|&slot| !stage.movers[slot].is_fixed()) {
-                    burdens[slot] = larger(burdens[slot], largest(touch.load));
+                    burdens[slot] = greater(burdens[slot], largest(touch.load));
                 }
             }
         }
@@ -112,7 +113,7 @@ fn examine<V: Vector>(
         // What slides past a fixed corner, as over the seams of a floor, must not be caught at all.
         let is_safe = || (!a.is_fixed() && !b.is_fixed()) || largest(normal) == 1.0;
         let speed = || largest(a.velocity(0.0) - b.velocity(0.0));
-        let creeps = || is_safe() && speed() < 2.0 * larger(largest(a.kick), largest(b.kick));
+        let creeps = || is_safe() && speed() < 2.0 * greater(largest(a.kick), largest(b.kick));
         if (contact.calm && (loose || touches || creeps())) || contact.urgent {
             push(contacts, Contact { watched, ..contact })?;
         }
@@ -159,22 +160,22 @@ fn classify<V: Vector>(
 
     // Either body may be held up by something else, and in a pile a fall is also turned sideways.
     let calm = surface.restitution == 0.0 || {
-        let upright = larger(
-            larger(kick_a.dot(normal).abs(), kick_b.dot(normal).abs()),
-            larger(pressed, load),
+        let upright = greater(
+            greater(kick_a.dot(normal).abs(), kick_b.dot(normal).abs()),
+            greater(pressed, load),
         );
-        let weight = larger(largest(kick_a), largest(kick_b));
+        let weight = greater(largest(kick_a), largest(kick_b));
         let loss = 1.0 - surface.restitution;
         let limit = surface.resting_speed(upright) + loss * weight;
         // A blow on a body that bears many others, or is sunk among them, is the pile's to take.
         let burden = |slot: usize| burdens.get(slot).copied().unwrap_or(0.0);
-        let laden = larger(burden(a), burden(b)) * lesser(10.0 * loss, 1.0);
+        let laden = greater(burden(a), burden(b)) * exact_min(10.0 * loss, 1.0);
         let in_pile = (is_alike && laden > LADEN * weight) || (laden > 0.0 && gap < -SUNK * slop);
         in_pile || closing <= limit && (closing >= -limit || touch.is_some())
     };
     let touching = gap <= if touch.is_some() { 2.0 * slop } else { 1e-3 * slop };
     let noise = first.noise + second.noise;
-    let leans = calm && touching && larger(load, closing + pressed) * stage.flight.dt > noise;
+    let leans = calm && touching && greater(load, closing + pressed) * stage.flight.dt > noise;
 
     let urgent = leans || gap < -1e-6 * slop - 4.0 * noise;
     let touch = touch.map_or(UNTOUCHED, |place| place as u32);

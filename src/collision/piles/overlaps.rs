@@ -2,7 +2,7 @@
 
 use super::gather::Contact;
 use super::settle::Settler;
-use crate::collision::mover::{SLOP, greater, lesser};
+use crate::collision::mover::{SLOP, exact_max, exact_min};
 use crate::collision::stage::Stage;
 use crate::math::Vector;
 
@@ -43,7 +43,7 @@ impl<V: Vector> Settler<V> {
         for (row, &place) in self.rows.iter_mut().zip(places) {
             let Contact { pair, normal, gap, slop, calm, .. } = contacts[place as usize];
             row.target = if row.softness > 0.0 && calm && gap * SLOP > -DEEP * slop {
-                lesser(0.0, -gap)
+                exact_min(0.0, -gap)
             } else {
                 let (a, b) = stage.movers(pair);
                 // A loaded contact keeps a little of its overlap, or it would open and close in turn.
@@ -51,7 +51,7 @@ impl<V: Vector> Settler<V> {
                 let wanted = if excess > slop {
                     (RECOVERY * excess).min(0.1 * (a.size + b.size)).max(slop)
                 } else {
-                    greater(excess, lesser(0.0, -gap))
+                    exact_max(excess, exact_min(0.0, -gap))
                 };
                 let opens = (b.slope_at(0.5 * dt) - a.slope_at(0.5 * dt)).dot(normal) * dt;
                 // Where an impact is to come, the paths say nothing yet about the end of the step.
@@ -60,7 +60,7 @@ impl<V: Vector> Settler<V> {
             needed |= row.target > 1e-6 * slop;
             (row.push, row.softness) = (0.0, 0.0);
             (self.motions[row.a as usize], self.motions[row.b as usize]) = (V::ZERO, V::ZERO);
-            finest = lesser(finest, slop);
+            finest = exact_min(finest, slop);
         }
         needed.then_some(1e-4 * finest)
     }

@@ -5,12 +5,13 @@
 use super::gather::{Contact, UNTOUCHED};
 use super::solver::{Grip, Problem, Row};
 use super::springs::{self, Island, PARTS, Springs};
-use crate::collision::lanes::{larger, largest, positive_part};
-use crate::collision::mover::{SLOP, lesser};
+use crate::collision::lanes::{largest, positive_part};
+use crate::collision::mover::{SLOP, exact_min};
 use crate::collision::stage::{Pair, Stage};
 use crate::collision::strike::{at_most, shares};
-use crate::error::{Result, reserve, resize};
+use crate::error::{Result, push, reserve, resize};
 use crate::math::Vector;
+use crate::math::lanes::greater;
 use glam::DVec3;
 
 /// Sweeps over the velocities of a rigid island, in a scene with many contacts.
@@ -120,11 +121,10 @@ impl<V: Vector> Settler<V> {
                 }
                 let mover = &stage.movers[slot];
                 self.motions[slot] = mover.velocity(stage.flight.dt);
-                scale.speed = larger(scale.speed, largest(self.motions[slot]));
-                scale.kick = larger(scale.kick, largest(mover.kick));
+                scale.speed = greater(scale.speed, largest(self.motions[slot]));
+                scale.kick = greater(scale.kick, largest(mover.kick));
                 if mover.is_fixed() {
-                    reserve(&mut self.anchors, 1)?;
-                    self.anchors.push(slot as u32);
+                    push(&mut self.anchors, slot as u32)?;
                 } else {
                     self.is_member[slot] = true;
                     self.members.push(slot as u32);
@@ -263,5 +263,5 @@ impl<V: Vector> Settler<V> {
 
 #[cold]
 fn tilted<V: Vector>(stage: &Stage<V>, pair: Pair, normal: V, by: f64) -> V {
-    (normal + stage.any_normal(pair) * lesser(by, 0.5)).normalize_or_zero()
+    (normal + stage.any_normal(pair) * exact_min(by, 0.5)).normalize_or_zero()
 }

@@ -1,9 +1,10 @@
 //! Projected successive over-relaxation: finds the least pushes that make every contact of an
 //! island part at no less than its target. It is used once for velocities and once for positions.
 
-use crate::collision::lanes::{larger, largest, positive_part};
+use crate::collision::lanes::{largest, positive_part};
 use crate::collision::strike::at_most;
 use crate::math::Vector;
+use crate::math::lanes::greater;
 
 /// How far past its own answer each push is moved. Anything below 2 lowers the energy in every
 /// sweep, and a deep pile converges about twice as fast as with 1.
@@ -161,7 +162,7 @@ impl<V: Vector> Problem<'_, V> {
         for row in self.rows.iter_mut() {
             let change = relax(row, self.motions, eagerness);
             row.apply(row.normal * change, self.motions);
-            most = larger(most, change.abs());
+            most = greater(most, change.abs());
         }
         most
     }
@@ -175,7 +176,7 @@ impl<V: Vector> Problem<'_, V> {
             let push = at_most(grip.push - slide, grip.friction * row.push);
             let change = row.normal * along + push - std::mem::replace(&mut grip.push, push);
             row.apply(change, self.motions);
-            most = larger(most, largest(change));
+            most = greater(most, largest(change));
         }
         most
     }

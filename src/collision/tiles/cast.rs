@@ -3,11 +3,12 @@
 use super::BLUR;
 use crate::bodies::Bodies;
 use crate::collision::broad::Aabb;
-use crate::collision::lanes::{larger, largest};
+use crate::collision::lanes::largest;
 use crate::collision::lattice::{Lattice, sample};
-use crate::collision::mover::{extent, greater};
+use crate::collision::mover::{exact_max, extent};
 use crate::error::{Result, push, resize};
 use crate::math::Vector;
+use crate::math::lanes::greater;
 
 /// The width of the rim, in widths of the box that a usual body sweeps. A body that flies farther
 /// into another tile makes them disagree.
@@ -46,9 +47,9 @@ impl Cast {
         let margin = rim
             + match bodies.solids.values() {
                 None => {
-                    bodies.radii.values().unwrap_or_default().iter().copied().fold(0.0, greater)
+                    bodies.radii.values().unwrap_or_default().iter().copied().fold(0.0, exact_max)
                 }
-                Some(_) => (0..starts.len()).map(|row| reach(bodies, row)).fold(0.0, greater),
+                Some(_) => (0..starts.len()).map(|row| reach(bodies, row)).fold(0.0, exact_max),
             };
         if !margin.is_finite() {
             return Ok(false);
@@ -90,5 +91,5 @@ fn reach<V: Vector>(bodies: &Bodies<V>, row: usize) -> f64 {
         return *bodies.radii.get(row);
     }
     let Aabb { min, max } = extent(bodies, row);
-    larger(largest(min), largest(max))
+    greater(largest(min), largest(max))
 }

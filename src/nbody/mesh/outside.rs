@@ -5,7 +5,7 @@
 //! and the same weights carry the proxies' field back to the nodes, which keeps momentum.
 
 use super::Layout;
-use crate::error::{Result, reserve, resize};
+use crate::error::{Result, push, resize};
 use crate::nbody::direct::Direct;
 use crate::nbody::{Cloud, Kernel, Tree};
 use bytemuck::cast_slice_mut;
@@ -198,8 +198,7 @@ impl Cutter {
             }
         }
         if count == 0 {
-            reserve(tiles, 1)?;
-            tiles.push(tile);
+            push(tiles, tile)?;
             return Ok(());
         }
         let first = (len / 2).next_multiple_of(self.finest);

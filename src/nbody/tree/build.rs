@@ -7,7 +7,8 @@
 use super::cell::{Cell, SOURCES, TRACERS};
 use super::job::MAX_LEAF;
 use super::point::Point;
-use crate::error::{Result, reserve, resize};
+use crate::error::{Result, push, reserve, resize};
+use crate::math::lanes::ROUNDER;
 use bytemuck::cast;
 use std::ops::Range;
 use wide::i32x4;
@@ -76,8 +77,7 @@ impl Builder {
                 self.add_pair(cells, index, [range.start, range.start + half, range.end], floor)?;
             } else {
                 cells[index].count = 1;
-                reserve(&mut self.twins, 1)?;
-                self.twins.push(range);
+                push(&mut self.twins, range)?;
             }
             index += 1;
         }
@@ -253,8 +253,7 @@ fn place(
     }
     let bits = (UNSORTED - INDEX_BITS) / dimensions as u32;
     let scale = (f64::from(1 << bits) - 1.0) / side;
-    // Adding 2⁵² leaves a number, rounded to a whole one, in the low bits of the sum.
-    let round = Point::new(glam::DVec3::splat(4_503_599_627_370_496.0), 0.0);
+    let round = Point::new(glam::DVec3::splat(ROUNDER), 0.0);
     let table = &SPREAD[dimensions - 2];
     let spread = |value: u64| {
         let part = |bits: u32| u64::from(table[bits as usize & 1023]);

@@ -1,8 +1,9 @@
 //! Decides whether two cells are far enough apart to act through their series.
 //!
 //! The error of a pair is about `pull / (s·gap) · θ^order`, with `s` the softened distance,
-//! `gap` that between their surfaces, and `θ` the sum of the radii over `s`. It is held to a fraction of the field where it acts, so light cells
-//! meet at wide angles and heavy ones at narrow (after Dehnen 2014, doi:10.1186/s40668-014-0001-7).
+//! `gap` that between their surfaces, and `θ` the sum of the radii over `s`. It is held to a
+//! fraction of the field where it acts, so light cells meet at wide angles and heavy ones at narrow
+//! (after Dehnen 2014, doi:10.1186/s40668-014-0001-7).
 
 use super::cell::Cell;
 use super::job::Job;

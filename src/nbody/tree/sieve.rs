@@ -77,6 +77,7 @@ impl Sieve {
                     cells,
                     cell,
                     &candidates.to_array()[..len],
+                    // A copy made here lets the original stay in registers.
                     Verdicts { ..verdicts },
                     &mut self.lopsided,
                 );

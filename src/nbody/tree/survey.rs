@@ -5,7 +5,7 @@ use super::cell::{Cell, ROOTS, SOURCES, Summary};
 use super::job::Job;
 use super::level::{Level, OCTAVE, from_level, level};
 use super::point::Point;
-use crate::error::{Result, reserve};
+use crate::error::{Result, push};
 use crate::math::lanes::greater;
 use glam::DVec3;
 
@@ -48,8 +48,7 @@ impl Survey {
             if is_top && cell.count > 0 && (cell.count <= district || cell.is_leaf()) {
                 let at = bodies[(cell.start + cell.count / 2) as usize].vector();
                 let field = self.probe(job, cells, summaries, bodies, at);
-                reserve(&mut self.probes, 1)?;
-                self.probes.push(Probe { cell: index as u32, count: cell.count, field });
+                push(&mut self.probes, Probe { cell: index as u32, count: cell.count, field })?;
             }
         }
         self.floor = self.median() - level(10.0);

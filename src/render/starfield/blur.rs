@@ -1,5 +1,6 @@
 //! Gaussian blurs of grids whose cells hold four channels.
 
+use crate::math::quick::exponential;
 use wide::f32x4;
 
 /// The most cells that a blur reaches to either side.
@@ -24,7 +25,7 @@ impl Bell {
         } else {
             let reach = ((2.4 * variance.sqrt() + 0.5) as usize).min(MAX_REACH);
             for (offset, weight) in weights[..=reach].iter_mut().enumerate() {
-                *weight = libm::expf(-0.5 * (offset * offset) as f32 / variance);
+                *weight = exponential(-0.5 * (offset * offset) as f32 / variance);
             }
             reach
         };

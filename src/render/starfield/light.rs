@@ -7,7 +7,7 @@ use super::{Disc, EXPOSURE};
 use crate::bodies::PackedStar;
 use crate::error::Result;
 use crate::math::lanes::{all, nearest};
-use crate::math::power;
+use crate::math::quick::power;
 use crate::render::world::{BLOCK, Projected, World};
 use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
 use wide::{f32x4, i8x32, i32x4, u32x4};

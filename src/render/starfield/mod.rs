@@ -18,7 +18,7 @@ use super::world::World;
 use crate::bodies::{Color, PackedStar};
 use crate::error::{Result, reserve, resize};
 use crate::galaxy::{Members, Sighting};
-use crate::math::power;
+use crate::math::quick::power;
 use blur::Bell;
 use enlarge::Enlarger;
 use glam::{Vec2, vec2};

@@ -2,7 +2,7 @@
 
 use crate::bodies::PackedStar;
 use crate::math::lanes::{high_words, low_words};
-use crate::math::power;
+use crate::math::quick::{exponential, power};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, i32x4, u32x4};
 
@@ -69,7 +69,7 @@ impl Ring {
             old: (gold + (blue - gold) * (squared / (squared + 1.69))) * brightness,
             young: thrice(fertility * brightness),
             nebula: fertility * fade / (1.0 + squared / 12.0),
-            threshold: FAINTEST_POINT * (3.2 + 48.0 * libm::expf(-0.8 * radius)),
+            threshold: FAINTEST_POINT * (3.2 + 48.0 * exponential(-0.8 * radius)),
         }
     }
 }
@@ -91,7 +91,7 @@ impl Palette {
         }
         for (step, youth) in palette.youths.iter_mut().enumerate() {
             let age = (step << AGE_BITS) as f32 * PackedStar::TICK as f32;
-            let dust = libm::expf(-age / 0.6);
+            let dust = exponential(-age / 0.6);
             let giants = 6.0 * dust * dust * (age / 0.02).min(1.0);
             *youth = f32x4::new([0.36 * giants, 0.62 * giants, giants, dust]);
         }

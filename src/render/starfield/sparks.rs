@@ -4,8 +4,9 @@
 //! Light `p` on a backdrop of `veil` adds `p / (p + veil)` of white, which follows the tone curve.
 
 use super::grid::Grid;
-use crate::error::{Result, reserve, resize};
+use crate::error::{Result, push, resize};
 use crate::math::lanes::{all, nearest};
+use crate::math::quick::exponential;
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
 
@@ -115,7 +116,7 @@ impl Backdrop<'_> {
 fn stamp_at(place: usize) -> Stamp {
     let weight = |pixel: usize, step: usize| {
         let offset = pixel as f32 - 0.5 - (step as f32 + 0.5) / STEPS as f32;
-        libm::expf(-0.5 * offset * offset / (POINT_SPREAD * POINT_SPREAD))
+        exponential(-0.5 * offset * offset / (POINT_SPREAD * POINT_SPREAD))
     };
     let mut stamp = [[[0; 4]; 4]; 3];
     for (index, pixel) in stamp.as_flattened_mut().iter_mut().enumerate() {
@@ -145,11 +146,7 @@ impl Sparks {
     pub fn add_point(&mut self, spark: Spark) -> Result<()> {
         if spark.fits((self.width, self.height)) && self.points_left > 0 {
             self.points_left -= 1;
-            let points = &mut self.bands[spark.pixel().1 / BAND].points;
-            if points.len() == points.capacity() {
-                reserve(points, BAND)?;
-            }
-            points.push(spark);
+            push(&mut self.bands[spark.pixel().1 / BAND].points, spark)?;
         }
         Ok(())
     }
@@ -157,9 +154,7 @@ impl Sparks {
     pub fn add_knot(&mut self, spark: Spark, spread: f32) -> Result<()> {
         if spark.fits((self.width, self.height)) && self.knot_area_left > 0.0 {
             self.knot_area_left -= 20.0 * spread * spread;
-            let knots = &mut self.bands[spark.pixel().1 / BAND].knots;
-            reserve(knots, 1)?;
-            knots.push((spark, spread));
+            push(&mut self.bands[spark.pixel().1 / BAND].knots, (spark, spread))?;
         }
         Ok(())
     }
