@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { pack, unpack } from "./pack.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -37,6 +37,17 @@ const styleAsText = {
   },
 };
 
+/** The bindings are always handed a compiled module. At the mere name of these, Node loads fetch. */
+const neverFetch = {
+  name: "bindings",
+  setup(plugin) {
+    plugin.onLoad({ filter: /bindings.starwheel\.js$/ }, async ({ path }) => {
+      const define = { Request: "undefined", Response: "undefined" };
+      return { contents: (await transform(readFileSync(path), { define })).code };
+    });
+  },
+};
+
 /** A plugin that answers imports of `name` with `contents`. */
 function virtualModule(name, contents, loader) {
   const filter = new RegExp(`^${name}$`);
@@ -53,7 +64,12 @@ function bundleLibrary(plugins, options) {
   const unpacker = quick ? "" : toLetters(readFileSync("target/bindings/unpack.wasm"));
   return build({
     ...common,
-    plugins: [virtualModule("embedded:unpacker", unpacker, "text"), styleAsText, ...plugins],
+    plugins: [
+      virtualModule("embedded:unpacker", unpacker, "text"),
+      styleAsText,
+      neverFetch,
+      ...plugins,
+    ],
     ...options,
   });
 }
