@@ -35,6 +35,13 @@ function gas(count) {
   return { balls, width, height: width, gravity: 0, restitution: 1 };
 }
 
+/** The same gas, with its balls listed in a random order. Memory is then read at its worst. */
+function shuffledGas(count) {
+  const [scene, random] = [gas(count), randomNumbers()];
+  const ranked = scene.balls.map((ball) => ({ ball, rank: random() }));
+  return { ...scene, balls: ranked.sort((a, b) => a.rank - b.rank).map(({ ball }) => ball) };
+}
+
 /** A loose grid of balls over a box in which they lie 40 deep. */
 function pit(count) {
   const random = randomNumbers();
@@ -228,5 +235,6 @@ export default {
   "gas of 10,000": besidePeers("gas", gas, gasQuality, { lead: 5, calls: 40 }),
   "pit of 10,000": besidePeers("pit", pit, pitQuality, { lead: 2.5, calls: 12 }),
   "gas of 100,000": tenTimesAsMany("gas", gas, gasQuality, 50),
+  "shuffled gas": tenTimesAsMany("shuffled gas", shuffledGas, gasQuality, 50),
   "pit of 100,000": tenTimesAsMany("pit", pit, pitQuality, 20),
 };

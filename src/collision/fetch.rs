@@ -4,6 +4,7 @@
 //! reads at once, where the real work would wait for each in turn. Nothing here changes a result.
 
 use super::Flight;
+use super::mover::Mover;
 use crate::bodies::Bodies;
 use crate::math::Vector;
 use std::hint::black_box;
@@ -20,6 +21,17 @@ pub(super) fn bodies<V: Vector>(bodies: &Bodies<V>, flight: &Flight<V>, rows: &[
     }
     for column in [Some(&bodies.masses[..]), bodies.radii.values()].into_iter().flatten() {
         rows.iter().for_each(|&row| sum ^= column[row as usize].to_bits());
+    }
+    black_box(sum);
+}
+
+/// Reads what a test of these pairs will of their second bodies.
+#[inline(never)]
+pub(super) fn movers<V: Vector>(movers: &[Mover<V>], pairs: &[[u32; 2]]) {
+    let mut sum = 0;
+    for &[_, slot] in pairs {
+        let Mover { start, slope, size, mass, coasts, .. } = &movers[slot as usize];
+        sum ^= (start[0] + slope[V::DIM - 1] + size + mass).to_bits() ^ u64::from(*coasts);
     }
     black_box(sum);
 }

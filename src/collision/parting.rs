@@ -41,7 +41,8 @@ impl<V: Vector> Stage<'_, V> {
             return Some(self.wall_pair(a, key.side as Side))
                 .filter(|_| (key.side as usize) < 2 * V::DIM);
         }
-        let mut pair = self.pair(a as u32, b as u32, [0; 3])?;
+        let (a, b) = (a as u32, b as u32);
+        let mut pair = self.can_meet(a, b).then(|| self.pair(a, b, [0; 3]))?;
         let offset = self.offset(pair, self.flight.dt);
         for axis in (0..V::DIM).filter(|&axis| self.walls.period[axis] > 0.0) {
             pair.image[axis] = (0.5 - offset[axis] / self.walls.period[axis]).floor() as i8;

@@ -76,20 +76,25 @@ impl<'a, V: Vector> Stage<'a, V> {
         self.order.rows.len()
     }
 
-    /// Two bodies as a pair, if they can meet. `image` carries `b`.
+    /// Whether two slots hold different bodies that heed each other, and are not both fixed.
     #[inline(always)]
-    pub fn pair(&self, a: u32, b: u32, image: [i8; 3]) -> Option<Pair> {
+    pub fn can_meet(&self, a: u32, b: u32) -> bool {
         let (first, second) = (&self.movers[a as usize], &self.movers[b as usize]);
-        let pair = if first.id < second.id {
-            Pair { a, b, image, poised: false }
-        } else {
-            Pair { a: b, b: a, image: image.map(|turns| -turns), poised: false }
-        };
         let fixed = first.is_fixed() && second.is_fixed();
         let [first, second] = [first, second].map(|mover| self.bodies.filters.get(mover.row()));
         let agree =
             first.collides_with & second.layer != 0 && second.collides_with & first.layer != 0;
-        (a != b && agree && !fixed).then_some(pair)
+        a != b && agree && !fixed
+    }
+
+    /// Two bodies as a pair. `image` carries `b`.
+    #[inline(always)]
+    pub fn pair(&self, a: u32, b: u32, image: [i8; 3]) -> Pair {
+        if self.movers[a as usize].id < self.movers[b as usize].id {
+            Pair { a, b, image, poised: false }
+        } else {
+            Pair { a: b, b: a, image: image.map(|turns| -turns), poised: false }
+        }
     }
 
     pub fn wall_pair(&self, slot: usize, side: Side) -> Pair {

@@ -27,7 +27,8 @@ impl<V: Vector> Search<V> {
         let clear = stage.tile.map_or(room, |tile| tile.intersection(&room));
         let plain = bodies.filters.values().is_none() && bodies.solids.values().is_none();
         for (slot, &row) in stage.order.rows.iter().enumerate() {
-            if slot % BATCH == 0 {
+            // A tile's rows ascend, and the processor fetches those ahead by itself.
+            if slot % BATCH == 0 && stage.tile.is_none() {
                 fetch::bodies(bodies, &flight, &stage.order.rows[slot..count.min(slot + BATCH)]);
             }
             let mover = Mover::launch(bodies, &flight, row as usize);
@@ -44,7 +45,7 @@ impl<V: Vector> Search<V> {
                 self.watch(stage, slot as u32, &aabb.union(&track))?;
             }
             // A flight that ran away is reported after the step.
-            if is_in_range(&aabb) && (plain || can_meet(stage, slot)) {
+            if is_in_range(&aabb) && (plain || is_tangible(stage, slot)) {
                 self.file(slot, aabb, mover.size > 0.0)?;
                 hull = hull.union(&aabb);
             }
@@ -88,7 +89,7 @@ impl<V: Vector> Search<V> {
 
 /// Whether a body is on any layer, meets any, and has anything solid.
 #[inline(never)]
-fn can_meet<V: Vector>(stage: &Stage<V>, slot: usize) -> bool {
+fn is_tangible<V: Vector>(stage: &Stage<V>, slot: usize) -> bool {
     let row = stage.movers[slot].row();
     let (filter, solid) = (stage.bodies.filters.get(row), stage.bodies.solids.get(row).as_deref());
     filter.layer != 0

@@ -5,7 +5,7 @@ mod pairs;
 
 use super::broad::{Aabb, Entry, Index};
 use super::stage::{Pair, Stage};
-use crate::error::{Result, reserve};
+use crate::error::{Result, push, reserve};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
 
@@ -70,8 +70,7 @@ impl<V: Vector> Search<V> {
     #[inline(always)]
     fn watch(&mut self, stage: &Stage<V>, slot: u32, aabb: &Aabb<V>) -> Result<()> {
         if stage.tile.is_some_and(|tile| !tile.contains(aabb)) {
-            reserve(&mut self.leavers, 1)?;
-            self.leavers.push(Entry::new(*aabb, slot));
+            push(&mut self.leavers, Entry::new(*aabb, slot))?;
         }
         Ok(())
     }
@@ -149,8 +148,8 @@ impl<V: Vector> Search<V> {
                     reserve(pairs, slots.len())?;
                 }
                 for &other in slots {
-                    if let Some(pair) = stage.pair(slot, other, image) {
-                        pairs.push(pair);
+                    if stage.can_meet(slot, other) {
+                        pairs.push(stage.pair(slot, other, image));
                     }
                 }
             }

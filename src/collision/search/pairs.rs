@@ -1,6 +1,7 @@
 //! Lists the pairs whose free flights come near each other.
 
 use super::{Filed, Search};
+use crate::collision::fetch::{self, BATCH};
 use crate::collision::mover::{SLOP, stay_clear};
 use crate::collision::stage::Stage;
 use crate::error::{Error, Result, reserve};
@@ -11,6 +12,8 @@ use crate::math::Vector;
 const TRUSTED_PER_BODY: usize = 12;
 /// Overlaps between bodies that cannot meet, such as those on other layers, in one step.
 const MOST_IGNORED: usize = 12 * MAX_CONTACTS;
+/// So many pairs at once are one body's, with others from all over memory.
+const CROWD: usize = 1 << 13;
 
 type ImageSink<'a> = dyn FnMut(&[[u32; 2]], [i8; 3]) -> Result<()> + 'a;
 
@@ -34,11 +37,14 @@ impl<V: Vector> Search<V> {
         let take: &mut ImageSink = &mut |batch, image| {
             let (listing, carry) = (found <= room, stage.carry(image));
             reserve(&mut pairs, if listing { batch.len() } else { 0 })?;
-            for &slots in batch.iter().filter(|&&slots| !pass_by(stage, slots, carry)) {
-                if let Some(pair) = stage.pair(slots[0], slots[1], image) {
+            for (place, &[a, b]) in batch.iter().enumerate() {
+                if batch.len() > CROWD && place % BATCH == 0 {
+                    fetch::movers(stage.movers, &batch[place..batch.len().min(place + BATCH)]);
+                }
+                if !pass_by(stage, [a, b], carry) && stage.can_meet(a, b) {
                     found += 1;
                     if listing {
-                        pairs.push(pair);
+                        pairs.push(stage.pair(a, b, image));
                     }
                 }
             }
