@@ -66,6 +66,9 @@ pub use simulation::{
     AnySimulation, BodyChanges, Diagnostics, NewBodies, Simulation, Simulation2, Simulation3, View,
 };
 
+#[cfg(all(test, target_arch = "wasm32"))]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
 // Has the manual's example run with the doc tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
