@@ -156,7 +156,8 @@ case "$command" in
   soak)
     build_web release
     need_browsers
-    cargo test --release --tests -- --ignored
+    # Tests unwind, and a second build of the library that aborts would have the same file names.
+    CARGO_PROFILE_RELEASE_PANIC=unwind cargo test --release --tests -- --ignored --nocapture
     node_test tests/soak/*.mjs
     ;;
   fuzz)
