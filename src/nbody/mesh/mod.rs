@@ -67,6 +67,13 @@ impl Mesh {
     /// Puts the bodies on the nodes of `layout`, and returns how many lie outside.
     pub fn deposit(&mut self, cloud: &Cloud, layout: &Layout) -> Result<usize> {
         let [width, height] = layout.shape();
+        if width * height > self.density.capacity() {
+            // Growing each buffer in turn would double it, and leave its old place unused.
+            *self = Self {
+                spectra: self.spectra.take().filter(|s| s.shape == [width, height]),
+                ..Self::default()
+            };
+        }
         (self.layout, self.locator) = (*layout, Locator::new(layout));
         self.outside.indices.clear();
         resize(&mut self.density, width * height, 0.0)?;
