@@ -1,8 +1,8 @@
 //! Draws the bodies that are not stars: discs, balls, boxes, segments and masks.
 
-use super::Frame;
 use super::canvas::{Canvas, Paint};
-use super::specks::Specks;
+use super::frame::Frame;
+use super::point_splats::PointSplats;
 use super::world::{BLOCK, Projected};
 use crate::bodies::Color;
 use crate::bodies::shape::{Bitmap, Solid};
@@ -12,15 +12,15 @@ use bytemuck::cast_slice_mut;
 use glam::{DVec2, DVec3, dvec2};
 use std::ops::Range;
 
-/// Among more bodies than this, those no larger than a pixel are drawn as specks.
-const CROWD: usize = 4_000;
+/// Among more bodies than this, those no larger than a pixel are splatted.
+const SPLAT_ABOVE: usize = 4_000;
 /// That size, as a radius in CSS pixels.
-const SPECK: f64 = 0.75;
+const POINT_RADIUS: f64 = 0.75;
 
 /// The buffers for drawing bodies.
 #[derive(Default)]
 pub(super) struct BodyPainter {
-    specks: Specks,
+    splats: PointSplats,
     /// The rows that are drawn one by one, each under a key that sorts it from far to near.
     queue: Vec<u64>,
 }
@@ -33,71 +33,74 @@ impl BodyPainter {
         runs: &[Range<usize>],
         canvas: &mut Canvas,
     ) -> Result<()> {
-        let Frame { subject, lens, style, .. } = frame;
+        let Frame { scene, projection, style, .. } = frame;
         let count: usize = runs.iter().map(|rows| rows.len()).sum();
         // The more bodies, the smaller the dots that stand for them.
-        let usual =
-            if count > CROWD { SPECK } else { (3.6 - 0.3 * libm::log(count as f64)).min(3.0) };
+        let usual = if count > SPLAT_ABOVE {
+            POINT_RADIUS
+        } else {
+            (3.6 - 0.3 * libm::log(count as f64)).min(3.0)
+        };
         let least = frame.view.min_pixel_radius.unwrap_or(usual);
         self.queue.clear();
-        if count > CROWD && least <= SPECK {
-            self.draw_specks(frame, runs, count, canvas)?;
+        if count > SPLAT_ABOVE && least <= POINT_RADIUS {
+            self.splat_points(frame, runs, count, canvas)?;
         } else {
             reserve(&mut self.queue, count)?;
             self.queue.extend(runs.iter().cloned().flatten().map(|row| row as u64));
         }
 
-        let near = lens.near() / frame.fit.depth();
-        let nearness = |row: usize| (subject.world.position(row) - lens.center).dot(near);
-        if subject.dimensions == 3 {
+        let near = projection.toward_viewer() / frame.fit.depth();
+        let nearness = |row: usize| (scene.world.position(row) - projection.center).dot(near);
+        if scene.dimensions == 3 {
             for entry in &mut self.queue {
                 *entry |= ordered_bits(nearness(*entry as usize)) & !u64::from(u32::MAX);
             }
             self.queue.sort_unstable();
         }
         for row in self.queue.iter().map(|&entry| entry as u32 as usize) {
-            let mut paint = style.body(subject, row);
-            if subject.dimensions == 3 {
-                let haze = 0.1 - 0.25 * nearness(row);
-                paint = paint.toward(Paint::new(style.background), haze.clamp(0.0, 0.5));
+            let mut paint = style.paint_of(scene, row);
+            if scene.dimensions == 3 {
+                let fog = 0.1 - 0.25 * nearness(row);
+                paint = paint.toward(Paint::new(style.background), fog.clamp(0.0, 0.5));
             }
             draw_body(frame, row, least * style.pixel, paint, canvas);
         }
         Ok(())
     }
 
-    /// Draws the specks, and queues the rest.
-    fn draw_specks(
+    /// Splats the bodies that are smaller than a pixel, and queues the rest.
+    fn splat_points(
         &mut self,
         frame: &Frame,
         runs: &[Range<usize>],
         count: usize,
         canvas: &mut Canvas,
     ) -> Result<()> {
-        let Frame { subject, lens, style, .. } = frame;
-        let differ = subject.colors.values().is_some() || subject.charges.values().is_some();
-        let have_size = subject.radii.values().is_some() || subject.solids.values().is_some();
-        let largest = SPECK * style.pixel / lens.scale;
-        // Nothing may fail once specks have been added, or they would be left for the next picture.
+        let Frame { scene, projection, style, .. } = frame;
+        let differ = scene.colors.values().is_some() || scene.charges.values().is_some();
+        let have_size = scene.radii.values().is_some() || scene.solids.values().is_some();
+        let largest = POINT_RADIUS * style.pixel / projection.scale;
+        // Nothing may fail once points have been added, or they would be left for the next picture.
         reserve(&mut self.queue, if have_size { count } else { 0 })?;
-        self.specks.start(canvas, count, differ)?;
+        self.splats.start(canvas, count, differ)?;
         let mut block = Projected::default();
         for rows in runs.iter().flat_map(|run| {
             run.clone().step_by(BLOCK).map(|start| start..run.end.min(start + BLOCK))
         }) {
-            subject.world.project(rows.clone(), lens, &mut block);
+            scene.world.project(rows.clone(), projection, &mut block);
             let places: &mut [f32] = cast_slice_mut(&mut block.x);
             for (row, x) in rows.clone().zip(places).take_while(|_| have_size) {
-                if *subject.radii.get(row) > largest || subject.solids.get(row).is_some() {
+                if *scene.radii.get(row) > largest || scene.solids.get(row).is_some() {
                     self.queue.push(row as u64);
                     *x = f32::NAN;
                 }
             }
-            let paint = |index| style.body(subject, rows.start + index);
-            self.specks.add(&block, differ.then_some(&paint));
+            let paint = |index| style.paint_of(scene, rows.start + index);
+            self.splats.add(&block, differ.then_some(&paint));
         }
         if self.queue.len() < count {
-            self.specks.finish(style.ink, style.dense, canvas);
+            self.splats.finish(style.body, style.dense, canvas);
         }
         Ok(())
     }
@@ -105,23 +108,23 @@ impl BodyPainter {
 
 /// `least` is the least radius, in pixels.
 fn draw_body(frame: &Frame, row: usize, least: f64, paint: Paint, canvas: &mut Canvas) {
-    let Frame { subject, lens, style, .. } = frame;
-    let center = lens.project(subject.world.position(row));
-    let is_flat = subject.dimensions == 2;
-    let stretch = |offset: DVec2| lens.stretch(offset.extend(0.0));
-    match subject.solids.get(row).as_deref() {
+    let Frame { scene, projection, style, .. } = frame;
+    let center = projection.project(scene.world.position(row));
+    let is_flat = scene.dimensions == 2;
+    let stretch = |offset: DVec2| projection.project_vector(offset.extend(0.0));
+    match scene.solids.get(row).as_deref() {
         None => {
-            let radius = (subject.radii.get(row) * lens.scale).max(least);
+            let radius = (scene.radii.get(row) * projection.scale).max(least);
             if is_flat || radius < 4.0 * style.pixel {
                 canvas.disc(center, radius, paint);
             } else {
                 canvas.ball(center, radius, paint);
             }
-            draw_sign(*subject.charges.get(row), center, radius, style.pixel, canvas);
+            draw_sign(*scene.charges.get(row), center, radius, style.pixel, canvas);
         }
         Some(Solid::Box(size)) if is_flat => {
-            let half =
-                (size.to::<DVec2>() * (0.5 * lens.scale)).max(DVec2::splat(least.min(style.pixel)));
+            let half = (size.to::<DVec2>() * (0.5 * projection.scale))
+                .max(DVec2::splat(least.min(style.pixel)));
             canvas.rectangle(center - half, center + half, paint);
         }
         Some(Solid::Box(size)) => {
@@ -151,10 +154,13 @@ fn draw_sign(charge: f64, center: DVec2, radius: f64, pixel: f64, canvas: &mut C
 /// Draws the three faces that the viewer sees.
 #[inline(never)]
 fn draw_cuboid(frame: &Frame, center: DVec2, half: DVec3, paint: Paint, canvas: &mut Canvas) {
-    let lens = frame.lens;
+    let projection = frame.projection;
     // Each edge leads from the middle toward the viewer's side.
-    let edges = [0, 1, 2]
-        .map(|axis| lens.stretch(DVec3::unit(axis) * half[axis].copysign(lens.near()[axis])));
+    let edges = [0, 1, 2].map(|axis| {
+        projection.project_vector(
+            DVec3::unit(axis) * half[axis].copysign(projection.toward_viewer()[axis]),
+        )
+    });
     for (axis, shadow) in [0.4, 0.22, 0.0].into_iter().enumerate() {
         let (middle, first, second) =
             (center + edges[axis], edges[(axis + 1) % 3], edges[(axis + 2) % 3]);
@@ -170,7 +176,7 @@ fn draw_cuboid(frame: &Frame, center: DVec2, half: DVec3, paint: Paint, canvas: 
 #[inline(never)]
 fn draw_mask(bitmap: &Bitmap, origin: DVec2, step: DVec2, paint: Paint, canvas: &mut Canvas) {
     let end = origin + step * dvec2(bitmap.width as f64, bitmap.height as f64);
-    let (columns, rows) = canvas.claim(origin.min(end), origin.max(end));
+    let (columns, rows) = canvas.clip(origin.min(end), origin.max(end));
     // The two pixels of the mask under a pixel's sides, and how much of it the first one covers.
     let straddle = |pixel: usize, origin: f64, step: f64| {
         let (a, b) = ((pixel as f64 - origin) / step, (pixel as f64 + 1.0 - origin) / step);

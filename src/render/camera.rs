@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, dvec2, dvec3};
 
 /// A parallel projection onto some grid of pixels or cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Lens {
+pub(super) struct Projection {
     pub center: DVec3,
     /// Where the centre falls.
     pub middle: DVec2,
@@ -17,20 +17,20 @@ pub(super) struct Lens {
     pub scale: f64,
 }
 
-impl Lens {
+impl Projection {
     /// The screen's step for a step in the world.
     #[inline]
-    pub fn stretch(&self, offset: DVec3) -> DVec2 {
+    pub fn project_vector(&self, offset: DVec3) -> DVec2 {
         dvec2(offset.dot(self.right), offset.dot(self.down)) * self.scale
     }
 
     #[inline]
     pub fn project(&self, point: DVec3) -> DVec2 {
-        self.stretch(point - self.center) + self.middle
+        self.project_vector(point - self.center) + self.middle
     }
 
     /// The unit vector that points at the viewer.
-    pub fn near(&self) -> DVec3 {
+    pub fn toward_viewer(&self) -> DVec3 {
         self.down.cross(self.right)
     }
 
@@ -44,7 +44,7 @@ impl Lens {
 /// [`Screen`](super::Screen) that was asked for, from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    pub(super) lens: Lens,
+    pub(super) projection: Projection,
     dimensions: usize,
     y_down: bool,
     azimuth: f64,
@@ -64,29 +64,31 @@ impl Camera {
         } else {
             (DVec3::X, DVec3::Y)
         };
+        debug_assert!(right.is_normalized() && up.is_normalized() && right.dot(up).abs() < 1e-9);
         let down = if y_down { up } else { -up };
-        let lens = Lens { center: DVec3::ZERO, middle: DVec2::ZERO, right, down, scale: 1.0 };
-        Self { lens, dimensions, y_down, azimuth, elevation }
+        let projection =
+            Projection { center: DVec3::ZERO, middle: DVec2::ZERO, right, down, scale: 1.0 };
+        Self { projection, dimensions, y_down, azimuth, elevation }
     }
 
     /// Centres a screen of `size` on `center`, as close as shows all of `extent`.
     pub(super) fn framing(mut self, center: DVec3, extent: DVec2, size: DVec2) -> Self {
         // Within these limits the square of any distance on screen is finite.
         let scale = (size / extent).min_element().clamp(1e-80, 1e80);
-        self.lens = Lens { center, middle: size / 2.0, scale, ..self.lens };
+        self.projection = Projection { center, middle: size / 2.0, scale, ..self.projection };
         self
     }
 
     /// The point of the world under a pixel. In 3D it is as far away as the view's centre.
     pub fn to_world(&self, x: f64, y: f64) -> Coords {
-        let Lens { center, middle, right, down, scale } = self.lens;
+        let Projection { center, middle, right, down, scale } = self.projection;
         let offset = (dvec2(x, y) - middle) / scale;
         Coords::from_3d(center + right * offset.x + down * offset.y, self.dimensions)
     }
 
     /// Where a point of the world is drawn.
     pub fn to_screen(&self, point: impl Into<Coords>) -> DVec2 {
-        self.lens.project(point.into().to())
+        self.projection.project(point.into().to())
     }
 
     /// The view that gives this camera, with its `center`, `width` and `yDown`, and in 3D its
@@ -94,8 +96,8 @@ impl Camera {
     pub fn view(&self) -> View {
         let in_3d = |angle| (self.dimensions == 3).then_some(angle);
         View::default()
-            .center(Coords::from_3d(self.lens.center, self.dimensions))
-            .width(2.0 * self.lens.middle.x / self.lens.scale)
+            .center(Coords::from_3d(self.projection.center, self.dimensions))
+            .width(2.0 * self.projection.middle.x / self.projection.scale)
             .y_down(self.y_down)
             .azimuth(in_3d(self.azimuth))
             .elevation(in_3d(self.elevation))

@@ -14,7 +14,7 @@ const MAX_OVERDRAW: usize = 40;
 /// Pixels of work allowed besides, so that a small picture can still hold many small shapes.
 const SPARE_WORK: usize = 30_000_000;
 
-/// A colour and how much of it to lay on.
+/// A colour and its opacity.
 #[derive(Clone, Copy)]
 pub(super) struct Paint {
     /// Opaque RGBA, as it lies in the buffer.
@@ -33,7 +33,7 @@ impl Paint {
         Self { opacity: self.opacity * share, ..self }
     }
 
-    /// This paint with `share` of `other`'s colour stirred in.
+    /// This paint with `share` of `other`'s colour mixed in.
     pub fn toward(self, other: Self, share: f64) -> Self {
         Self { pixel: mix(self.pixel, other.pixel, (share * 256.0) as u32), ..self }
     }
@@ -59,6 +59,7 @@ impl Paint {
 #[inline]
 pub(super) fn mix(from: u32, to: u32, share: u32) -> u32 {
     const EVEN: u32 = 0x00ff_00ff;
+    debug_assert!(share <= 256);
     let pair =
         |from: u32, to: u32| (from & EVEN) * (256 - share) + (to & EVEN) * share + 0x0080_0080;
     (pair(from, to) >> 8) & EVEN | pair(from >> 8, to >> 8) & !EVEN
@@ -88,6 +89,7 @@ pub(super) struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn new(pixels: &'a mut [u32], width: usize, height: usize) -> Self {
+        debug_assert!(pixels.len() >= width * height);
         Self { pixels, width, height, work_left: MAX_OVERDRAW * width * height + SPARE_WORK }
     }
 
@@ -95,18 +97,18 @@ impl<'a> Canvas<'a> {
         dvec2(self.width as f64, self.height as f64)
     }
 
-    fn afford(&mut self, work: usize) -> bool {
+    fn spend(&mut self, work: usize) -> bool {
         let enough = work <= self.work_left;
         self.work_left -= if enough { work } else { 0 };
         enough
     }
 
-    /// The columns and rows that a box touches; no rows if the frame cannot afford them.
+    /// The columns and rows that a box touches; no rows once the overdraw budget is spent.
     #[inline(never)]
-    pub fn claim(&mut self, min: DVec2, max: DVec2) -> (Range<usize>, Range<usize>) {
+    pub fn clip(&mut self, min: DVec2, max: DVec2) -> (Range<usize>, Range<usize>) {
         let columns = centers_within(min.x - 0.5, max.x + 0.5, self.width);
         let rows = centers_within(min.y - 0.5, max.y + 0.5, self.height);
-        let is_drawn = !columns.is_empty() && self.afford(columns.len() * rows.len());
+        let is_drawn = !columns.is_empty() && self.spend(columns.len() * rows.len());
         (columns, if is_drawn { rows } else { 0..0 })
     }
 
@@ -119,9 +121,9 @@ impl<'a> Canvas<'a> {
         // A disc narrower than a pixel keeps its area by growing faint.
         let paint = if radius < 0.5 { paint.faded(4.0 * radius * radius) } else { paint };
         let radius = radius.max(0.5);
-        let (columns, rows) = self.claim(center - radius, center + radius);
+        let (columns, rows) = self.clip(center - radius, center + radius);
         let (inner, outer) = ((radius - 0.5) * (radius - 0.5), (radius + 0.5) * (radius + 0.5));
-        // Across the rim, coverage is nearly linear in the squared distance, which needs no root.
+        // Across the edge, coverage is nearly linear in the squared distance, which needs no root.
         let slope = 0.5 / radius;
         let solid = paint.opacity as u32;
         for y in rows {
@@ -144,7 +146,7 @@ impl<'a> Canvas<'a> {
     #[inline(never)]
     pub fn ball(&mut self, center: DVec2, radius: f64, paint: Paint) {
         let shadow = Paint::new(Color::hex(0));
-        let (columns, rows) = self.claim(center - radius, center + radius);
+        let (columns, rows) = self.clip(center - radius, center + radius);
         for y in rows {
             for x in columns.clone() {
                 let offset = (dvec2(x as f64, y as f64) + 0.5 - center) / radius;
@@ -162,7 +164,7 @@ impl<'a> Canvas<'a> {
 
     /// A box along the axes.
     pub fn rectangle(&mut self, min: DVec2, max: DVec2, paint: Paint) {
-        let (columns, rows) = self.claim(min, max);
+        let (columns, rows) = self.clip(min, max);
         for y in rows {
             let paint = paint.faded(overlap(y, min.y, max.y).max(0.0));
             let row = self.row(y);
@@ -172,6 +174,7 @@ impl<'a> Canvas<'a> {
 
     /// A convex polygon of three or four corners, in either order.
     pub fn polygon(&mut self, corners: &[DVec2], paint: Paint) {
+        debug_assert!(matches!(corners.len(), 3 | 4));
         let turn = (corners[1] - corners[0]).perp_dot(corners[2] - corners[1]);
         if turn == 0.0 {
             return;
@@ -182,7 +185,7 @@ impl<'a> Canvas<'a> {
         });
         let min = corners.iter().copied().fold(DVec2::INFINITY, DVec2::min);
         let max = corners.iter().copied().fold(DVec2::NEG_INFINITY, DVec2::max);
-        let (columns, rows) = self.claim(min, max);
+        let (columns, rows) = self.clip(min, max);
         for y in rows {
             for x in columns.clone() {
                 let point = dvec2(x as f64, y as f64) + 0.5;
@@ -213,7 +216,7 @@ impl<'a> Canvas<'a> {
         let is_off = from.y.max(to.y) < -width || from.y.min(to.y) > breadth as f64 + width;
         if along.is_empty()
             || is_off
-            || !self.afford(along.len() * ((width + 2.0) as usize).min(breadth))
+            || !self.spend(along.len() * ((width + 2.0) as usize).min(breadth))
         {
             return;
         }

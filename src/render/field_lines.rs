@@ -1,9 +1,9 @@
 //! Draws the lines of a field, with arrows.
 
-use super::Frame;
 use super::canvas::Canvas;
+use super::frame::Frame;
+use super::scene_ref::SceneRef;
 use super::scenery::arrow;
-use super::subject::Subject;
 use crate::error::{Result, resize};
 use crate::fields::{self, FieldLineOptions, Region};
 use crate::forces::{Attractor, FieldKind, Force, Halo};
@@ -39,7 +39,7 @@ impl FieldLines {
     pub fn draw(&mut self, frame: &Frame, canvas: &mut Canvas) {
         let kind = frame.view.field_lines.and_then(|toggle| toggle.setting(|| usual_field(frame)));
         let Some(field) = kind
-            .map(|kind| (kind, [frame.subject.count, frame.subject.forces().count()]))
+            .map(|kind| (kind, [frame.scene.count, frame.scene.forces().count()]))
             .filter(|&field| self.refused != Some(field))
         else {
             return;
@@ -51,12 +51,12 @@ impl FieldLines {
     }
 
     fn update(&mut self, frame: &Frame, kind: FieldKind) -> Result<()> {
-        let (subject, corners) = (frame.subject, corners(frame));
-        let revisions = [subject.revision, subject.forces_revision];
+        let (scene, corners) = (frame.scene, corners(frame));
+        let revisions = [scene.revision, scene.forces_revision];
         let setting = Some(Setting { kind, revisions, corners });
-        if self.follow_sources(subject, kind)? || self.setting != setting {
-            let [min, max] = corners.map(|corner| Coords::from_3d(corner, subject.dimensions));
-            let (probe, region) = (subject.world.probe(kind)?, Region::new(min, max));
+        if self.follow_sources(scene, kind)? || self.setting != setting {
+            let [min, max] = corners.map(|corner| Coords::from_3d(corner, scene.dimensions));
+            let (probe, region) = (scene.world.probe(kind)?, Region::new(min, max));
             self.lines = fields::lines(&probe, &FieldLineOptions::new(), Some(region))?;
             self.setting = setting;
         }
@@ -64,7 +64,7 @@ impl FieldLines {
     }
 
     /// Notes where the bodies that may shape the field are, and says whether any has moved.
-    fn follow_sources(&mut self, subject: &Subject, kind: FieldKind) -> Result<bool> {
+    fn follow_sources(&mut self, scene: &SceneRef, kind: FieldKind) -> Result<bool> {
         let bodies_pull = |force: &Force| match force {
             Force::Gravity(_) => true,
             Force::Attractor(Attractor { body, .. }) | Force::Halo(Halo { body, .. }) => {
@@ -72,14 +72,14 @@ impl FieldLines {
             }
             _ => false,
         };
-        let all_count = kind == FieldKind::Gravity && subject.forces().any(bodies_pull);
-        let charges = subject.charges.values().filter(|_| kind == FieldKind::Electric);
-        let count = if all_count || charges.is_some() { subject.count } else { 0 };
+        let all_count = kind == FieldKind::Gravity && scene.forces().any(bodies_pull);
+        let charges = scene.charges.values().filter(|_| kind == FieldKind::Electric);
+        let count = if all_count || charges.is_some() { scene.count } else { 0 };
         resize(&mut self.sources, count, DVec3::ZERO)?;
         let mut has_moved = false;
         for (row, source) in self.sources.iter_mut().enumerate() {
             if charges.is_none_or(|charges| charges[row] != 0.0) {
-                let position = subject.world.stepped_position(row);
+                let position = scene.world.stepped_position(row);
                 has_moved |= std::mem::replace(source, position) != position;
             }
         }
@@ -89,7 +89,7 @@ impl FieldLines {
 
 /// The field that a scene most likely means by `fieldLines: true`.
 fn usual_field(frame: &Frame) -> FieldKind {
-    let kinds = frame.subject.forces().filter_map(|force| match force {
+    let kinds = frame.scene.forces().filter_map(|force| match force {
         Force::Electric(_) => Some(FieldKind::Electric),
         Force::Wire(_) | Force::Magnetic(_) => Some(FieldKind::Magnetic),
         _ => None,
@@ -100,19 +100,18 @@ fn usual_field(frame: &Frame) -> FieldKind {
 /// The box in which lines are traced. It does not follow the camera, or panning would move the
 /// lines. It is wide, since lines that leave the picture may come back.
 fn corners(frame: &Frame) -> [DVec3; 2] {
-    let Frame { subject, fit, .. } = frame;
-    let home = subject.view.center.map_or(fit.center, |center| center.to());
+    let Frame { scene, fit, .. } = frame;
+    let home = scene.view.center.map_or(fit.center, |center| center.to());
     let reach =
-        subject.view.width.unwrap_or(4.0 * fit.depth()).max(subject.view.height.unwrap_or(0.0))
-            * 2.0;
-    subject.corners().unwrap_or([home - reach, home + reach])
+        scene.view.width.unwrap_or(4.0 * fit.depth()).max(scene.view.height.unwrap_or(0.0)) * 2.0;
+    scene.corners().unwrap_or([home - reach, home + reach])
 }
 
 fn draw_line(frame: &Frame, line: &[DVec3], canvas: &mut Canvas) {
-    let Frame { lens, style, .. } = frame;
+    let Frame { projection, style, .. } = frame;
     let mut until_arrow = FIRST_ARROW * style.pixel;
     for pair in line.windows(2) {
-        let (from, to) = (lens.project(pair[0]), lens.project(pair[1]));
+        let (from, to) = (projection.project(pair[0]), projection.project(pair[1]));
         canvas.line(from, to, style.pixel, style.field.faded(0.6));
         let length = from.distance(to);
         if until_arrow < length {

@@ -1,7 +1,7 @@
 //! Chooses a camera for a view that does not say where to look, or how far.
 
-use super::camera::Lens;
-use super::subject::Subject;
+use super::camera::Projection;
+use super::scene_ref::SceneRef;
 use crate::forces::Force;
 use crate::galaxy::{Census, RIM, Sighting};
 use crate::math::Vector;
@@ -10,9 +10,9 @@ use glam::{DVec2, DVec3, dvec3};
 /// Room to spare around loose bodies, and around walls.
 const LOOSE_MARGIN: f64 = 1.3;
 const WALL_MARGIN: f64 = 1.04;
-/// Of more bodies than this, the outermost are not framed, since a few strays would shrink the
+/// Of more bodies than this, the outermost are not framed, since a few outliers would shrink the
 /// rest to a dot. About this many are looked at.
-const CROWD: usize = 1_000;
+const SAMPLE: usize = 1_000;
 
 /// A box of the world that holds what is worth seeing.
 #[derive(Clone, Copy)]
@@ -30,15 +30,15 @@ impl Fit {
 
     /// `None` if there is nothing to see.
     #[inline(never)]
-    pub fn of(subject: &Subject, census: &Census, galaxies: &[Sighting]) -> Option<Self> {
-        if let Some([min, max]) = subject.corners() {
+    pub fn of(scene: &SceneRef, census: &Census, galaxies: &[Sighting]) -> Option<Self> {
+        if let Some([min, max]) = scene.corners() {
             return Some(Self {
                 center: (min + max) / 2.0,
                 half: (max - min) / 2.0 * WALL_MARGIN,
                 has_corners: true,
             });
         }
-        let [mut min, mut max] = around_bodies(subject, census);
+        let [mut min, mut max] = around_bodies(scene, census);
         let mut include = |center: DVec3, radius: f64| {
             (min, max) = (min.min(center - radius), max.max(center + radius))
         };
@@ -48,7 +48,7 @@ impl Fit {
                 .into_iter()
                 .for_each(|center| include(center, galaxy.radius * RIM / LOOSE_MARGIN));
         }
-        for force in subject.forces() {
+        for force in scene.forces() {
             match force {
                 Force::Wire(wire) => include(wire.position.to(), 0.0),
                 Force::Attractor(well) if well.body.is_none() => {
@@ -57,7 +57,7 @@ impl Fit {
                 _ => {}
             }
         }
-        if subject.dimensions == 2 {
+        if scene.dimensions == 2 {
             (min.z, max.z) = (0.0, 0.0);
         }
         let (center, half) = ((min + max) / 2.0, (max - min) / 2.0 * LOOSE_MARGIN);
@@ -74,13 +74,13 @@ impl Fit {
     }
 
     /// The width and the height that show all of the box, with `center` in the middle.
-    pub fn extent(&self, lens: &Lens, center: DVec3) -> DVec2 {
+    pub fn extent(&self, projection: &Projection, center: DVec3) -> DVec2 {
         let reach = |axis: DVec3| {
             let along = self.half * axis.abs();
             (self.center - center).dot(axis).abs()
                 + if self.has_corners { along.element_sum() } else { Vector::length(along) }
         };
-        2.0 * DVec2::new(reach(lens.right), reach(lens.down))
+        2.0 * DVec2::new(reach(projection.right), reach(projection.down))
     }
 
     /// How far the box reaches toward the viewer.
@@ -90,15 +90,15 @@ impl Fit {
 }
 
 /// The corners of the box around the bodies that are not stars; inside out if there are none.
-fn around_bodies(subject: &Subject, census: &Census) -> [DVec3; 2] {
+fn around_bodies(scene: &SceneRef, census: &Census) -> [DVec3; 2] {
     let count: usize = census.others.iter().map(|rows| rows.len()).sum();
     let rows = census.others.iter().cloned().flatten();
     let boxes = rows
-        .step_by((count / CROWD).max(1))
-        .map(|row| subject.extent(row).map(|corner| subject.world.position(row) + corner));
+        .step_by((count / SAMPLE).max(1))
+        .map(|row| scene.extent(row).map(|corner| scene.world.position(row) + corner));
     let boxes: Vec<_> = boxes.collect();
-    let strays = if count > CROWD { boxes.len() / 50 } else { 0 };
-    // The greatest of the values that are left when the strays have been taken off the top.
+    let outliers = if count > SAMPLE { boxes.len() / 50 } else { 0 };
+    // The greatest of the values that are left when the outliers have been taken off the top.
     let outermost = |side: usize, sign: f64, axis: usize| {
         let below = |limit: f64| {
             boxes
@@ -107,7 +107,7 @@ fn around_bodies(subject: &Subject, census: &Census) -> [DVec3; 2] {
                 .filter(|&value| value < limit)
                 .reduce(f64::max)
         };
-        sign * (0..=strays)
+        sign * (0..=outliers)
             .fold(None, |most, _| below(most.unwrap_or(f64::INFINITY)).or(most))
             .unwrap_or(f64::NEG_INFINITY)
     };

@@ -18,12 +18,13 @@ mod camera;
 mod canvas;
 mod field_lines;
 mod fit;
+mod frame;
+mod point_splats;
+mod scene_ref;
 mod scenery;
 mod screen;
-mod specks;
 mod starfield;
 mod style;
-mod subject;
 mod trails;
 mod world;
 
@@ -36,29 +37,20 @@ use crate::math::Vector;
 use crate::simulation::{AnySimulation, Simulation, View};
 use crate::with_simulation;
 use bodies::BodyPainter;
-use camera::Lens;
 use canvas::Canvas;
 use field_lines::FieldLines;
 use fit::Fit;
+use frame::Frame;
 use glam::{DVec3, dvec2};
+use scene_ref::SceneRef;
 use starfield::{SPARE_PIXELS, Sky, Starfield};
 use style::Style;
-use subject::Subject;
-use trails::{MAX_TRAILS, Mark, Trails};
+use trails::{MAX_TRAILS, TrailPoint, Trails};
 
 /// Seconds on screen for which a trail lasts, unless the view gives its length.
 const TRAIL_SECONDS: f64 = 6.0;
 /// Seconds on screen for one step, unless the view gives a `timeScale`.
 const TICK: f64 = 0.025;
-
-/// What every layer of one picture is drawn from.
-struct Frame<'a> {
-    subject: &'a Subject<'a>,
-    view: &'a View,
-    lens: &'a Lens,
-    style: &'a Style,
-    fit: &'a Fit,
-}
 
 /// Draws pictures of a simulation. It keeps its buffers, the fit and the trails between them.
 #[derive(Default)]
@@ -108,7 +100,7 @@ impl Renderer {
 
     /// Draws a picture.
     pub fn draw<V: Vector>(&mut self, sim: &Simulation<V>, screen: Screen) -> Result<Picture<'_>> {
-        self.draw_subject(&Subject::of(sim), screen)
+        self.draw_scene(&SceneRef::of(sim), screen)
     }
 
     /// [`Self::draw`], for a simulation of either dimension.
@@ -119,7 +111,7 @@ impl Renderer {
     /// Does what a picture would do for later ones, but draws nothing: fits the view if that has
     /// not been done, and extends the trails.
     pub fn track<V: Vector>(&mut self, sim: &Simulation<V>) -> Result<()> {
-        self.follow(&Subject::of(sim), &self.view.over(sim.view()))
+        self.observe(&SceneRef::of(sim), &self.view.over(sim.view()))
     }
 
     /// [`Self::track`], for a simulation of either dimension.
@@ -127,16 +119,12 @@ impl Renderer {
         with_simulation!(sim, sim => self.track(sim))
     }
 
-    fn follow(&mut self, subject: &Subject, view: &View) -> Result<()> {
-        subject.world.sight_galaxies(&mut self.galaxies);
-        self.census.update(
-            subject.stars,
-            (subject.count, subject.revision),
-            self.galaxies.len(),
-        )?;
-        self.fit = self.fit.or_else(|| Fit::of(subject, &self.census, &self.galaxies));
+    fn observe(&mut self, scene: &SceneRef, view: &View) -> Result<()> {
+        scene.world.sight_galaxies(&mut self.galaxies);
+        self.census.update(scene.stars, (scene.count, scene.revision), self.galaxies.len())?;
+        self.fit = self.fit.or_else(|| Fit::of(scene, &self.census, &self.galaxies));
 
-        let usual = || TRAIL_SECONDS * view.time_scale.unwrap_or(subject.dt / TICK);
+        let usual = || TRAIL_SECONDS * view.time_scale.unwrap_or(scene.dt / TICK);
         let Some(duration) =
             view.trails.and_then(|toggle| toggle.setting(usual)).filter(|&duration| duration > 0.0)
         else {
@@ -146,33 +134,35 @@ impl Renderer {
         let style = Style::new(view, 1.0);
         let rows = self.census.others.iter().cloned().flatten().take(MAX_TRAILS);
         self.trails.record(
-            subject.time,
+            scene.time,
             duration,
             rows.clone().count(),
-            &mut rows.map(|row| Mark {
-                id: subject.ids.as_slice()[row],
-                position: subject.world.position(row),
-                speed: subject.world.speed(row),
-                paint: style.body(subject, row),
+            &mut rows.map(|row| TrailPoint {
+                id: scene.ids.as_slice()[row],
+                position: scene.world.position(row),
+                speed: scene.world.speed(row),
+                paint: style.paint_of(scene, row),
             }),
         )
     }
 
-    fn draw_subject(&mut self, subject: &Subject, screen: Screen) -> Result<Picture<'_>> {
+    fn draw_scene(&mut self, scene: &SceneRef, screen: Screen) -> Result<Picture<'_>> {
         screen.check()?;
-        let view = self.view.over(subject.view);
-        self.follow(subject, &view)?;
+        let view = self.view.over(scene.view);
+        self.observe(scene, &view)?;
         let fit = self.fit.unwrap_or(Fit::EMPTY);
-        let camera = aim(&view, subject, &fit, screen);
+        let camera = aim(&view, scene, &fit, screen);
         self.camera = Some(camera);
 
         let (width, height, shrink) = screen.picture_size();
         resize(&mut self.pixels, width * height + SPARE_PIXELS, 0)?;
         if width * height > 0 {
-            let (lens, style) =
-                (camera.lens.magnified(shrink), Style::new(&view, screen.pixel_ratio * shrink));
+            let (projection, style) = (
+                camera.projection.magnified(shrink),
+                Style::new(&view, screen.pixel_ratio * shrink),
+            );
             self.paint(
-                &Frame { subject, view: &view, lens: &lens, style: &style, fit: &fit },
+                &Frame { scene, view: &view, projection: &projection, style: &style, fit: &fit },
                 width,
                 height,
             )?;
@@ -181,24 +171,24 @@ impl Renderer {
         Ok(Picture { width: width as u32, height: height as u32, rgba })
     }
 
-    /// Lays down the layers, from the back.
+    /// Draws the layers from back to front.
     fn paint(&mut self, frame: &Frame, width: usize, height: usize) -> Result<()> {
-        let Frame { subject, lens, style, .. } = frame;
+        let Frame { scene, projection, style, .. } = frame;
         let canvas = &mut Canvas::new(&mut self.pixels, width, height);
-        let stars = subject.stars.unwrap_or_default();
+        let stars = scene.stars.unwrap_or_default();
         let sky = Sky {
             galaxies: &self.galaxies,
             members: &self.census.galaxies,
             stars,
-            world: subject.world,
+            world: scene.world,
         };
-        if !self.starfield.draw(&sky, lens, style.background, canvas)? {
+        if !self.starfield.draw(&sky, projection, style.background, canvas)? {
             canvas.pixels.fill(style::premultiplied(style.background));
         }
         self.field_lines.draw(frame, canvas);
         scenery::walls(frame, canvas);
-        let leap = subject.corners().map_or(DVec3::INFINITY, |[min, max]| (max - min) / 2.0);
-        self.trails.draw(lens, 1.4 * style.pixel, leap, canvas);
+        let max_step = scene.corners().map_or(DVec3::INFINITY, |[min, max]| (max - min) / 2.0);
+        self.trails.draw(projection, 1.4 * style.pixel, max_step, canvas);
         scenery::springs_and_wires(frame, canvas);
         self.bodies.draw(frame, &self.census.others, canvas)?;
         if style.background.0[3] < 255 {
@@ -209,13 +199,13 @@ impl Renderer {
 }
 
 /// The camera that a view asks for, with the fit for what it leaves out.
-fn aim(view: &View, subject: &Subject, fit: &Fit, screen: Screen) -> Camera {
-    let camera = Camera::facing(view, subject.dimensions, subject.time);
+fn aim(view: &View, scene: &SceneRef, fit: &Fit, screen: Screen) -> Camera {
+    let camera = Camera::facing(view, scene.dimensions, scene.time);
     let center = view.center.map_or(fit.center, |center| center.to());
     let extent = match (view.width, view.height) {
         // Fitted as the scene itself looks at its start, so that orbiting does not zoom.
         (None, None) => {
-            fit.extent(&Camera::facing(subject.view, subject.dimensions, 0.0).lens, center)
+            fit.extent(&Camera::facing(scene.view, scene.dimensions, 0.0).projection, center)
         }
         (width, height) => dvec2(width.unwrap_or(0.0), height.unwrap_or(0.0)),
     };

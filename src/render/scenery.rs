@@ -1,22 +1,23 @@
 //! Draws what is not a body: walls, springs and wires.
 
-use super::Frame;
 use super::canvas::{Canvas, Paint};
+use super::frame::Frame;
 use crate::collision::Edge;
 use crate::forces::{Force, Spring, Wire};
 use crate::math::Vector;
 use glam::{DVec2, DVec3, dvec2};
 
-/// With more springs than this they are a fabric, and each is a plain thread.
+/// With more forces than this, a spring is drawn as a straight line.
 const MAX_COILS: usize = 40;
 
 /// Draws the sides of the bounds: solid where bodies bounce, and faint where they wrap or leave.
 #[inline(never)]
 pub(super) fn walls(frame: &Frame, canvas: &mut Canvas) {
-    let Frame { subject, lens, style, .. } = frame;
-    let Some((bounds, corners)) = subject.bounds.zip(subject.corners()) else { return };
-    let dimensions = subject.dimensions;
-    let corner = |bits: usize| lens.project(DVec3::from_fn(|axis| corners[bits >> axis & 1][axis]));
+    let Frame { scene, projection, style, .. } = frame;
+    let Some((bounds, corners)) = scene.bounds.zip(scene.corners()) else { return };
+    let dimensions = scene.dimensions;
+    let corner =
+        |bits: usize| projection.project(DVec3::from_fn(|axis| corners[bits >> axis & 1][axis]));
     for start in 0..1 << dimensions {
         for along in (0..dimensions).filter(|along| start >> along & 1 == 0) {
             // An edge of the box is as strong as the strongest side that it borders.
@@ -35,7 +36,7 @@ pub(super) fn walls(frame: &Frame, canvas: &mut Canvas) {
                 from + shift,
                 to + shift,
                 width,
-                style.stone.faded(strength.fold(0.0, f64::max)),
+                style.fixed.faded(strength.fold(0.0, f64::max)),
             );
         }
     }
@@ -43,8 +44,8 @@ pub(super) fn walls(frame: &Frame, canvas: &mut Canvas) {
 
 #[inline(never)]
 pub(super) fn springs_and_wires(frame: &Frame, canvas: &mut Canvas) {
-    let are_coils = frame.subject.forces().nth(MAX_COILS).is_none();
-    for force in frame.subject.forces() {
+    let are_coils = frame.scene.forces().nth(MAX_COILS).is_none();
+    for force in frame.scene.forces() {
         match force {
             Force::Spring(spring) => draw_spring(frame, spring, are_coils, canvas),
             Force::Wire(wire) => draw_wire(frame, wire, canvas),
@@ -54,11 +55,11 @@ pub(super) fn springs_and_wires(frame: &Frame, canvas: &mut Canvas) {
 }
 
 fn draw_spring(frame: &Frame, spring: &Spring, may_coil: bool, canvas: &mut Canvas) {
-    let Frame { subject, lens, style, .. } = frame;
-    let Some((a, b)) = subject.position_of(spring.a).zip(subject.position_of(spring.b)) else {
+    let Frame { scene, projection, style, .. } = frame;
+    let Some((a, b)) = scene.position_of(spring.a).zip(scene.position_of(spring.b)) else {
         return;
     };
-    let (from, to) = (lens.project(a), lens.project(b));
+    let (from, to) = (projection.project(a), projection.project(b));
     let stretch = Vector::length(b - a) / spring.length - 1.0;
     // Red under tension and blue under compression.
     let strained = if stretch > 0.0 { style.positive } else { style.negative };
@@ -81,18 +82,18 @@ fn draw_spring(frame: &Frame, spring: &Spring, may_coil: bool, canvas: &mut Canv
 
 /// Seen end on, a current toward the viewer is a ringed dot, and one away is a ringed cross.
 fn draw_wire(frame: &Frame, wire: &Wire, canvas: &mut Canvas) {
-    let Frame { subject, lens, style, .. } = frame;
-    let (center, pixel) = (lens.project(wire.position.to()), style.pixel);
+    let Frame { scene, projection, style, .. } = frame;
+    let (center, pixel) = (projection.project(wire.position.to()), style.pixel);
     let paint = if wire.current > 0.0 { style.positive } else { style.negative };
-    let along = lens.stretch(DVec3::Z * wire.current.signum()) / lens.scale;
-    if subject.dimensions == 3 && along.length_squared() > 0.01 {
+    let along = projection.project_vector(DVec3::Z * wire.current.signum()) / projection.scale;
+    if scene.dimensions == 3 && along.length_squared() > 0.01 {
         let reach = along * 20.0 * canvas.size().max_element();
         canvas.line(center - reach, center + reach, 2.0 * pixel, paint);
         return arrow(center, along, 9.0 * pixel, paint, canvas);
     }
     canvas.disc(center, 9.0 * pixel, paint);
     canvas.disc(center, 7.2 * pixel, Paint::new(style.background));
-    if wire.current * lens.near().z > 0.0 {
+    if wire.current * projection.toward_viewer().z > 0.0 {
         return canvas.disc(center, 2.8 * pixel, paint);
     }
     for arm in [dvec2(4.2, 4.2) * pixel, dvec2(4.2, -4.2) * pixel] {

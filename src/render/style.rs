@@ -1,7 +1,7 @@
 //! The colours and widths that a picture uses where the scene names none.
 
 use super::canvas::{Paint, mix};
-use super::subject::Subject;
+use super::scene_ref::SceneRef;
 use crate::bodies::Color;
 use crate::simulation::View;
 
@@ -9,11 +9,11 @@ const NIGHT: Color = Color::hex(0x010205);
 
 pub(super) struct Style {
     pub background: Color,
-    /// Bodies, and the middle of a crowd of them.
-    pub ink: Paint,
+    /// Bodies, and the densest parts of many of them.
+    pub body: Paint,
     pub dense: Paint,
     /// What does not move: walls, wires and fixed bodies.
-    pub stone: Paint,
+    pub fixed: Paint,
     pub positive: Paint,
     pub negative: Paint,
     pub field: Paint,
@@ -28,24 +28,24 @@ impl Style {
             true => [0x24406e, 0x05070d, 0x7b8494, 0xd92f2f, 0x1f62d6, 0x5d6b80],
             false => [0xc4d8ff, 0xfffaf0, 0x76829a, 0xff5d55, 0x4f9dff, 0x9db2cc],
         };
-        let [ink, dense, stone, positive, negative, field] =
+        let [body, dense, fixed, positive, negative, field] =
             colors.map(|rgb| Paint::new(Color::hex(rgb)));
-        Self { background, ink, dense, stone, positive, negative, field, pixel }
+        Self { background, body, dense, fixed, positive, negative, field, pixel }
     }
 
     /// The paint of the body in a row.
-    pub fn body(&self, subject: &Subject, row: usize) -> Paint {
-        match (*subject.colors.get(row), *subject.charges.get(row)) {
+    pub fn paint_of(&self, scene: &SceneRef, row: usize) -> Paint {
+        match (*scene.colors.get(row), *scene.charges.get(row)) {
             (Some(color), _) => Paint::new(color),
             (_, charge) if charge > 0.0 => self.positive,
             (_, charge) if charge < 0.0 => self.negative,
-            _ if *subject.fixed.get(row) => self.stone,
-            _ => self.ink,
+            _ if *scene.fixed.get(row) => self.fixed,
+            _ => self.body,
         }
     }
 }
 
-/// Whether dark marks show better than light ones. A clear colour still says which, by its hue.
+/// Whether dark points show better than light ones. A clear colour still says which, by its hue.
 pub(super) fn is_light(Color([red, green, blue, _]): Color) -> bool {
     3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1_400
 }

@@ -1,6 +1,6 @@
 //! All that drawing asks of a simulation and that depends on its dimension, behind one trait.
 
-use super::camera::Lens;
+use super::camera::Projection;
 use crate::error::Result;
 use crate::fields::Probe;
 use crate::forces::{FieldKind, Force};
@@ -28,12 +28,13 @@ impl Default for Projected {
 }
 
 impl Projected {
-    fn fill<V: Vector>(&mut self, positions: &[V; BLOCK], lens: &Lens) {
+    fn fill<V: Vector>(&mut self, positions: &[V; BLOCK], projection: &Projection) {
         // Each vector holds something for x and for y on the screen.
-        let columns =
-            [0, 1, 2].map(|axis| f64x2::new([lens.right[axis], lens.down[axis]]) * lens.scale);
-        let (center, diagonal) = (V::from_3d(lens.center), columns[0] + columns[1]);
-        let middle = f64x2::new(lens.middle.to_array());
+        let columns = [0, 1, 2].map(|axis| {
+            f64x2::new([projection.right[axis], projection.down[axis]]) * projection.scale
+        });
+        let (center, diagonal) = (V::from_3d(projection.center), columns[0] + columns[1]);
+        let middle = f64x2::new(projection.middle.to_array());
         let project = |position: V| {
             let offset = position - center;
             middle
@@ -59,7 +60,7 @@ pub(super) trait World {
     fn stepped_position(&self, row: usize) -> DVec3;
     fn speed(&self, row: usize) -> f64;
     /// Projects at most [`BLOCK`] rows.
-    fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Projected);
+    fn project(&self, rows: Range<usize>, projection: &Projection, block: &mut Projected);
     /// The force at a place in the list, if the list is that long.
     fn force(&self, index: usize) -> Option<&Force>;
     fn sight_galaxies(&self, out: &mut Vec<Sighting>);
@@ -79,11 +80,12 @@ impl<V: Vector> World for Simulation<V> {
         self.bodies.velocities[row].length()
     }
 
-    fn project(&self, rows: Range<usize>, lens: &Lens, block: &mut Projected) {
+    fn project(&self, rows: Range<usize>, projection: &Projection, block: &mut Projected) {
+        debug_assert!(rows.len() <= BLOCK);
         let (positions, lag) = (&self.bodies.positions[rows.clone()], self.lag());
         let previous = self.bodies.previous.values().filter(|_| lag > 0.0);
         if let (Ok(whole), None) = (positions.try_into(), previous) {
-            return block.fill(whole, lens);
+            return block.fill(whole, projection);
         }
         let mut shown = [V::splat(f64::NAN); BLOCK];
         match previous {
@@ -96,7 +98,7 @@ impl<V: Vector> World for Simulation<V> {
                 }
             }
         }
-        block.fill(&shown, lens);
+        block.fill(&shown, projection);
     }
 
     fn force(&self, index: usize) -> Option<&Force> {

@@ -6,13 +6,13 @@ use wide::f32x4;
 /// The most cells that a blur reaches to either side.
 pub(super) const MAX_REACH: usize = 8;
 
-/// One side of a bell curve whose weights sum to 1.
-pub(super) struct Bell {
+/// One side of a Gaussian kernel whose weights sum to 1.
+pub(super) struct Gaussian {
     weights: [f32x4; MAX_REACH + 1],
     reach: usize,
 }
 
-impl Bell {
+impl Gaussian {
     /// The curve of a `variance` in cells squared.
     #[inline(never)]
     pub fn new(variance: f32) -> Self {

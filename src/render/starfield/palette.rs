@@ -6,6 +6,8 @@ use crate::math::quick::{exponential, power};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, i32x4, u32x4};
 
+/// The light of a disc whose mass is spread over one square scale length.
+pub(super) const EXPOSURE: f32 = 48.0;
 /// Ages are looked up in steps of 2⁸ ticks, up to two rotations.
 const AGE_BITS: u32 = 8;
 const AGES: usize = 512;

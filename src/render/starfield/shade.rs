@@ -1,9 +1,10 @@
-//! From gathered starlight to a colour for each cell: glow, dust, the bulge and the tone curve.
+//! From gathered starlight to a colour for each cell: glow, dust, the bulge and tone mapping.
 
-use super::blur::{Bell, MAX_REACH};
-use super::enlarge::{FRACTION_BITS, Shade};
+use super::blur::{Gaussian, MAX_REACH};
+use super::disc::Disc;
 use super::grid::{Grid, MARGIN};
-use super::{Disc, EXPOSURE};
+use super::palette::EXPOSURE;
+use super::upsample::{FRACTION_BITS, Shade};
 use crate::error::{Result, resize};
 use crate::math::lanes::{all, nearest};
 use bytemuck::{cast, cast_slice_mut};
@@ -20,8 +21,8 @@ const DUST_SHRINK: f32 = 0.96;
 const REACH: f32 = 7.0;
 /// Less light than this would not raise a pixel by one level.
 const DARK: f32 = 4e-5;
-/// The veil where there is no light.
-const DARK_VEIL: f32 = 3.2;
+/// The half_white where there is no light.
+const DARK_HALF_WHITE: f32 = 3.2;
 /// A channel of a shade, at its brightest.
 const FULL: f32 = (255 << FRACTION_BITS) as f32;
 
@@ -38,7 +39,7 @@ pub(super) struct Shader {
     depths: Vec<f32x4>,
     bulges: Vec<f32x4>,
     pub shades: Vec<Shade>,
-    pub veils: Vec<f32>,
+    pub half_whites: Vec<f32>,
 }
 
 impl Shader {
@@ -50,7 +51,7 @@ impl Shader {
         &mut self,
         grid: &Grid,
         cells: &[f32x4],
-        fine: &Bell,
+        fine: &Gaussian,
         scale: f32,
         detail: f32,
     ) -> Result<()> {
@@ -99,9 +100,9 @@ impl Shader {
             }
         }
         // Summing and interpolating spread the light by a quarter of a coarse cell squared.
-        let bell = Bell::new(spread * spread - 0.25);
+        let kernel = Gaussian::new(spread * spread - 0.25);
         for (y, row) in self.wide.chunks_exact_mut(columns).enumerate() {
-            bell.blur_row(&self.coarse, y, &mut self.line, row);
+            kernel.blur_row(&self.coarse, y, &mut self.line, row);
         }
         Ok(())
     }
@@ -110,12 +111,12 @@ impl Shader {
     #[inline(never)]
     pub fn shade(&mut self, grid: &Grid, discs: &[Disc], sky: [f32; 3]) -> Result<()> {
         resize(&mut self.shades, grid.len(), [0; 4])?;
-        resize(&mut self.veils, grid.len(), 0.0)?;
+        resize(&mut self.half_whites, grid.len(), 0.0)?;
         resize(&mut self.depths, grid.columns / 4, f32x4::ZERO)?;
         resize(&mut self.bulges, grid.columns / 4, f32x4::ZERO)?;
         let empty = (
             [[sky[0], sky[1], sky[2], 1.0].map(|level| (level * FULL + 0.5) as i16); 4],
-            [DARK_VEIL; 4],
+            [DARK_HALF_WHITE; 4],
         );
         for y in MARGIN..grid.rows - MARGIN {
             self.depths.fill(f32x4::ZERO);
@@ -124,13 +125,13 @@ impl Shader {
             let row = y * grid.columns..(y + 1) * grid.columns;
             let glow = self.glow[row.clone()].as_chunks::<4>().0;
             let shades = cast_slice_mut::<_, [Shade; 4]>(&mut self.shades[row.clone()]);
-            let veils = self.veils[row].as_chunks_mut::<4>().0;
+            let half_whites = self.half_whites[row].as_chunks_mut::<4>().0;
             for group in MARGIN / 4..(grid.columns - MARGIN) / 4 {
                 let ([a, b, c, d], bulge) = (glow[group], self.bulges[group]);
                 // A wide screen is mostly empty sky.
-                (shades[group], veils[group]) =
+                (shades[group], half_whites[group]) =
                     match ((a + b) + (c + d) + bulge).simd_gt(all(DARK)).any() {
-                        true => tone(glow[group], self.depths[group], bulge, sky),
+                        true => tone_map(glow[group], self.depths[group], bulge, sky),
                         false => empty,
                     };
             }
@@ -188,10 +189,10 @@ impl Shader {
     }
 }
 
-/// The colours and veils of four cells. The curve is an astronomer's: asinh of the mean of the
+/// The colours and half_whites of four cells. The curve is an astronomer's: asinh of the mean of the
 /// channels, which keeps the hue (Lupton et al. 2004).
 #[inline(always)]
-fn tone(glow: [f32x4; 4], depth: f32x4, bulge: f32x4, sky: [f32; 3]) -> ([Shade; 4], [f32; 4]) {
+fn tone_map(glow: [f32x4; 4], depth: f32x4, bulge: f32x4, sky: [f32; 3]) -> ([Shade; 4], [f32; 4]) {
     let [red, green, blue, _] = f32x4::transpose(glow);
     let clear = decay(depth);
     let red = red * decay(depth * all(0.8)) + bulge;
@@ -217,8 +218,9 @@ fn tone(glow: [f32x4; 4], depth: f32x4, bulge: f32x4, sky: [f32; 3]) -> ([Shade;
     ]);
     let pack =
         |a: f32x4, b: f32x4| i16x8::from_i32x8_saturate(cast::<_, i32x8>([nearest(a), nearest(b)]));
-    let veil = (hypotenuse * all(4.9) + all(DARK_VEIL - 4.9)) / clear.fast_max(all(0.05));
-    (cast([pack(cells[0], cells[1]), pack(cells[2], cells[3])]), veil.to_array())
+    let half_white =
+        (hypotenuse * all(4.9) + all(DARK_HALF_WHITE - 4.9)) / clear.fast_max(all(0.05));
+    (cast([pack(cells[0], cells[1]), pack(cells[2], cells[3])]), half_white.to_array())
 }
 
 /// e^−x, within 0.02, for x of 0 or more.

@@ -1,4 +1,4 @@
-//! Draws many points as their density, so that a crowd glows and never clips.
+//! Splats many points into a density, which is tone mapped so that it never clips.
 
 use super::canvas::{Canvas, Paint, mix};
 use super::world::{BLOCK, Projected};
@@ -12,7 +12,7 @@ use wide::{f32x4, i32x4};
 const POINT: u32 = 256;
 /// With more points than this, placing each to the nearest pixel looks as smooth as sharing it.
 const SHARED_UP_TO: usize = 250_000;
-/// Weights are looked up by the leading bits of their `f32`, which are a logarithm of sorts.
+/// Weights are looked up by the leading bits of their `f32`, which approximate a logarithm.
 const DROPPED_BITS: u32 = 19;
 const LEVELS: usize = 33 << (23 - DROPPED_BITS);
 /// Empty pixels are skipped this many at a time.
@@ -20,7 +20,7 @@ const RUN: usize = 16;
 
 /// The points on each pixel. Between pictures every weight is 0.
 #[derive(Default)]
-pub(super) struct Specks {
+pub(super) struct PointSplats {
     weights: Vec<u32>,
     /// Their mean colour, if they differ.
     colors: Vec<u32>,
@@ -29,9 +29,10 @@ pub(super) struct Specks {
     count: usize,
 }
 
-impl Specks {
+impl PointSplats {
     /// Makes ready for `count` points, which `differ` in colour or not.
     pub fn start(&mut self, canvas: &Canvas, count: usize, differ: bool) -> Result<()> {
+        debug_assert!(self.weights.iter().all(|&weight| weight == 0));
         (self.width, self.height, self.count) = (canvas.width, canvas.height, count);
         resize(&mut self.weights, canvas.width * canvas.height, 0)?;
         resize(&mut self.colors, if differ { self.weights.len() } else { 0 }, 0)
@@ -97,10 +98,10 @@ impl Specks {
         let curve: [Tone; LEVELS] = std::array::from_fn(|level| {
             let weight = f32::from_bits((first + level as u32) << DROPPED_BITS) - 1.0;
             let light = power(gain * weight / POINT as f32, 0.9);
-            let paleness = (256.0 * light / (3.0 + light)) as u32;
+            let desaturation = (256.0 * light / (3.0 + light)) as u32;
             let clear = 2.0 / (2.0 + light);
             let opacity = (256.0 * (1.0 - clear * clear)) as u32;
-            Tone { opacity, paleness, pixel: mix(paint.pixel(), core.pixel(), paleness) }
+            Tone { opacity, desaturation, pixel: mix(paint.pixel(), core.pixel(), desaturation) }
         });
         let colors = &self.colors[..];
         let runs = self.weights.chunks_mut(RUN).zip(canvas.pixels.chunks_mut(RUN));
@@ -114,7 +115,7 @@ impl Specks {
                 let tone = &curve[level as usize];
                 let color = colors
                     .get(index)
-                    .map_or(tone.pixel, |&own| mix(own, core.pixel(), tone.paleness));
+                    .map_or(tone.pixel, |&own| mix(own, core.pixel(), tone.desaturation));
                 *pixel = mix(*pixel, color, tone.opacity);
             }
         }
@@ -125,7 +126,7 @@ impl Specks {
 struct Tone {
     opacity: u32,
     /// How far its colour has turned to that of a core.
-    paleness: u32,
+    desaturation: u32,
     /// That colour, for points that have none of their own.
     pixel: u32,
 }

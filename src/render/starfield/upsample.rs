@@ -11,7 +11,7 @@ pub(super) const FRACTION_BITS: u32 = 7;
 
 /// Interpolates between the rows of cells, one row of pixels after another.
 #[derive(Default)]
-pub(super) struct Enlarger {
+pub(super) struct Upsampler {
     /// The rows of cells above and below the next row of pixels, stretched to full width.
     above: Vec<Shade>,
     below: Vec<Shade>,
@@ -28,7 +28,7 @@ fn fours(row: &[Shade]) -> &[[[Shade; 2]; 2]] {
     cast_slice(row)
 }
 
-impl Enlarger {
+impl Upsampler {
     pub fn start(&mut self, grid: &Grid, shades: &[Shade]) -> Result<()> {
         let len = (grid.columns - 2 * MARGIN) * grid.cell + 4;
         for row in [&mut self.above, &mut self.below, &mut self.slopes] {

@@ -1,7 +1,7 @@
-//! The sharp things in a galaxy: single stars and knots, stamped on the enlarged glow.
+//! Point sprites: single stars and knots, drawn at full resolution over the upsampled glow.
 //!
 //! They are sorted into bands of rows, and each band is stamped while it is still in the cache.
-//! Light `p` on a backdrop of `veil` adds `p / (p + veil)` of white, which follows the tone curve.
+//! Light `p` on a backdrop of `half_white` adds `p / (p + half_white)` of white, which follows the tone curve.
 
 use super::grid::Grid;
 use crate::error::{Result, push, resize};
@@ -14,19 +14,19 @@ use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
 pub(super) const BAND: usize = 32;
 /// The standard deviation of a point, in pixels.
 const POINT_SPREAD: f32 = 0.56;
-/// Sparks are placed to a quarter of a pixel.
+/// Sprites are placed to a quarter of a pixel.
 const STEPS: usize = 4;
 /// Pixels of picture for each point that it can hold. Later points are fainter, and are dropped.
 const PIXELS_PER_POINT: usize = 4;
 /// Pixels of knots that a picture can hold, for each of its own.
 const KNOT_COVER: f32 = 2.0;
-/// A knot that is fainter than this, against its veil, is left out.
+/// A knot that is fainter than this, against its half_white, is left out.
 const FAINTEST_KNOT: f32 = 0.08;
 
 /// A star that is seen as a point, or the middle of a knot.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Spark {
+pub(super) struct Sprite {
     /// The light on its middle pixel.
     peak: [f32; 3],
     /// In steps, which leaves room for pictures of `MAX_PICTURE_SIDE`.
@@ -34,7 +34,7 @@ pub(super) struct Spark {
     y: u16,
 }
 
-impl Spark {
+impl Sprite {
     /// The share of a point's light that falls on its middle pixel.
     pub const PEAK: f32 = 1.0 / (std::f32::consts::TAU * POINT_SPREAD * POINT_SPREAD);
 
@@ -70,17 +70,17 @@ impl Spark {
 
 #[derive(Clone, Default)]
 struct Band {
-    points: Vec<Spark>,
+    points: Vec<Sprite>,
     /// Each with its standard deviation, in pixels.
-    knots: Vec<(Spark, f32)>,
+    knots: Vec<(Sprite, f32)>,
 }
 
 /// The weights, out of 256, of a point's three rows of four pixels, two pixels to a vector.
 type Stamp = [[u16x8; 2]; 3];
 
-/// Every spark of one picture.
+/// Every sprite of one picture.
 #[derive(Default)]
-pub(super) struct Sparks {
+pub(super) struct Sprites {
     bands: Vec<Band>,
     /// One for each place within a pixel.
     stamps: Vec<Stamp>,
@@ -90,19 +90,19 @@ pub(super) struct Sparks {
     knot_area_left: f32,
 }
 
-/// What sparks are stamped on.
+/// What sprites are stamped on.
 pub(super) struct Backdrop<'a> {
     pub pixels: &'a mut [u32],
     pub grid: Grid,
     /// For each cell, the light that would take a pixel there half way to white.
-    pub veils: &'a [f32],
+    pub half_whites: &'a [f32],
 }
 
 impl Backdrop<'_> {
     #[inline(always)]
-    fn veil(&self, spark: &Spark) -> f32 {
-        let (x, y) = spark.pixel();
-        self.veils[self.grid.nearest(y) * self.grid.columns + self.grid.nearest(x)]
+    fn half_white(&self, sprite: &Sprite) -> f32 {
+        let (x, y) = sprite.pixel();
+        self.half_whites[self.grid.nearest(y) * self.grid.columns + self.grid.nearest(x)]
     }
 
     #[inline(always)]
@@ -126,7 +126,7 @@ fn stamp_at(place: usize) -> Stamp {
     cast(stamp)
 }
 
-impl Sparks {
+impl Sprites {
     pub fn start(&mut self, width: usize, height: usize) -> Result<()> {
         if self.stamps.is_empty() {
             self.stamps.extend((0..STEPS * STEPS).map(stamp_at));
@@ -143,18 +143,18 @@ impl Sparks {
     }
 
     #[inline(always)]
-    pub fn add_point(&mut self, spark: Spark) -> Result<()> {
-        if spark.fits((self.width, self.height)) && self.points_left > 0 {
+    pub fn add_point(&mut self, sprite: Sprite) -> Result<()> {
+        if sprite.fits((self.width, self.height)) && self.points_left > 0 {
             self.points_left -= 1;
-            push(&mut self.bands[spark.pixel().1 / BAND].points, spark)?;
+            push(&mut self.bands[sprite.pixel().1 / BAND].points, sprite)?;
         }
         Ok(())
     }
 
-    pub fn add_knot(&mut self, spark: Spark, spread: f32) -> Result<()> {
-        if spark.fits((self.width, self.height)) && self.knot_area_left > 0.0 {
+    pub fn add_knot(&mut self, sprite: Sprite, spread: f32) -> Result<()> {
+        if sprite.fits((self.width, self.height)) && self.knot_area_left > 0.0 {
             self.knot_area_left -= 20.0 * spread * spread;
-            push(&mut self.bands[spark.pixel().1 / BAND].knots, (spark, spread))?;
+            push(&mut self.bands[sprite.pixel().1 / BAND].knots, (sprite, spread))?;
         }
         Ok(())
     }
@@ -162,19 +162,19 @@ impl Sparks {
     /// Stamps a band, which may reach into the bands on either side.
     #[inline(never)]
     pub fn stamp(&self, band: usize, backdrop: &mut Backdrop) {
-        for spark in &self.bands[band].points {
-            let (veil, green) = (backdrop.veil(spark), spark.peak[1]);
-            if green > veil {
+        for sprite in &self.bands[band].points {
+            let (half_white, green) = (backdrop.half_white(sprite), sprite.peak[1]);
+            if green > half_white {
                 // The tone curve flattens a bright star's middle, which widens it.
-                self.stamp_knot(spark, 0.85 * POINT_SPREAD, backdrop);
+                self.draw_knot(sprite, 0.85 * POINT_SPREAD, backdrop);
                 continue;
             }
-            let peak: f32x4 = cast(cast::<_, i32x4>(*spark) & i32x4::new([-1, -1, -1, 0]));
-            let levels = nearest((peak * all(255.0 / (green + veil))).fast_min(all(255.0)));
+            let peak: f32x4 = cast(cast::<_, i32x4>(*sprite) & i32x4::new([-1, -1, -1, 0]));
+            let levels = nearest((peak * all(255.0 / (green + half_white))).fast_min(all(255.0)));
             let levels: u16x8 = cast(i16x8::from_i32x8_saturate(cast::<_, i32x8>([levels; 2])));
             let stamp =
-                &self.stamps[usize::from(spark.y) % STEPS * STEPS + usize::from(spark.x) % STEPS];
-            let (x, y) = spark.pixel();
+                &self.stamps[usize::from(sprite.y) % STEPS * STEPS + usize::from(sprite.x) % STEPS];
+            let (x, y) = sprite.pixel();
             let start = (y - 1) * self.width + x - 1;
             let mut row = |row: usize| {
                 let (left, right): (u16x8, u16x8) =
@@ -186,21 +186,21 @@ impl Sparks {
             row(1);
             row(2);
         }
-        for (spark, spread) in &self.bands[band].knots {
-            self.stamp_knot(spark, *spread, backdrop);
+        for (sprite, spread) in &self.bands[band].knots {
+            self.draw_knot(sprite, *spread, backdrop);
         }
     }
 
     /// A knot draws the pixels toward its own hue, since adding pink to a blue arm gives white.
-    fn stamp_knot(&self, spark: &Spark, spread: f32, backdrop: &mut Backdrop) {
-        let [red, green, blue] = spark.peak;
+    fn draw_knot(&self, sprite: &Sprite, spread: f32, backdrop: &mut Backdrop) {
+        let [red, green, blue] = sprite.peak;
         let strongest = red.max(blue);
-        let contrast = strongest / backdrop.veil(spark);
+        let contrast = strongest / backdrop.half_white(sprite);
         if contrast < FAINTEST_KNOT {
             return;
         }
         let [middle_x, middle_y] =
-            [spark.x, spark.y].map(|steps| (f32::from(steps) + 0.5) / STEPS as f32);
+            [sprite.x, sprite.y].map(|steps| (f32::from(steps) + 0.5) / STEPS as f32);
         let hue =
             [red, green, blue].map(|light| all(255.0 * (0.2 + 0.8 * light / strongest).min(1.0)));
         let reach = spread * (1.6 + 1.2 * contrast.sqrt()).min(4.5);

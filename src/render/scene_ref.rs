@@ -10,7 +10,7 @@ use crate::simulation::{Simulation, View};
 use glam::DVec3;
 use std::sync::Arc;
 
-pub(super) struct Subject<'a> {
+pub(super) struct SceneRef<'a> {
     pub dimensions: usize,
     pub time: f64,
     pub dt: f64,
@@ -30,7 +30,7 @@ pub(super) struct Subject<'a> {
     pub stars: Option<&'a [PackedStar]>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> SceneRef<'a> {
     pub fn of<V: Vector>(sim: &'a Simulation<V>) -> Self {
         let bodies = &sim.bodies;
         Self {

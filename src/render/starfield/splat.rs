@@ -1,9 +1,10 @@
 //! Where each star's light goes: into the glow, and perhaps into a point or a knot of its own.
 
+use super::disc::Disc;
 use super::grid::{Grid, MARGIN};
-use super::palette::{KNOT_LIFE, Look, Palette};
-use super::sparks::{Spark, Sparks};
-use super::{Disc, EXPOSURE};
+use super::palette::{EXPOSURE, KNOT_LIFE, Look, Palette};
+use super::sprites::{Sprite, Sprites};
+
 use crate::bodies::PackedStar;
 use crate::error::Result;
 use crate::math::lanes::{all, nearest};
@@ -31,30 +32,30 @@ pub(super) fn deposit_variance(disc: &Disc) -> f32 {
 }
 
 /// Where the stars of a block fall.
-struct Landings {
+struct SplatBlock {
     /// Their cells, or 0 for those off the grid and for bodies of no galaxy or of another.
     cells: [u32; BLOCK],
     looks: [Look; BLOCK],
     /// All ones for those that show as points, and otherwise 0.
     shows: [u8; BLOCK],
-    /// Their places in the picture, as a [`Spark`] holds them.
+    /// Their places in the picture, as a [`Sprite`] holds them.
     places: [u32; BLOCK],
     /// At first their columns and rows, and then, if they are shared, the fractions of those.
     block: Projected,
 }
 
 /// Gathers one galaxy's light.
-pub(super) struct Exposure<'a> {
+pub(super) struct Splatter<'a> {
     pub grid: Grid,
     /// Red, green, blue and dust, per unit of the disc's area.
     pub cells: &'a mut [f32x4],
-    pub sparks: &'a mut Sparks,
+    pub sprites: &'a mut Sprites,
     pub palette: &'a Palette,
     pub disc: &'a Disc,
     pub screen_area: f32,
 }
 
-impl Exposure<'_> {
+impl Splatter<'_> {
     #[inline(never)]
     pub fn gather(&mut self, stars: &[PackedStar], world: &dyn World) -> Result<()> {
         let Self { disc, grid, .. } = *self;
@@ -77,9 +78,9 @@ impl Exposure<'_> {
         let glow = dust * (1.0 - 0.7 * point_share) * unresolved;
         // Very near and very far, a point's brightness changes less than its share of a pixel.
         let pixels_per_area = disc.scale.min(1_200.0) * disc.scale.clamp(50.0, 200.0);
-        let point = Spark::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * peers);
+        let point = Sprite::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * peers);
 
-        let mut landings = Landings {
+        let mut splats = SplatBlock {
             cells: [0; BLOCK],
             looks: Zeroable::zeroed(),
             shows: [0; BLOCK],
@@ -91,36 +92,36 @@ impl Exposure<'_> {
             if disc.count < SHARED_BELOW { Self::expose::<true> } else { Self::expose::<false> };
         for (rank, stars) in (0..).step_by(BLOCK).zip(stars.chunks(BLOCK)) {
             let first = disc.rows.start + rank;
-            world.project(first..first + stars.len(), &disc.lens, &mut landings.block);
+            world.project(first..first + stars.len(), &disc.projection, &mut splats.block);
             let whole = stars.first_chunk().unwrap_or_else(|| {
                 last[..stars.len()].copy_from_slice(stars);
                 &last
             });
-            self.land(whole, &mut landings);
+            self.land(whole, &mut splats);
             // A few stars are bright and many faint, in the order of their rows.
             let luminosity = power(peers / (rank + BLOCK / 2) as f32, 0.6).min(40.0 * resolved);
             let weights = f32x4::new([glow, glow, glow, dust]);
             let point = point * luminosity;
-            expose(self, &mut landings, weights, point);
-            self.light_points(&landings, point)?;
+            expose(self, &mut splats, weights, point);
+            self.light_points(&splats, point)?;
             if rank < KNOT_STARS {
-                self.light_knots(stars, &landings, rank)?;
+                self.light_knots(stars, &splats, rank)?;
             }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn land(&self, stars: &[PackedStar; BLOCK], landings: &mut Landings) {
+    fn land(&self, stars: &[PackedStar; BLOCK], splats: &mut SplatBlock) {
         let (limit, columns) = (self.grid.limit(), all(self.grid.columns as f32));
         let cell = self.grid.cell as f32;
         let corner = all(0.5 - cell * MARGIN as f32);
         let is_shared = self.disc.count < SHARED_BELOW;
         let (now, tag) = (u32x4::splat(self.disc.clock as u32), i32x4::splat(self.disc.tag.into()));
-        let looks: &mut [[Look; 4]; BLOCK / 4] = cast_mut(&mut landings.looks);
-        let cells: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut landings.cells);
-        let places: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut landings.places);
-        let Projected { x: xs, y: ys } = &mut landings.block;
+        let looks: &mut [[Look; 4]; BLOCK / 4] = cast_mut(&mut splats.looks);
+        let cells: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut splats.cells);
+        let places: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut splats.places);
+        let Projected { x: xs, y: ys } = &mut splats.block;
         for group in 0..BLOCK / 4 {
             let (x, y) = (xs[group], ys[group]);
             let within =
@@ -135,18 +136,18 @@ impl Exposure<'_> {
             (looks[group], tags) = Look::of(stars.as_chunks().0[group], now);
             let is_seen = cast::<_, i32x4>(is_on) & tags.simd_eq(tag);
             cells[group] = cast(nearest(row * columns + column) & is_seen);
-            places[group] = cast(Spark::places(x * all(cell) + corner, y * all(cell) + corner));
+            places[group] = cast(Sprite::places(x * all(cell) + corner, y * all(cell) + corner));
         }
     }
 
-    /// Adds stars to the glow, and marks those that show as points.
+    /// Adds stars to the glow, and points those that show as points.
     #[inline(never)]
-    fn expose<const SHARED: bool>(&mut self, landings: &mut Landings, weights: f32x4, point: f32) {
+    fn expose<const SHARED: bool>(&mut self, splats: &mut SplatBlock, weights: f32x4, point: f32) {
         let (palette, cells, columns) = (self.palette, &mut *self.cells, self.grid.columns);
         let [across, down]: [&[f32; BLOCK]; 2] =
-            [cast_ref(&landings.block.x), cast_ref(&landings.block.y)];
-        for (index, (&cell, look)) in landings.cells.iter().zip(&landings.looks).enumerate() {
-            landings.shows[index] = 0;
+            [cast_ref(&splats.block.x), cast_ref(&splats.block.y)];
+        for (index, (&cell, look)) in splats.cells.iter().zip(&splats.looks).enumerate() {
+            splats.shows[index] = 0;
             if cell == 0 {
                 continue;
             }
@@ -157,19 +158,19 @@ impl Exposure<'_> {
                 cells[cell] += color * weights;
             }
             let shows = color.as_array()[1] * point > palette.threshold(look);
-            landings.shows[index] = 0xff * u8::from(shows);
+            splats.shows[index] = 0xff * u8::from(shows);
         }
     }
 
     #[inline(never)]
-    fn light_points(&mut self, landings: &Landings, point: f32) -> Result<()> {
+    fn light_points(&mut self, splats: &SplatBlock, point: f32) -> Result<()> {
         // Going from bit to bit spares a branch for each star, which could not be predicted.
-        for (first, &shows) in (0..).step_by(32).zip(landings.shows.as_chunks::<32>().0) {
+        for (first, &shows) in (0..).step_by(32).zip(splats.shows.as_chunks::<32>().0) {
             let mut bits = cast::<_, i8x32>(shows).to_bitmask();
             while bits != 0 {
                 let index = (first + bits.trailing_zeros() as usize) % BLOCK;
-                let peak = self.palette.color(&landings.looks[index]) * all(point);
-                self.sparks.add_point(Spark::new(peak, landings.places[index]))?;
+                let peak = self.palette.color(&splats.looks[index]) * all(point);
+                self.sprites.add_point(Sprite::new(peak, splats.places[index]))?;
                 bits &= bits - 1;
             }
         }
@@ -179,7 +180,7 @@ impl Exposure<'_> {
     fn light_knots(
         &mut self,
         stars: &[PackedStar],
-        landings: &Landings,
+        splats: &SplatBlock,
         rank: usize,
     ) -> Result<()> {
         let disc = self.disc;
@@ -189,7 +190,7 @@ impl Exposure<'_> {
         let peak = KNOT_PEAK * (width / spread) * (width / spread);
         let life = (KNOT_LIFE / PackedStar::TICK as f32) as u32;
         for (index, star) in stars.iter().enumerate() {
-            if (disc.clock.wrapping_sub(star.born) as u32) < life && landings.cells[index] != 0 {
+            if (disc.clock.wrapping_sub(star.born) as u32) < life && splats.cells[index] != 0 {
                 // Unrelated to the rank, so that the brightest points are not the brightest knots.
                 let hash = ((rank + index) as u32 + 1)
                     .wrapping_mul(0x2c1b_3c6d)
@@ -198,7 +199,7 @@ impl Exposure<'_> {
                 let rarity = (16_777_216.0 / ((hash >> 8) + 1) as f32).sqrt();
                 let size = (rarity * rarity.sqrt()).min(20.0);
                 let light = self.palette.knot(star, disc.clock) * (peak * size);
-                self.sparks.add_knot(Spark::new(light, landings.places[index]), spread)?;
+                self.sprites.add_knot(Sprite::new(light, splats.places[index]), spread)?;
             }
         }
         Ok(())
