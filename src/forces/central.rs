@@ -1,6 +1,6 @@
-//! What the attractor and the halo share: a centre that is fixed, or that rides on a body.
+//! What the attractor and the halo share: a centre that is fixed, or that a body carries.
 
-use super::law::{BLOCK, Block, FieldKind, Law, Place, Prepared, Stage};
+use super::law::{BLOCK, Block, FieldKind, ForceInput, Law, Place, Prepared};
 use crate::bodies::BodyId;
 use crate::error::{Error, Result};
 use crate::math::Vector;
@@ -55,17 +55,17 @@ impl<A: Central, B: Central> Stiffness for (&A, &B) {
 
 /// Adds the accelerations of two forces in one pass, if they share a centre and no body takes
 /// their reaction. Returns whether it did.
-pub(super) fn pull_together<V: Vector>(
+pub(super) fn accelerate_together<V: Vector>(
     laws: (&impl Central, &impl Central),
     [first, second]: [&Prepared<V>; 2],
     block: &Block<V>,
     out: &mut [V],
 ) -> bool {
-    let concentric = first.centre == second.centre && first.recoil.or(second.recoil).is_none();
+    let concentric = first.center == second.center && first.reaction.or(second.reaction).is_none();
     // Only the plane has a fast pass to share.
     let together = V::DIM == 2 && concentric;
     if together {
-        pull(laws, first.centre, block.positions, following(block), out);
+        accelerate(laws, first.center, block.positions, following(block), out);
     }
     together
 }
@@ -82,9 +82,9 @@ fn following<'a, V: Vector>(block: &Block<'a, V>) -> [&'a [V]; 2] {
 /// which must be no shorter than `positions`. That stands in for a prefetch, which wasm lacks, and
 /// saves about a tenth of a step of a million bodies.
 #[inline(never)]
-fn pull<V: Vector>(
+fn accelerate<V: Vector>(
     law: impl Stiffness,
-    centre: V,
+    center: V,
     positions: &[V],
     ahead: [&[V]; 2],
     out: &mut [V],
@@ -93,44 +93,44 @@ fn pull<V: Vector>(
     let done = if V::DIM == 2 { positions.len() / 4 * 4 } else { 0 };
     let fours = cast_slice::<V, [f64; 8]>(&positions[..done]);
     let [x, v]: [&[[u32; 16]]; 2] = [cast_slice(&ahead[0][..done]), cast_slice(&ahead[1][..done])];
-    let (middle, mut touched) = (f64x2::new([centre[0], centre[1]]), 0);
+    let (middle, mut touched) = (f64x2::new([center[0], center[1]]), 0);
     for (((&four, out), x), v) in
         fours.iter().zip(cast_slice_mut::<V, [f64; 8]>(&mut out[..done])).zip(x).zip(v)
     {
         touched ^= x[0] ^ v[0];
         let (four, sums): ([[f64x2; 2]; 2], [[f64x2; 2]; 2]) = (cast(four), cast(*out));
         *out = cast([
-            pull_two(law, middle, four[0], sums[0]),
-            pull_two(law, middle, four[1], sums[1]),
+            accelerate_two(law, middle, four[0], sums[0]),
+            accelerate_two(law, middle, four[1], sums[1]),
         ]);
     }
     std::hint::black_box(touched);
     for (&position, out) in positions[done..].iter().zip(&mut out[done..]) {
-        let inward = centre - position;
+        let inward = center - position;
         *out += inward * law.at(inward.length_squared().into()).as_array()[0];
     }
 }
 
 /// `sums`, with the accelerations at two positions in the plane added.
 #[inline(always)]
-pub(super) fn pull_two(
+pub(super) fn accelerate_two(
     law: impl Stiffness,
-    centre: f64x2,
+    center: f64x2,
     [a, b]: [f64x2; 2],
     sums: [f64x2; 2],
 ) -> [f64x2; 2] {
-    let (a, b) = (centre - a, centre - b);
+    let (a, b) = (center - a, center - b);
     let [x, y] = unzip(a, b);
     let both = law.at(x * x + y * y);
     let [on_a, on_b] = unzip(both, both);
     [sums[0] + a * on_a, sums[1] + b * on_b]
 }
 
-/// Where a centre is at a stage, and the row of the body that carries it.
+/// Where a centre is when forces are evaluated, and the row of the body that carries it.
 #[inline(never)]
-fn locate<V: Vector>((position, body): Place, stage: &Stage<V>) -> (V, Option<usize>) {
-    let carrier = body.and_then(|id| stage.bodies.ids.find(id));
-    (carrier.map_or(position.unwrap_or_default().to(), |row| stage.position(row)), carrier)
+fn locate<V: Vector>((position, body): Place, input: &ForceInput<V>) -> (V, Option<usize>) {
+    let carrier = body.and_then(|id| input.bodies.ids.find(id));
+    (carrier.map_or(position.unwrap_or_default().to(), |row| input.position(row)), carrier)
 }
 
 /// Adds the accelerations about a centre at some positions.
@@ -138,9 +138,14 @@ type Pull<'a, V> = &'a dyn Fn(V, &[V], &mut [V]);
 
 /// Finds a centre and its reaction.
 #[inline(never)]
-fn prepare<V: Vector>(place: Place, pull: Pull<V>, stage: &Stage<V>, prepared: &mut Prepared<V>) {
-    let (bodies, (centre, carrier)) = (stage.bodies, locate(place, stage));
-    (prepared.centre, prepared.recoil) = (centre, None);
+fn prepare<V: Vector>(
+    place: Place,
+    pull: Pull<V>,
+    input: &ForceInput<V>,
+    prepared: &mut Prepared<V>,
+) {
+    let (bodies, (center, carrier)) = (input.bodies, locate(place, input));
+    (prepared.center, prepared.reaction) = (center, None);
     // A tracer has no mass to take a reaction with, so it simply falls.
     let Some(row) = carrier.filter(|&row| bodies.masses[row] > 0.0 && !bodies.is_driven(row))
     else {
@@ -149,19 +154,19 @@ fn prepare<V: Vector>(place: Place, pull: Pull<V>, stage: &Stage<V>, prepared: &
     let (mut positions, mut pulls, mut total) = ([V::ZERO; BLOCK], [V::ZERO; BLOCK], V::ZERO);
     for (block, masses) in bodies.masses.chunks(BLOCK).enumerate() {
         for at in 0..masses.len() {
-            (positions[at], pulls[at]) = (stage.position(block * BLOCK + at), V::ZERO);
+            (positions[at], pulls[at]) = (input.position(block * BLOCK + at), V::ZERO);
         }
-        pull(centre, &positions[..masses.len()], &mut pulls[..masses.len()]);
+        pull(center, &positions[..masses.len()], &mut pulls[..masses.len()]);
         masses.iter().zip(&pulls).for_each(|(&mass, &pull)| total += pull * mass);
     }
-    prepared.recoil = Some((row, -total / bodies.masses[row]));
+    prepared.reaction = Some((row, -total / bodies.masses[row]));
 }
 
 #[inline(never)]
 fn potential<V: Vector>(place: Place, per_mass: &dyn Fn(f64) -> f64, all: &Block<V>) -> f64 {
-    let (centre, carrier) = locate(place, &Stage::now(all.bodies));
+    let (center, carrier) = locate(place, &ForceInput::now(all.bodies));
     let energy = |row: usize| {
-        all.bodies.masses[row] * per_mass((all.positions[row] - centre).length_squared())
+        all.bodies.masses[row] * per_mass((all.positions[row] - center).length_squared())
     };
     all.rows().filter(|&row| Some(row) != carrier).map(energy).sum()
 }
@@ -187,18 +192,18 @@ impl<C: Central> Law for C {
         Some(self.place())
     }
 
-    fn prepare<V: Vector>(&self, stage: &Stage<V>, prepared: &mut Prepared<V>) -> Result<()> {
-        let pull = |centre, at: &[V], out: &mut [V]| pull(self, centre, at, [at; 2], out);
-        prepare(self.place(), &pull, stage, prepared);
+    fn prepare<V: Vector>(&self, input: &ForceInput<V>, prepared: &mut Prepared<V>) -> Result<()> {
+        let pull = |center, at: &[V], out: &mut [V]| accelerate(self, center, at, [at; 2], out);
+        prepare(self.place(), &pull, input, prepared);
         Ok(())
     }
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {
-        pull(self, prepared.centre, block.positions, following(block), out);
-        if let Some((row, recoil)) = prepared.recoil
+        accelerate(self, prepared.center, block.positions, following(block), out);
+        if let Some((row, reaction)) = prepared.reaction
             && block.rows().contains(&row)
         {
-            out[row - block.first] += recoil;
+            out[row - block.first] += reaction;
         }
     }
 
@@ -212,7 +217,7 @@ impl<C: Central> Law for C {
 
     fn field(&self, offset: DVec3) -> DVec3 {
         let mut field = [DVec3::ZERO];
-        pull(self, DVec3::ZERO, &[offset], [&[offset]; 2], &mut field);
+        accelerate(self, DVec3::ZERO, &[offset], [&[offset]; 2], &mut field);
         field[0]
     }
 }

@@ -1,4 +1,4 @@
-//! The simple stand-in for drag: speed decays at a steady rate.
+//! Linear drag: speed decays at a steady rate.
 
 use super::ForceId;
 use super::law::{Block, Law};
@@ -29,13 +29,13 @@ impl Law for Damping {
         check::not_negative("rate", self.rate)
     }
 
-    fn resist<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
+    fn accelerate_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
         for ((row, &velocity), out) in block.rows().zip(velocities).zip(out) {
             *out -= velocity * (self.rate * block.bodies.resistances.get(row).damping);
         }
     }
 
-    fn steer<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
+    fn kick_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
         let kept = |multiplier: f64| libm::exp(-self.rate * multiplier * duration);
         let usual = kept(1.0);
         for (row, velocity) in block.rows().zip(velocities) {

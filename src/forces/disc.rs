@@ -1,6 +1,6 @@
-//! The forces on a large disc, as a loop can take them all at once.
+//! The forces on a large disc, in the form that the disc kernel takes.
 
-use super::central::pull_two;
+use super::central::accelerate_two;
 use super::set::Entry;
 use super::{Attractor, Force, Forces, Halo};
 use crate::math::Vector;
@@ -8,25 +8,25 @@ use crate::nbody::mesh::Table;
 use wide::f64x2;
 
 /// A halo and an attractor about one centre, scaled to give a kick.
-pub(crate) struct Well {
-    centre: f64x2,
+pub(crate) struct CentralKick {
+    center: f64x2,
     halo: Halo,
     core: Attractor,
 }
 
-impl Well {
+impl CentralKick {
     /// The velocities of two bodies at `positions`, after the kick.
     #[inline(always)]
     pub fn kick(&self, positions: [f64x2; 2], velocities: [f64x2; 2]) -> [f64x2; 2] {
-        pull_two((&self.halo, &self.core), self.centre, positions, velocities)
+        accelerate_two((&self.halo, &self.core), self.center, positions, velocities)
     }
 }
 
 impl<V: Vector> Forces<V> {
     /// The kicks over `dt`, if the prepared forces are just gravity on a mesh, and a halo, an
     /// attractor or both, about one centre that takes no reaction.
-    pub fn as_disc(&self, dt: f64) -> Option<(Table<'_>, Well)> {
-        let (mut table, mut halo, mut core, mut centre) = (None, None, None, None);
+    pub fn as_disc(&self, dt: f64) -> Option<(Table<'_>, CentralKick)> {
+        let (mut table, mut halo, mut core, mut center) = (None, None, None, None);
         for Entry { force, prepared } in &self.entries {
             let is_first = match force {
                 Force::Gravity(law) if table.is_none() => {
@@ -42,16 +42,16 @@ impl<V: Vector> Forces<V> {
                     .is_none(),
                 _ => false,
             };
-            let is_concentric = *centre.get_or_insert(prepared.centre) == prepared.centre;
-            if !is_first || !is_concentric || prepared.recoil.is_some() {
+            let is_concentric = *center.get_or_insert(prepared.center) == prepared.center;
+            if !is_first || !is_concentric || prepared.reaction.is_some() {
                 return None;
             }
         }
-        let well = Well {
-            centre: centre.map(|centre| f64x2::new([centre[0], centre[1]]))?,
+        let central = CentralKick {
+            center: center.map(|center| f64x2::new([center[0], center[1]]))?,
             halo: halo.unwrap_or(Halo::new(0.0, 1.0)),
             core: core.unwrap_or(Attractor::new(0.0).softening(1.0)),
         };
-        Some((table?, well))
+        Some((table?, central))
     }
 }

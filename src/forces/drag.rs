@@ -60,7 +60,7 @@ impl Law for Drag {
         }
     }
 
-    fn resist<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
+    fn accelerate_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
         for ((coefficient, &velocity), out) in self.coefficients(block).zip(velocities).zip(out) {
             let through_air = velocity - self.wind.to();
             *out -= through_air * (coefficient * through_air.length());
@@ -68,7 +68,7 @@ impl Law for Drag {
     }
 
     /// u / (1 + k·|u|·t) is exact, and unlike u − k·|u|·u·t it never reverses a fast body.
-    fn steer<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
+    fn kick_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
         let wind = self.wind.to::<V>();
         for (coefficient, velocity) in self.coefficients(block).zip(velocities) {
             let through_air = *velocity - wind;

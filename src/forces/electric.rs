@@ -1,6 +1,6 @@
 //! Coulomb's force between every pair of charges.
 
-use super::law::{BLOCK, Block, Law, Prepared, Stage};
+use super::law::{BLOCK, Block, ForceInput, Law, Prepared};
 use super::pair::{self, pair_force};
 use crate::error::Result;
 use crate::math::Vector;
@@ -21,9 +21,9 @@ impl Law for Electric {
         Some(self.settings())
     }
 
-    fn prepare<V: Vector>(&self, stage: &Stage<V>, prepared: &mut Prepared<V>) -> Result<()> {
-        let Some(charges) = stage.bodies.charges.values() else { return Ok(()) };
-        pair::solve(stage, charges, self.settings(), prepared)
+    fn prepare<V: Vector>(&self, input: &ForceInput<V>, prepared: &mut Prepared<V>) -> Result<()> {
+        let Some(charges) = input.bodies.charges.values() else { return Ok(()) };
+        pair::solve(input, charges, self.settings(), prepared)
     }
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {
@@ -41,7 +41,7 @@ impl Law for Electric {
 
     fn potential<V: Vector>(&self, all: &Block<V>, prepared: &mut Prepared<V>) -> Result<f64> {
         let Some(charges) = all.bodies.charges.values() else { return Ok(0.0) };
-        let cloud = pair::cloud(&Stage::now(all.bodies), charges);
+        let cloud = pair::cloud(&ForceInput::now(all.bodies), charges);
         Ok(self.constant * pair::field(prepared).potential(&cloud, &self.settings())?)
     }
 }

@@ -1,7 +1,7 @@
 //! The sum of a simulation's forces, in the parts that integrators need.
 
-use super::central::pull_together;
-use super::law::{BLOCK, Block, Law, Order, Stage};
+use super::central::accelerate_together;
+use super::law::{BLOCK, Block, ForceInput, Law, Order};
 use super::set::Entry;
 use super::{Force, Forces, with_law};
 use crate::bodies::Bodies;
@@ -19,19 +19,21 @@ impl<V: Vector> Forces<V> {
     }
 
     /// Does the work that needs every body at once. Call it before [`Self::accelerate`].
-    pub fn prepare(&mut self, stage: &Stage<V>) -> Result<()> {
-        self.prepare_all(stage, false)
+    pub fn prepare(&mut self, input: &ForceInput<V>) -> Result<()> {
+        self.prepare_all(input, false)
     }
 
-    fn prepare_all(&mut self, stage: &Stage<V>, damp_springs: bool) -> Result<()> {
-        self.spring_pulls.clear();
+    fn prepare_all(&mut self, input: &ForceInput<V>, damp_springs: bool) -> Result<()> {
+        self.spring_accelerations.clear();
         if self.has_springs() {
-            resize(&mut self.spring_pulls, stage.positions.len(), V::ZERO)?;
+            resize(&mut self.spring_accelerations, input.positions.len(), V::ZERO)?;
         }
         for Entry { force, prepared } in &mut self.entries {
             match force {
-                Force::Spring(spring) => spring.pull(stage, damp_springs, &mut self.spring_pulls),
-                force => with_law!(&*force, law => law.prepare(stage, prepared))?,
+                Force::Spring(spring) => {
+                    spring.add_accelerations(input, damp_springs, &mut self.spring_accelerations)
+                }
+                force => with_law!(&*force, law => law.prepare(input, prepared))?,
             }
         }
         Ok(())
@@ -39,7 +41,8 @@ impl<V: Vector> Forces<V> {
 
     /// Adds the accelerations that depend on position alone, thrust included.
     pub fn accelerate(&self, block: &Block<V>, out: &mut [V]) {
-        if let Some(pulls) = self.spring_pulls.get(block.rows()) {
+        debug_assert!(out.len() == block.positions.len() && out.len() <= BLOCK);
+        if let Some(pulls) = self.spring_accelerations.get(block.rows()) {
             out.iter_mut().zip(pulls).for_each(|(out, &pull)| *out += pull);
         }
         let mut entries = self.blockwise.iter().map(|&index| &self.entries[index]);
@@ -47,7 +50,7 @@ impl<V: Vector> Forces<V> {
             if let Some(next) = entries.clone().next()
                 && let (Force::Halo(halo), Force::Attractor(core))
                 | (Force::Attractor(core), Force::Halo(halo)) = (force, &next.force)
-                && pull_together((halo, core), [prepared, &next.prepared], block, out)
+                && accelerate_together((halo, core), [prepared, &next.prepared], block, out)
             {
                 entries.next();
                 continue;
@@ -61,21 +64,16 @@ impl<V: Vector> Forces<V> {
         }
     }
 
-    /// Whether [`Self::steer`] and `ground` surely have nothing to do.
-    pub fn are_positional(&self) -> bool {
-        use Force::{Attractor, Electric, Gravity, Halo, Planet, Uniform};
-        self.blockwise(Order::Forward).all(|Entry { force, .. }| {
-            matches!(
-                force,
-                Gravity(_) | Electric(_) | Attractor(_) | Halo(_) | Uniform(_) | Planet(_)
-            )
-        })
-    }
-
     /// Lets each force that depends on a body's own velocity act for `duration`.
-    pub fn steer(&self, block: &Block<V>, velocities: &mut [V], duration: f64, order: Order) {
+    pub fn kick_by_velocity(
+        &self,
+        block: &Block<V>,
+        velocities: &mut [V],
+        duration: f64,
+        order: Order,
+    ) {
         for entry in self.blockwise(order) {
-            with_law!(&entry.force, law => law.steer(block, velocities, duration));
+            with_law!(&entry.force, law => law.kick_by_velocity(block, velocities, duration));
         }
     }
 
@@ -100,22 +98,22 @@ impl<V: Vector> Forces<V> {
     }
 
     /// Sets `out` to every body's acceleration from every force but `ground`.
-    /// The stage must have no lead.
-    pub fn accelerations(&mut self, stage: &Stage<V>, out: &mut [V]) -> Result<()> {
-        self.prepare_all(stage, true)?;
+    pub fn accelerations(&mut self, input: &ForceInput<V>, out: &mut [V]) -> Result<()> {
+        debug_assert!(input.drift_time == 0.0 && out.len() == input.positions.len());
+        self.prepare_all(input, true)?;
         out.fill(V::ZERO);
         for (index, out) in out.chunks_mut(BLOCK).enumerate() {
             let rows = index * BLOCK..index * BLOCK + out.len();
             let block = Block {
-                bodies: stage.bodies,
+                bodies: input.bodies,
                 first: rows.start,
-                positions: &stage.positions[rows.clone()],
+                positions: &input.positions[rows.clone()],
             };
             self.accelerate(&block, out);
             for entry in self.blockwise(Order::Forward) {
-                with_law!(&entry.force, law => law.resist(&block, &stage.velocities[rows.clone()], out));
+                with_law!(&entry.force, law => law.accelerate_by_velocity(&block, &input.velocities[rows.clone()], out));
             }
-            for (_, out) in rows.zip(out).filter(|&(row, _)| stage.bodies.is_driven(row)) {
+            for (_, out) in rows.zip(out).filter(|&(row, _)| input.bodies.is_driven(row)) {
                 *out = V::ZERO;
             }
         }
@@ -131,7 +129,7 @@ impl<V: Vector> Forces<V> {
     }
 
     /// The relative error that the solvers now in use may make; 0 if all are exact.
-    pub fn noise(&self) -> f64 {
+    pub fn solver_tolerance(&self) -> f64 {
         let inexact = self.fields().filter(|(_, field)| field.solver() != Solver::Direct);
         inexact
             .filter_map(|(force, _)| force.pair_settings())

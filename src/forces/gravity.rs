@@ -1,6 +1,6 @@
 //! Newton's gravity between every pair of bodies.
 
-use super::law::{Block, Law, Prepared, Stage};
+use super::law::{Block, ForceInput, Law, Prepared};
 use super::pair::{self, pair_force};
 use crate::error::Result;
 use crate::math::Vector;
@@ -21,8 +21,8 @@ impl Law for Gravity {
         Some(self.settings())
     }
 
-    fn prepare<V: Vector>(&self, stage: &Stage<V>, prepared: &mut Prepared<V>) -> Result<()> {
-        pair::solve(stage, &stage.bodies.masses, self.settings(), prepared)
+    fn prepare<V: Vector>(&self, input: &ForceInput<V>, prepared: &mut Prepared<V>) -> Result<()> {
+        pair::solve(input, &input.bodies.masses, self.settings(), prepared)
     }
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {
@@ -32,7 +32,7 @@ impl Law for Gravity {
     }
 
     fn potential<V: Vector>(&self, all: &Block<V>, prepared: &mut Prepared<V>) -> Result<f64> {
-        let cloud = pair::cloud(&Stage::now(all.bodies), &all.bodies.masses);
+        let cloud = pair::cloud(&ForceInput::now(all.bodies), &all.bodies.masses);
         Ok(-self.constant * pair::field(prepared).potential(&cloud, &self.settings())?)
     }
 }

@@ -1,6 +1,6 @@
 //! Dry friction with ground that is seen from above.
 //!
-//! It answers the sum of all other forces, so integrators apply it last and whole. Split around
+//! It depends on the sum of all other forces, so integrators apply it last and whole. Split around
 //! the kick like the others, it would let a held body creep.
 
 use super::ForceId;

@@ -11,7 +11,7 @@ use crate::math::{Coords, check};
 use wide::f64x2;
 
 description! {
-    /// A logarithmic well: a = −speed²·r / (|r|² + coreRadius²).
+    /// A logarithmic potential: a = −speed²·r / (|r|² + coreRadius²).
     pub struct Halo {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -52,7 +52,7 @@ impl Central for Halo {
         (f64x2::splat(self.speed * self.speed), distance_squared + core_squared)
     }
 
-    /// Zero at the centre; with no core, where the well is bottomless, zero at distance 1.
+    /// Zero at the centre; with no core, where the potential diverges, zero at distance 1.
     fn potential_at(&self, distance_squared: f64) -> f64 {
         let core_squared = self.core_radius * self.core_radius;
         let s2 = distance_squared + core_squared;

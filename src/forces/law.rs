@@ -1,4 +1,4 @@
-//! The one shape that every force has.
+//! The interface that every force implements.
 
 use crate::bodies::{Bodies, BodyId};
 use crate::error::Result;
@@ -39,27 +39,27 @@ impl Order {
     }
 }
 
-/// Every body at the moment when forces are evaluated, which is `lead` past the state given.
+/// Every body at the moment when forces are evaluated, which is `drift_time` past the state given.
 #[derive(Clone, Copy)]
-pub(crate) struct Stage<'a, V> {
+pub(crate) struct ForceInput<'a, V> {
     pub bodies: &'a Bodies<V>,
     pub positions: &'a [V],
     pub velocities: &'a [V],
-    pub lead: f64,
+    pub drift_time: f64,
     /// Whether `"auto"` should prefer the exact sum, whose force is smooth.
     pub smooth: bool,
 }
 
-impl<'a, V: Vector> Stage<'a, V> {
+impl<'a, V: Vector> ForceInput<'a, V> {
     /// The bodies as they are now.
     pub fn now(bodies: &'a Bodies<V>) -> Self {
         let (positions, velocities) = (&bodies.positions, &bodies.velocities);
-        Self { bodies, positions, velocities, lead: 0.0, smooth: false }
+        Self { bodies, positions, velocities, drift_time: 0.0, smooth: false }
     }
 
     #[inline]
     pub fn position(&self, index: usize) -> V {
-        self.positions[index] + self.velocities[index] * self.lead
+        self.positions[index] + self.velocities[index] * self.drift_time
     }
 }
 
@@ -80,7 +80,7 @@ impl<V: Vector> Block<'_, V> {
     }
 
     /// The potential energy of the block, given that of a unit mass at a position.
-    pub fn weigh(&self, per_mass: impl Fn(V) -> f64) -> f64 {
+    pub fn potential_energy(&self, per_mass: impl Fn(V) -> f64) -> f64 {
         let masses = &self.bodies.masses[self.rows()];
         masses.iter().zip(self.positions).map(|(mass, &position)| mass * per_mass(position)).sum()
     }
@@ -94,9 +94,9 @@ pub(crate) struct Prepared<V: Vector> {
     /// Whether its strengths are all the same, and the revision of the bodies when that was found.
     pub uniformity: Option<(bool, u64)>,
     /// Where a central force's centre is.
-    pub centre: V,
+    pub center: V,
     /// The row of the body that carries a central force, and its acceleration from the reaction.
-    pub recoil: Option<(usize, V)>,
+    pub reaction: Option<(usize, V)>,
 }
 
 /// Where a force's centre is: a fixed position, or else the body that carries it.
@@ -124,7 +124,7 @@ pub(crate) trait Law {
     }
 
     /// Does the work that needs every body at once.
-    fn prepare<V: Vector>(&self, stage: &Stage<V>, prepared: &mut Prepared<V>) -> Result<()> {
+    fn prepare<V: Vector>(&self, input: &ForceInput<V>, prepared: &mut Prepared<V>) -> Result<()> {
         Ok(())
     }
 
@@ -132,10 +132,11 @@ pub(crate) trait Law {
     fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {}
 
     /// Adds the part of the acceleration that depends on velocity.
-    fn resist<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {}
+    fn accelerate_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
+    }
 
     /// Changes velocities as that part alone would over `duration`, stably however long it is.
-    fn steer<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {}
+    fn kick_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {}
 
     /// The potential energy of all the bodies.
     fn potential<V: Vector>(&self, all: &Block<V>, prepared: &mut Prepared<V>) -> Result<f64> {

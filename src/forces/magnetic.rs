@@ -94,12 +94,12 @@ impl Law for Magnetic {
         }
     }
 
-    fn resist<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
-        deflect(block, velocities, out, &|_| self.vector());
+    fn accelerate_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
+        add_lorentz_acceleration(block, velocities, out, &|_| self.vector());
     }
 
-    fn steer<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
-        turn(block, velocities, duration, &|_| self.vector());
+    fn kick_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
+        boris_rotate(block, velocities, duration, &|_| self.vector());
     }
 
     fn field_kind(&self) -> Option<FieldKind> {
@@ -115,7 +115,10 @@ impl Law for Magnetic {
 type FieldAt<'a> = &'a dyn Fn(DVec3) -> DVec3;
 
 /// The place in the block of each charged body, and its q·B / m.
-fn gyrations<V: Vector>(block: &Block<V>, field: FieldAt) -> impl Iterator<Item = (usize, DVec3)> {
+fn gyrofrequencies<V: Vector>(
+    block: &Block<V>,
+    field: FieldAt,
+) -> impl Iterator<Item = (usize, DVec3)> {
     let charges = block.bodies.charges.values().map_or(&[][..], |charges| &charges[block.rows()]);
     charges.iter().enumerate().filter(|(_, charge)| **charge != 0.0).map(move |(at, charge)| {
         (at, field(block.positions[at].to_3d()) * (charge / block.bodies.masses[block.first + at]))
@@ -123,26 +126,26 @@ fn gyrations<V: Vector>(block: &Block<V>, field: FieldAt) -> impl Iterator<Item 
 }
 
 /// Adds q·v×B / m.
-pub(super) fn deflect<V: Vector>(
+pub(super) fn add_lorentz_acceleration<V: Vector>(
     block: &Block<V>,
     velocities: &[V],
     out: &mut [V],
     field: FieldAt,
 ) {
-    for (at, gyration) in gyrations(block, field) {
-        out[at] += V::from_3d(velocities[at].to_3d().cross(gyration));
+    for (at, gyrofrequency) in gyrofrequencies(block, field) {
+        out[at] += V::from_3d(velocities[at].to_3d().cross(gyrofrequency));
     }
 }
 
 /// Rotates each velocity about B (Boris 1970), which keeps its length at any `duration`.
-pub(super) fn turn<V: Vector>(
+pub(super) fn boris_rotate<V: Vector>(
     block: &Block<V>,
     velocities: &mut [V],
     duration: f64,
     field: FieldAt,
 ) {
-    for (at, gyration) in gyrations(block, field) {
-        let (velocity, half) = (velocities[at].to_3d(), gyration * (0.5 * duration));
+    for (at, gyrofrequency) in gyrofrequencies(block, field) {
+        let (velocity, half) = (velocities[at].to_3d(), gyrofrequency * (0.5 * duration));
         let halfway = velocity + velocity.cross(half);
         let whole = half * (2.0 / (1.0 + half.length_squared()));
         velocities[at] = V::from_3d(velocity + halfway.cross(whole));

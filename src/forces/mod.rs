@@ -34,7 +34,7 @@ mod wire;
 
 pub use attractor::Attractor;
 pub use damping::Damping;
-pub(crate) use disc::Well;
+pub(crate) use disc::CentralKick;
 pub use drag::Drag;
 pub use electric::Electric;
 pub use gravity::Gravity;
@@ -42,7 +42,7 @@ pub use ground::Ground;
 pub(crate) use ground::{resist_push, slow_down};
 pub use halo::Halo;
 pub use law::FieldKind;
-pub(crate) use law::{BLOCK, Block, Law, Order, Stage};
+pub(crate) use law::{BLOCK, Block, ForceInput, Law, Order};
 pub use magnetic::{Magnetic, MagneticField};
 pub use planet::Planet;
 pub use set::ForceId;

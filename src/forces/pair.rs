@@ -1,6 +1,6 @@
 //! What gravity and electricity share: the same keys, and the same sum with other strengths.
 
-use super::law::{Prepared, Stage};
+use super::law::{ForceInput, Prepared};
 use crate::error::Result;
 use crate::math::{Vector, check};
 use crate::nbody::{Cloud, Field, Settings, Solver};
@@ -74,8 +74,8 @@ pub(super) fn check_numbers(
     )
 }
 
-pub(super) fn cloud<'a, V: Vector>(stage: &Stage<'a, V>, strengths: &'a [f64]) -> Cloud<'a> {
-    Cloud::new(stage.positions, stage.velocities, stage.lead, strengths)
+pub(super) fn cloud<'a, V: Vector>(input: &ForceInput<'a, V>, strengths: &'a [f64]) -> Cloud<'a> {
+    Cloud::new(input.positions, input.velocities, input.drift_time, strengths)
 }
 
 pub(super) fn field<V: Vector>(prepared: &mut Prepared<V>) -> &mut Field {
@@ -84,14 +84,14 @@ pub(super) fn field<V: Vector>(prepared: &mut Prepared<V>) -> &mut Field {
 
 /// Sums the field of `strengths`, ready for each block to take its part.
 pub(super) fn solve<V: Vector>(
-    stage: &Stage<V>,
+    input: &ForceInput<V>,
     strengths: &[f64],
     mut settings: Settings,
     prepared: &mut Prepared<V>,
 ) -> Result<()> {
-    let is_uniform = is_uniform(strengths, stage.bodies.revision, &mut prepared.uniformity);
-    let cloud = Cloud { is_uniform, ..cloud(stage, strengths) };
-    if stage.smooth
+    let is_uniform = is_uniform(strengths, input.bodies.revision, &mut prepared.uniformity);
+    let cloud = Cloud { is_uniform, ..cloud(input, strengths) };
+    if input.smooth
         && settings.solver == Solver::Auto
         && cloud.sources() as u64 * cloud.len() as u64 / 2 <= MAX_SMOOTH_PAIRS
     {

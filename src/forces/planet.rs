@@ -49,7 +49,7 @@ impl Law for Planet {
 
     fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
         let (surface, nearness) = (self.acceleration.to::<V>(), self.nearness());
-        Ok(all.weigh(|position| -position.dot(surface) * nearness(position)))
+        Ok(all.potential_energy(|position| -position.dot(surface) * nearness(position)))
     }
 
     fn field_kind(&self) -> Option<FieldKind> {

@@ -1,6 +1,6 @@
 //! A simulation's forces: adding, finding and removing them.
 
-use super::law::{Law, Prepared, Stage};
+use super::law::{ForceInput, Law, Prepared};
 use super::{Force, Spring, pair, with_law};
 use crate::bodies::{Bodies, BodyId, needs_mass};
 use crate::bytes::damaged;
@@ -24,7 +24,7 @@ pub(crate) struct Forces<V: Vector> {
     /// Where in `entries` the forces are that act block by block: all but the springs.
     pub(super) blockwise: Vec<usize>,
     /// Each body's acceleration from springs; empty if there are none.
-    pub(super) spring_pulls: Vec<V>,
+    pub(super) spring_accelerations: Vec<V>,
     next_id: ForceId,
     /// Counts the changes to the list. It tells a cache when it is stale, and is not saved.
     pub revision: u64,
@@ -57,7 +57,7 @@ impl Force {
     }
 
     /// Refuses a force that cannot act on these bodies.
-    fn admit<V: Vector>(&self, bodies: &Bodies<V>) -> Result<()> {
+    fn check_bodies<V: Vector>(&self, bodies: &Bodies<V>) -> Result<()> {
         self.check(V::DIM)?;
         for (key, id) in self.named_bodies() {
             let row = bodies.ids.index_of(id).map_err(|error| error.at(key))?;
@@ -70,12 +70,12 @@ impl Force {
 
     /// Refuses a pair force whose solver cannot serve these bodies. This is for set-up alone: a
     /// solver that suited the bodies at the start is not refused for where they have since gone.
-    pub(crate) fn admit_sum<V: Vector>(&self, bodies: &Bodies<V>) -> Result<()> {
+    pub(crate) fn check_solver<V: Vector>(&self, bodies: &Bodies<V>) -> Result<()> {
         self.check(V::DIM)?;
         let Some((settings, strengths)) = self.pair_settings().zip(self.strengths(bodies)) else {
             return Ok(());
         };
-        Field::admit(&pair::cloud(&Stage::now(bodies), strengths), &settings)
+        Field::admit(&pair::cloud(&ForceInput::now(bodies), strengths), &settings)
     }
 }
 
@@ -124,7 +124,7 @@ impl<V: Vector> Forces<V> {
 
     /// Checks and adds a force. If it has an id, that must be above every id so far.
     pub fn add(&mut self, mut force: Force, bodies: &Bodies<V>) -> Result<ForceId> {
-        force.admit(bodies)?;
+        force.check_bodies(bodies)?;
         let id = force.id().unwrap_or(self.next_id);
         if id < self.next_id {
             return Err(Error::invalid(format!("must be unique, but {id} is taken")).at("id"));
@@ -137,6 +137,7 @@ impl<V: Vector> Forces<V> {
         }
         force.set_id(Some(id));
         self.entries.push(Entry { force, prepared: Prepared::default() });
+        debug_assert!(self.entries.last_chunk().is_none_or(|[a, b]| a.force.id() < b.force.id()));
         self.next_id = next_id;
         self.revision += 1;
         Ok(id)
@@ -145,7 +146,7 @@ impl<V: Vector> Forces<V> {
     /// Checks a force, and puts it in the place of another.
     pub fn replace(&mut self, id: ForceId, mut force: Force, bodies: &Bodies<V>) -> Result<()> {
         let index = self.index_of(id)?;
-        force.admit(bodies)?;
+        force.check_bodies(bodies)?;
         force.set_id(Some(id));
         let entry = &mut self.entries[index];
         let same_kind = std::mem::discriminant(&force) == std::mem::discriminant(&entry.force);
@@ -215,7 +216,7 @@ impl<V: Vector> Forces<V> {
         Ok(Self {
             entries,
             blockwise: self.blockwise.clone(),
-            spring_pulls: Vec::new(),
+            spring_accelerations: Vec::new(),
             next_id: self.next_id,
             revision: self.revision,
         })

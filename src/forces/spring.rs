@@ -4,7 +4,7 @@
 //! act on whole columns, in a pass of their own, and not block by block.
 
 use super::ForceId;
-use super::law::{Block, Law, Prepared, Stage};
+use super::law::{Block, ForceInput, Law, Prepared};
 use crate::bodies::{Bodies, BodyId};
 use crate::describe::description;
 use crate::error::{Error, Result};
@@ -30,25 +30,25 @@ description! {
     }
 }
 
-/// A spring's two bodies, as they stand.
+/// A spring's two bodies.
 struct Ends<V> {
     rows: [usize; 2],
     /// The inverse of each mass; 0 for a body that no force moves.
-    mobilities: [f64; 2],
+    inverse_masses: [f64; 2],
     /// From `a` to `b`; zero if they coincide.
     direction: V,
     distance: f64,
 }
 
 impl<V: Vector> Ends<V> {
-    fn parting_speed(&self, velocities: &[V]) -> f64 {
+    fn separation_speed(&self, velocities: &[V]) -> f64 {
         (velocities[self.rows[1]] - velocities[self.rows[0]]).dot(self.direction)
     }
 
-    /// Draws the ends together by a force, if `column` holds accelerations, or by an impulse.
-    fn draw_together(&self, amount: f64, column: &mut [V]) {
-        column[self.rows[0]] += self.direction * (amount * self.mobilities[0]);
-        column[self.rows[1]] -= self.direction * (amount * self.mobilities[1]);
+    /// Pulls the ends together by a force, if `column` holds accelerations, or by an impulse.
+    fn apply_tension(&self, amount: f64, column: &mut [V]) {
+        column[self.rows[0]] += self.direction * (amount * self.inverse_masses[0]);
+        column[self.rows[1]] -= self.direction * (amount * self.inverse_masses[1]);
     }
 }
 
@@ -64,30 +64,35 @@ impl Spring {
         position: impl Fn(usize) -> V,
     ) -> Option<Ends<V>> {
         let rows = [bodies.ids.find(self.a)?, bodies.ids.find(self.b)?];
-        let mobility = |row| if bodies.is_driven(row) { 0.0 } else { 1.0 / bodies.masses[row] };
+        let inverse_mass = |row| if bodies.is_driven(row) { 0.0 } else { 1.0 / bodies.masses[row] };
         let offset = position(rows[1]) - position(rows[0]);
         let distance = offset.length();
         let direction = if distance > 0.0 { offset / distance } else { V::ZERO };
-        Some(Ends { rows, mobilities: rows.map(mobility), direction, distance })
+        Some(Ends { rows, inverse_masses: rows.map(inverse_mass), direction, distance })
     }
 
     /// Adds the accelerations from the stretch, and from the damping if `damped`.
-    pub(super) fn pull<V: Vector>(&self, stage: &Stage<V>, damped: bool, out: &mut [V]) {
-        if let Some(ends) = self.ends(stage.bodies, |row| stage.position(row)) {
+    pub(super) fn add_accelerations<V: Vector>(
+        &self,
+        input: &ForceInput<V>,
+        damped: bool,
+        out: &mut [V],
+    ) {
+        if let Some(ends) = self.ends(input.bodies, |row| input.position(row)) {
             let drag =
-                if damped { self.damping * ends.parting_speed(stage.velocities) } else { 0.0 };
-            ends.draw_together(self.stiffness * (ends.distance - self.length) + drag, out);
+                if damped { self.damping * ends.separation_speed(input.velocities) } else { 0.0 };
+            ends.apply_tension(self.stiffness * (ends.distance - self.length) + drag, out);
         }
     }
 
     /// Changes the two velocities exactly as the damping alone would over `duration`.
     pub(super) fn damp<V: Vector>(&self, bodies: &mut Bodies<V>, duration: f64) {
         let Some(ends) = self.ends(bodies, |row| bodies.positions[row]) else { return };
-        let mobility = ends.mobilities[0] + ends.mobilities[1];
-        if mobility > 0.0 && self.damping > 0.0 {
-            let lost = -libm::expm1(-self.damping * mobility * duration);
-            let impulse = ends.parting_speed(&bodies.velocities) * lost / mobility;
-            ends.draw_together(impulse, &mut bodies.velocities);
+        let inverse_mass = ends.inverse_masses[0] + ends.inverse_masses[1];
+        if inverse_mass > 0.0 && self.damping > 0.0 {
+            let lost = -libm::expm1(-self.damping * inverse_mass * duration);
+            let impulse = ends.separation_speed(&bodies.velocities) * lost / inverse_mass;
+            ends.apply_tension(impulse, &mut bodies.velocities);
         }
     }
 }

@@ -36,7 +36,7 @@ impl Law for Uniform {
     }
 
     fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
-        Ok(all.weigh(|position| -position.dot(self.acceleration.to())))
+        Ok(all.potential_energy(|position| -position.dot(self.acceleration.to())))
     }
 
     fn field_kind(&self) -> Option<FieldKind> {

@@ -51,15 +51,17 @@ impl Law for Wire {
         Some((Some(self.position), None))
     }
 
-    fn resist<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
+    fn accelerate_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &[V], out: &mut [V]) {
         if V::DIM == 3 {
-            magnetic::deflect(block, velocities, out, &|point| self.field_at(point));
+            magnetic::add_lorentz_acceleration(block, velocities, out, &|point| {
+                self.field_at(point)
+            });
         }
     }
 
-    fn steer<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
+    fn kick_by_velocity<V: Vector>(&self, block: &Block<V>, velocities: &mut [V], duration: f64) {
         if V::DIM == 3 {
-            magnetic::turn(block, velocities, duration, &|point| self.field_at(point));
+            magnetic::boris_rotate(block, velocities, duration, &|point| self.field_at(point));
         }
     }
 

@@ -1,30 +1,30 @@
 //! The adaptive integrator: implicit collocation, in sub-steps as short as the motion needs.
 //!
 //! As in IAS15 (Rein and Spiegel 2015), the accelerations at the nodes are iterated until they
-//! settle, and the top of their polynomial sets the next sub-step. Every `dt` starts afresh, so
+//! converge, and the top of their polynomial sets the next sub-step. Every `dt` starts afresh, so
 //! there is no hidden state to save.
 
 use super::collocation::{
-    AT_NODES, END, Moment, NODES, START, Weights, coefficient, interpolation,
+    AT_NODES, END, NODES, Quadrature, START, Weights, coefficient, interpolation,
 };
 use crate::bodies::Bodies;
 use crate::error::{Error, Result, resize};
-use crate::forces::{Forces, Stage, slow_down};
+use crate::forces::{ForceInput, Forces, slow_down};
 use crate::limits::MAX_SUBSTEPS;
 use crate::math::Vector;
 use crate::nbody::count_sources;
 
 /// The top Legendre coefficient allowed, relative to the acceleration. The error of a sub-step
 /// goes as the power 16/7 of it, which is below rounding.
-const ROUGHNESS: f64 = 2e-8;
-/// The share of the greatest acceleration below which a body's own sets no stricter standard.
-const FAINT: f64 = 1e-3;
-/// Rounds of iteration after which a sub-step is taken to be too long.
-const MAX_ROUNDS: usize = 20;
+const MAX_TOP_COEFFICIENT: f64 = 2e-8;
+/// The share of the greatest acceleration that floors the scale of a body's error.
+const ACCELERATION_FLOOR: f64 = 1e-3;
+/// Iterations after which a sub-step is taken to be too long.
+const MAX_ITERATIONS: usize = 20;
 /// Pairs of bodies that one `dt` may cost in evaluations of the forces: about a second's work.
 const WORK: f64 = 4e8;
 /// With more than this share of `dt` left after half its sub-steps, a step is given up at once.
-const LEFT_AT_HALF_TIME: f64 = 0.6;
+const MAX_LEFT_AT_HALF_BUDGET: f64 = 0.6;
 /// Evaluations that any scene may take, however large: enough for a few sub-steps.
 const MIN_EVALUATIONS: usize = 512;
 
@@ -47,30 +47,35 @@ pub(super) struct Adaptive<V> {
     evaluations: usize,
 }
 
-/// How a round of iteration went, each figure as a share of what the worst body is allowed.
-struct Quality {
+/// The errors of an iteration, each as a share of what the worst body is allowed.
+struct ErrorEstimate {
     change: f64,
-    roughness: f64,
+    truncation: f64,
 }
 
 impl<V: Vector> Adaptive<V> {
-    pub fn fly(&mut self, bodies: &mut Bodies<V>, forces: &mut Forces<V>, dt: f64) -> Result<()> {
+    pub fn integrate(
+        &mut self,
+        bodies: &mut Bodies<V>,
+        forces: &mut Forces<V>,
+        dt: f64,
+    ) -> Result<()> {
         self.begin(bodies.len())?;
         let budget = evaluation_budget(bodies, forces);
         let (mut left, mut step) = (dt, dt);
         for taken in 0..MAX_SUBSTEPS {
             // Halving what is left, rather than leaving a sliver, keeps the last guess good.
             step = if step >= left { left } else { step.min(0.5 * left) };
-            let hopeless = taken == MAX_SUBSTEPS / 2 && left > LEFT_AT_HALF_TIME * dt;
-            if hopeless || left - step == left || self.evaluations > budget {
+            let give_up = taken == MAX_SUBSTEPS / 2 && left > MAX_LEFT_AT_HALF_BUDGET * dt;
+            if give_up || left - step == left || self.evaluations > budget {
                 break;
             }
-            let mut roughness = self.settle(bodies, forces, step)?;
-            if roughness <= 1.0 {
-                roughness = roughness.max(self.check_ends(bodies, forces, step)?);
+            let mut truncation = self.converge(bodies, forces, step)?;
+            if truncation <= 1.0 {
+                truncation = truncation.max(self.check_ends(bodies, forces, step)?);
             }
-            let growth = (0.85 * libm::pow(roughness, -1.0 / 7.0)).clamp(0.1, 2.5);
-            if roughness > 1.0 {
+            let growth = (0.85 * libm::pow(truncation, -1.0 / 7.0)).clamp(0.1, 2.5);
+            if truncation > 1.0 {
                 self.samples.fill([V::ZERO; NODES]);
             } else {
                 self.finish(bodies, step, forces.ground());
@@ -97,36 +102,37 @@ impl<V: Vector> Adaptive<V> {
         columns.into_iter().try_for_each(|column| resize(column, count, V::ZERO))
     }
 
-    /// Iterates the samples of a sub-step, and returns its roughness: above 1, it is too long.
-    fn settle(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<f64> {
-        /// A roughness that about halves the sub-step.
-        const UNSETTLED: f64 = 100.0;
+    /// Iterates the samples of a sub-step, and returns its truncation error: above 1, it is too long.
+    fn converge(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<f64> {
+        /// A truncation error that about halves the sub-step.
+        const UNCONVERGED: f64 = 100.0;
         let mut last_change = f64::INFINITY;
-        for round in 0..MAX_ROUNDS {
+        for iteration in 0..MAX_ITERATIONS {
             if !self.iterate(bodies, forces, step)? {
                 return Ok(f64::MAX);
             }
-            let noise = forces.noise();
-            let Quality { change, roughness } = self.judge(bodies, step, noise);
-            let settled = change <= if noise > 0.0 { 0.1 } else { 1e-7 };
-            let hopeless = round > 1 && roughness > 1.0 + change;
-            if (settled && round > 0) || hopeless {
-                return Ok(roughness);
+            let solver_tolerance = forces.solver_tolerance();
+            let ErrorEstimate { change, truncation } =
+                self.estimate_error(bodies, step, solver_tolerance);
+            let converged = change <= if solver_tolerance > 0.0 { 0.1 } else { 1e-7 };
+            let give_up = iteration > 1 && truncation > 1.0 + change;
+            if (converged && iteration > 0) || give_up {
+                return Ok(truncation);
             }
-            if round > 2 && change >= last_change {
+            if iteration > 2 && change >= last_change {
                 // What no longer shrinks is rounding if it is small, and divergence if not.
-                return Ok(if change <= 1.0 { roughness } else { roughness.max(UNSETTLED) });
+                return Ok(if change <= 1.0 { truncation } else { truncation.max(UNCONVERGED) });
             }
             last_change = change;
         }
-        Ok(UNSETTLED)
+        Ok(UNCONVERGED)
     }
 
     /// Evaluates the forces anew at each node. Returns whether every state was in range.
     fn iterate(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<bool> {
         self.changes.fill(0.0);
-        for (node, moment) in AT_NODES.iter().enumerate() {
-            if !self.evaluate(bodies, forces, moment, step)? {
+        for (node, point) in AT_NODES.iter().enumerate() {
+            if !self.evaluate(bodies, forces, point, step)? {
                 return Ok(false);
             }
             for (row, samples) in self.samples.iter_mut().enumerate() {
@@ -137,16 +143,16 @@ impl<V: Vector> Adaptive<V> {
         Ok(true)
     }
 
-    /// The roughness at the two ends of a sub-step, where a jump in a force would lie outside
+    /// The truncation error at the two ends of a sub-step, where a jump in a force would lie outside
     /// every node. It leaves the state at the end worked out.
     fn check_ends(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, step: f64) -> Result<f64> {
-        const ENDS: [(Moment, Weights); 2] =
+        const ENDS: [(Quadrature, Weights); 2] =
             [(START, interpolation(START.time)), (END, interpolation(1.0))];
         /// The polynomial magnifies noise in the samples about this much at its ends.
         const MAGNIFICATION: f64 = 5.0;
         self.changes.fill(0.0);
-        for (moment, weights) in &ENDS {
-            if !self.evaluate(bodies, forces, moment, step)? {
+        for (point, weights) in &ENDS {
+            if !self.evaluate(bodies, forces, point, step)? {
                 return Ok(f64::MAX);
             }
             for (row, samples) in self.samples.iter().enumerate() {
@@ -154,63 +160,70 @@ impl<V: Vector> Adaptive<V> {
                 self.changes[row] = self.changes[row].max(miss.length_squared());
             }
         }
-        Ok(self.judge(bodies, step, forces.noise()).change / MAGNIFICATION)
+        Ok(self.estimate_error(bodies, step, forces.solver_tolerance()).change / MAGNIFICATION)
     }
 
-    /// Evaluates the forces at a moment of the sub-step. Returns whether the state is in range.
+    /// Evaluates the forces at a point of the sub-step. Returns whether the state is in range.
     fn evaluate(
         &mut self,
         bodies: &Bodies<V>,
         forces: &mut Forces<V>,
-        moment: &Moment,
+        point: &Quadrature,
         step: f64,
     ) -> Result<bool> {
         self.evaluations += 1;
-        if !self.predict(bodies, moment, step) {
+        if !self.predict(bodies, point, step) {
             return Ok(false);
         }
         let (positions, velocities) = (&self.positions, &self.velocities);
-        let stage = Stage { bodies, positions, velocities, lead: 0.0, smooth: true };
-        forces.accelerations(&stage, &mut self.accelerations)?;
+        let input = ForceInput { bodies, positions, velocities, drift_time: 0.0, smooth: true };
+        forces.accelerations(&input, &mut self.accelerations)?;
         Ok(true)
     }
 
-    /// Works out the state at a moment of the sub-step. Returns whether it is in range.
-    fn predict(&mut self, bodies: &Bodies<V>, moment: &Moment, step: f64) -> bool {
+    /// Works out the state at a point of the sub-step. Returns whether it is in range.
+    fn predict(&mut self, bodies: &Bodies<V>, point: &Quadrature, step: f64) -> bool {
         self.samples.iter().enumerate().all(|(row, samples)| {
             let velocity = bodies.velocities[row];
-            let travel = velocity * moment.time + combine(samples, &moment.position) * step;
+            let travel = velocity * point.time + combine(samples, &point.position) * step;
             self.positions[row] = bodies.positions[row] + travel * step;
-            self.velocities[row] = velocity + combine(samples, &moment.velocity) * step;
+            self.velocities[row] = velocity + combine(samples, &point.velocity) * step;
             self.positions[row].is_in_range() && self.velocities[row].is_in_range()
         })
     }
 
-    fn judge(&self, bodies: &Bodies<V>, step: f64, noise: f64) -> Quality {
+    fn estimate_error(
+        &self,
+        bodies: &Bodies<V>,
+        step: f64,
+        solver_tolerance: f64,
+    ) -> ErrorEstimate {
         const DEGREES: [Weights; 4] =
             [coefficient(0), coefficient(1), coefficient(6), coefficient(7)];
         let greatest =
             self.accelerations.iter().fold(0.0, |most, a| a.length_squared().max(most)).sqrt();
-        let mut worst = Quality { change: 0.0, roughness: 1e-30 };
+        let mut worst = ErrorEstimate { change: 0.0, truncation: 1e-30 };
         for (row, samples) in self.samples.iter().enumerate() {
             let [mean, slope, sixth, seventh] =
                 DEGREES.each_ref().map(|weights| combine(samples, weights).length());
             let (size, speed) = (mean + slope, bodies.velocities[row].length());
             // Far from the origin, rounded positions make the force rough at any sub-step.
-            let grain =
+            let resolution =
                 f64::EPSILON * bodies.positions[row].length() / ((speed + size * step) * step);
-            let rounding = (16.0 * slope * grain).min(1e-4 * size);
+            let rounding = (16.0 * slope * resolution).min(1e-4 * size);
             // A jump in the force is never smooth, but in a short sub-step it ceases to matter.
-            let standard = size + FAINT * (greatest + speed / step);
-            let allowed = ROUGHNESS * standard + rounding + noise * (10.0 * size + 0.5 * greatest);
+            let scale = size + ACCELERATION_FLOOR * (greatest + speed / step);
+            let allowed = MAX_TOP_COEFFICIENT * scale
+                + rounding
+                + solver_tolerance * (10.0 * size + 0.5 * greatest);
             // Motion that is symmetric in time has no odd coefficients, so look at two.
-            worst.roughness = worst.roughness.max(seventh.max(0.1 * sixth) / allowed);
+            worst.truncation = worst.truncation.max(seventh.max(0.1 * sixth) / allowed);
             worst.change = worst.change.max(self.changes[row].sqrt() / allowed);
         }
         worst
     }
 
-    /// Moves the bodies to the end of a settled sub-step, less what the ground took from them.
+    /// Moves the bodies to the end of a converged sub-step, with the friction of the ground.
     fn finish(&self, bodies: &mut Bodies<V>, step: f64, ground: f64) {
         for row in 0..bodies.len() {
             let (mut position, mut velocity) = (self.positions[row], self.velocities[row]);
@@ -230,7 +243,7 @@ impl<V: Vector> Adaptive<V> {
 
     /// Guesses the samples of the next sub-step, which is `growth` times as long as the last.
     fn extrapolate(&mut self, growth: f64) {
-        let weights = AT_NODES.each_ref().map(|moment| interpolation(1.0 + growth * moment.time));
+        let weights = AT_NODES.each_ref().map(|point| interpolation(1.0 + growth * point.time));
         for samples in &mut self.samples {
             *samples = weights.each_ref().map(|weights| combine(samples, weights));
         }

@@ -25,12 +25,12 @@ const GAUSS: (Weights, Weights) = {
     let rough = [-0.96, -0.8, -0.53, -0.18, 0.18, 0.53, 0.8, 0.96];
     let (mut times, mut weights, mut node) = ([0.0; NODES], [0.0; NODES], 0);
     while node < NODES {
-        let (mut x, mut slope, mut round) = (rough[node], 0.0, 0);
-        while round < 8 {
+        let (mut x, mut slope, mut iteration) = (rough[node], 0.0, 0);
+        while iteration < 8 {
             let (value, below) = legendre(NODES, x);
             slope = NODES as f64 * (below - x * value) / (1.0 - x * x);
             x -= value / slope;
-            round += 1;
+            iteration += 1;
         }
         (times[node], weights[node]) = (0.5 + 0.5 * x, 1.0 / ((1.0 - x * x) * slope * slope));
         node += 1;
@@ -53,7 +53,7 @@ pub(super) const fn interpolation(time: f64) -> Weights {
 
 /// How the state at one time follows from the accelerations at the nodes.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(super) struct Quadrature {
     pub time: f64,
     /// The first integral of the polynomial.
     pub velocity: Weights,
@@ -61,7 +61,7 @@ pub(super) struct Moment {
     pub position: Weights,
 }
 
-impl Moment {
+impl Quadrature {
     const fn at(time: f64) -> Self {
         let (mut velocity, mut position, mut pair) = ([0.0; NODES], [0.0; NODES], 0);
         while pair < NODES * NODES {
@@ -76,16 +76,16 @@ impl Moment {
 }
 
 /// Just after the start of the sub-step. The very start may be a singular point of a force.
-pub(super) const START: Moment = Moment::at(1e-5);
+pub(super) const START: Quadrature = Quadrature::at(1e-5);
 
 /// The end of the sub-step.
-pub(super) const END: Moment = Moment::at(1.0);
+pub(super) const END: Quadrature = Quadrature::at(1.0);
 
 /// The nodes themselves.
-pub(super) static AT_NODES: [Moment; NODES] = {
+pub(super) static AT_NODES: [Quadrature; NODES] = {
     let (mut moments, mut node) = ([END; NODES], 0);
     while node < NODES {
-        moments[node] = Moment::at(GAUSS.0[node]);
+        moments[node] = Quadrature::at(GAUSS.0[node]);
         node += 1;
     }
     moments

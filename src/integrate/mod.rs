@@ -1,19 +1,19 @@
-//! The integrators, which move bodies through one step of free flight.
+//! The integrators, which move bodies through one step under the forces alone.
 
 mod adaptive;
 mod collocation;
 mod disc;
-mod runaway;
-mod sweep;
+mod divergence;
+mod drift_kick_drift;
 
-pub(crate) use runaway::{check_in_range, runaway};
+pub(crate) use divergence::{check_in_range, diverged};
 
 use crate::bodies::Bodies;
 use crate::error::Result;
 use crate::forces::{Forces, Order};
 use crate::math::Vector;
 use adaptive::Adaptive;
-use sweep::{Drifts, Sweep};
+use drift_kick_drift::DriftKickDrift;
 
 /// A rule for advancing positions and velocities by `dt`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -33,7 +33,7 @@ pub enum Integrator {
 /// The integrators' working space. Nothing in it outlives a step.
 #[derive(Default)]
 pub(crate) struct Workspace<V> {
-    sweep: Sweep<V>,
+    drift_kick_drift: DriftKickDrift<V>,
     adaptive: Adaptive<V>,
 }
 
@@ -41,33 +41,33 @@ impl Integrator {
     /// Whether a step that fails may leave some bodies half moved, or out of range. The caller
     /// then needs a copy of the state to go back to.
     pub(crate) fn needs_backup<V: Vector>(self, forces: &Forces<V>, count: usize) -> bool {
-        // The sweep leaves no body out of range, but in a small scene a copy costs so little that
-        // a failed step may as well be undone whole.
+        // Drift-kick-drift leaves no body out of range, but in a small scene a copy costs so little
+        // that a failed step may as well be undone whole.
         count <= 256 || self == Self::Adaptive || forces.has_damped_springs()
     }
 
     /// Moves every body by `dt` as if it touched nothing.
-    pub(crate) fn fly<V: Vector>(
+    pub(crate) fn integrate<V: Vector>(
         self,
         bodies: &mut Bodies<V>,
         forces: &mut Forces<V>,
         dt: f64,
         workspace: &mut Workspace<V>,
     ) -> Result<()> {
-        let drifts = match self {
-            Self::Euler => Drifts { before: 0.0, after: dt },
-            Self::Leapfrog => Drifts { before: 0.5 * dt, after: 0.5 * dt },
-            Self::Adaptive => return workspace.adaptive.fly(bodies, forces, dt),
+        let [before, after] = match self {
+            Self::Euler => [0.0, dt],
+            Self::Leapfrog => [0.5 * dt, 0.5 * dt],
+            Self::Adaptive => return workspace.adaptive.integrate(bodies, forces, dt),
         };
         if !forces.has_damped_springs() {
-            return workspace.sweep.run(bodies, forces, dt, drifts);
+            return workspace.drift_kick_drift.run(bodies, forces, dt, [before, after]);
         }
         // Damping ties one body's velocity to another's, so the phases cannot share one pass.
-        drift(bodies, drifts.before);
+        drift(bodies, before);
         forces.damp_springs(bodies, 0.5 * dt, Order::Forward);
-        workspace.sweep.run(bodies, forces, dt, Drifts { before: 0.0, after: 0.0 })?;
+        workspace.drift_kick_drift.run(bodies, forces, dt, [0.0; 2])?;
         forces.damp_springs(bodies, 0.5 * dt, Order::Backward);
-        drift(bodies, drifts.after);
+        drift(bodies, after);
         Ok(())
     }
 }

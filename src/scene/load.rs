@@ -171,7 +171,7 @@ impl<V: Vector> Simulation<V> {
         }
         let mut forces = scene.forces.iter().enumerate();
         forces.try_for_each(|(index, force)| {
-            force.admit_sum(&self.bodies).map_err(|error| error.at_item("forces", index))
+            force.check_solver(&self.bodies).map_err(|error| error.at_item("forces", index))
         })
     }
 

@@ -21,7 +21,7 @@ impl<V: Vector> Simulation<V> {
     pub fn add_force(&mut self, force: impl Into<Force>) -> Result<ForceId> {
         let force = force.into();
         check_id(force.id(), None)?;
-        force.admit_sum(&self.bodies)?;
+        force.check_solver(&self.bodies)?;
         self.forces.add(force, &self.bodies)
     }
 
@@ -29,7 +29,7 @@ impl<V: Vector> Simulation<V> {
     pub fn set_force(&mut self, id: ForceId, force: impl Into<Force>) -> Result<()> {
         let force = force.into();
         check_id(force.id(), Some(id))?;
-        force.admit_sum(&self.bodies)?;
+        force.check_solver(&self.bodies)?;
         self.forces.replace(id, force, &self.bodies)
     }
 

@@ -5,8 +5,8 @@
 use super::{Simulation, View};
 use crate::bodies::{BodyId, Color, Event};
 use crate::error::{Result, resize};
-use crate::forces::{Force, Stage, resist_push};
-use crate::integrate::{Integrator, runaway};
+use crate::forces::{Force, ForceInput, resist_push};
+use crate::integrate::{Integrator, diverged};
 use crate::math::{Vector, check};
 use crate::nbody::Solver;
 
@@ -93,14 +93,17 @@ impl<V: Vector> Simulation<V> {
         resize(&mut accelerations, self.count(), V::ZERO)?;
         let mut forces = self.forces.fork()?;
         let smooth = self.integrator == Integrator::Adaptive;
-        forces.accelerations(&Stage { smooth, ..Stage::now(&self.bodies) }, &mut accelerations)?;
+        forces.accelerations(
+            &ForceInput { smooth, ..ForceInput::now(&self.bodies) },
+            &mut accelerations,
+        )?;
         let ground = forces.ground();
         for (row, acceleration) in accelerations.iter_mut().enumerate() {
             if ground > 0.0 && !self.bodies.is_driven(row) {
                 *acceleration = resist_push(*acceleration, self.bodies.velocities[row], ground);
             }
             if !(0..V::DIM).all(|axis| acceleration[axis].is_finite()) {
-                return Err(runaway(&self.bodies, &forces, row));
+                return Err(diverged(&self.bodies, &forces, row));
             }
         }
         Ok(accelerations)

@@ -101,7 +101,7 @@ impl<V: Vector> Simulation<V> {
     }
 
     fn fly(&mut self) -> Result<()> {
-        self.integrator.fly(
+        self.integrator.integrate(
             &mut self.bodies,
             &mut self.forces,
             self.dt,

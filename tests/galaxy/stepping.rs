@@ -1,4 +1,4 @@
-//! A disc on the mesh takes loops of its own, which must do what the general ones do.
+//! The disc kernel agrees with the general step.
 
 use crate::galaxy;
 use starwheel::forces::Uniform;
@@ -14,7 +14,10 @@ fn disc() -> Scene {
     scene
 }
 
-fn assert_same_steps(scene: &Scene) {
+/// Takes a step with and without a zero force, which rules the disc kernel out, and asserts that
+/// they agree. The kernel rounds differently, so the share of velocities that differ at all tells
+/// whether it ran.
+fn share_rounded_differently(scene: &Scene) -> f64 {
     let [mut alone, mut general] = [(); 2].map(|()| Simulation2::new(scene).unwrap());
     general.add_force(Uniform::new([0.0, 0.0])).unwrap();
     alone.step().unwrap();
@@ -24,20 +27,28 @@ fn assert_same_steps(scene: &Scene) {
     for (a, b) in state(&alone).into_iter().zip(state(&general)) {
         assert!(a.abs_diff_eq(b, 1e-14), "{a} and {b}");
     }
+    let differing = alone.velocities().iter().zip(general.velocities()).filter(|(a, b)| a != b);
+    differing.count() as f64 / alone.count() as f64
 }
 
 #[test]
-fn a_force_of_nothing_changes_a_step_only_by_rounding() {
-    assert_same_steps(&disc());
-    assert_same_steps(&disc().integrator(Integrator::Euler));
-    for well in [1, 2] {
+fn the_disc_kernel_runs_and_differs_from_the_general_step_only_by_rounding() {
+    let without = |force| {
         let mut scene = disc();
-        scene.forces.remove(well);
-        assert_same_steps(&scene);
+        scene.forces.remove(force);
+        scene
+    };
+    for scene in [disc(), disc().integrator(Integrator::Euler), without(1), without(2)] {
+        let share = share_rounded_differently(&scene);
+        assert!(share > 0.005, "the disc kernel did not run: {share}");
     }
+}
+
+#[test]
+fn thrust_rules_the_disc_kernel_out() {
     let mut scene = disc();
     scene.bodies[7].thrust = [1e-4, 0.0].into();
-    assert_same_steps(&scene);
+    assert_eq!(share_rounded_differently(&scene), 0.0);
 }
 
 #[test]
