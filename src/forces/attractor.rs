@@ -55,6 +55,6 @@ impl Central for Attractor {
     }
 
     fn potential_at(&self, distance_squared: f64) -> f64 {
-        -self.strength * Kernel::new(self.softening, 0.0).depth(distance_squared)
+        -self.strength * Kernel::new(self.softening, 0.0).potential(distance_squared)
     }
 }

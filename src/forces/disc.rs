@@ -4,7 +4,7 @@ use super::central::accelerate_two;
 use super::set::Entry;
 use super::{Attractor, Force, Forces, Halo};
 use crate::math::Vector;
-use crate::nbody::mesh::Table;
+use crate::nbody::mesh::FieldTable;
 use wide::f64x2;
 
 /// A halo and an attractor about one centre, scaled to give a kick.
@@ -25,7 +25,7 @@ impl CentralKick {
 impl<V: Vector> Forces<V> {
     /// The kicks over `dt`, if the prepared forces are just gravity on a mesh, and a halo, an
     /// attractor or both, about one centre that takes no reaction.
-    pub fn as_disc(&self, dt: f64) -> Option<(Table<'_>, CentralKick)> {
+    pub fn as_disc(&self, dt: f64) -> Option<(FieldTable<'_>, CentralKick)> {
         let (mut table, mut halo, mut core, mut center) = (None, None, None, None);
         for Entry { force, prepared } in &self.entries {
             let is_first = match force {

@@ -41,7 +41,7 @@ impl Law for Electric {
 
     fn potential<V: Vector>(&self, all: &Block<V>, prepared: &mut Prepared<V>) -> Result<f64> {
         let Some(charges) = all.bodies.charges.values() else { return Ok(0.0) };
-        let cloud = pair::cloud(&ForceInput::now(all.bodies), charges);
-        Ok(self.constant * pair::field(prepared).potential(&cloud, &self.settings())?)
+        let particles = pair::particles(&ForceInput::now(all.bodies), charges);
+        Ok(self.constant * pair::field(prepared).potential(&particles, &self.settings())?)
     }
 }

@@ -32,7 +32,7 @@ impl Law for Gravity {
     }
 
     fn potential<V: Vector>(&self, all: &Block<V>, prepared: &mut Prepared<V>) -> Result<f64> {
-        let cloud = pair::cloud(&ForceInput::now(all.bodies), &all.bodies.masses);
-        Ok(-self.constant * pair::field(prepared).potential(&cloud, &self.settings())?)
+        let particles = pair::particles(&ForceInput::now(all.bodies), &all.bodies.masses);
+        Ok(-self.constant * pair::field(prepared).potential(&particles, &self.settings())?)
     }
 }

@@ -3,7 +3,7 @@
 use super::law::{ForceInput, Prepared};
 use crate::error::Result;
 use crate::math::{Vector, check};
-use crate::nbody::{Cloud, Field, Settings, Solver};
+use crate::nbody::{Field, Particles, Settings, Solver};
 
 /// The most pairs that `"auto"` sums exactly to give the adaptive integrator a smooth force.
 const MAX_SMOOTH_PAIRS: u64 = 1 << 23;
@@ -74,8 +74,11 @@ pub(super) fn check_numbers(
     )
 }
 
-pub(super) fn cloud<'a, V: Vector>(input: &ForceInput<'a, V>, strengths: &'a [f64]) -> Cloud<'a> {
-    Cloud::new(input.positions, input.velocities, input.drift_time, strengths)
+pub(super) fn particles<'a, V: Vector>(
+    input: &ForceInput<'a, V>,
+    strengths: &'a [f64],
+) -> Particles<'a> {
+    Particles::new(input.positions, input.velocities, input.drift_time, strengths)
 }
 
 pub(super) fn field<V: Vector>(prepared: &mut Prepared<V>) -> &mut Field {
@@ -90,14 +93,14 @@ pub(super) fn solve<V: Vector>(
     prepared: &mut Prepared<V>,
 ) -> Result<()> {
     let is_uniform = is_uniform(strengths, input.bodies.revision, &mut prepared.uniformity);
-    let cloud = Cloud { is_uniform, ..cloud(input, strengths) };
+    let particles = Particles { is_uniform, ..particles(input, strengths) };
     if input.smooth
         && settings.solver == Solver::Auto
-        && cloud.sources() as u64 * cloud.len() as u64 / 2 <= MAX_SMOOTH_PAIRS
+        && particles.sources() as u64 * particles.len() as u64 / 2 <= MAX_SMOOTH_PAIRS
     {
         settings.solver = Solver::Direct;
     }
-    field(prepared).solve(&cloud, &settings)
+    field(prepared).solve(&particles, &settings)
 }
 
 /// Whether all `strengths` are the same. It looks again only at a new revision of the bodies.

@@ -75,7 +75,7 @@ impl Force {
         let Some((settings, strengths)) = self.pair_settings().zip(self.strengths(bodies)) else {
             return Ok(());
         };
-        Field::admit(&pair::cloud(&ForceInput::now(bodies), strengths), &settings)
+        Field::check_solver(&pair::particles(&ForceInput::now(bodies), strengths), &settings)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::forces::{CentralKick, Forces};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
 use crate::math::lanes::{advanced, high_words};
-use crate::nbody::mesh::{BATCH, Places, Table};
+use crate::nbody::mesh::{BATCH, CellCoords, FieldTable};
 use bytemuck::{Zeroable, cast, try_cast_slice_mut};
 use glam::DVec2;
 use std::ops::Range;
@@ -26,12 +26,12 @@ pub(super) struct DiscKernel<'a> {
     step: Step<'a>,
     /// A batch after the first drift and the central kick.
     halfway: [[Four; BATCH]; 2],
-    places: [Places; BATCH],
+    coords: [CellCoords; BATCH],
 }
 
 /// What is the same for every batch.
 struct Step<'a> {
-    table: Table<'a>,
+    table: FieldTable<'a>,
     central: CentralKick,
     before: f64x2,
     after: f64x2,
@@ -53,13 +53,13 @@ impl<'a> DiscKernel<'a> {
         let (table, central) = forces.as_disc(dt)?;
         // A quarter of the range each for the mesh's place, a body's own speed and the mesh's kick.
         let (room, speed) = (0.25 * MAX_NUMBER, 0.25 * MAX_NUMBER / (1.0 + after));
-        let is_safe = table.reach <= room && Table::LIMIT * table.unit.abs() <= speed;
+        let is_safe = table.reach <= room && FieldTable::LIMIT * table.unit.abs() <= speed;
         let (before, after, speeds) = (before.into(), after.into(), Bound::new(speed));
         let step = Step { table, central, before, after, speeds };
         (is_safe && bodies.thrusts.values().is_none() && !bodies.has_driven()).then(|| Self {
             step,
             halfway: Zeroable::zeroed(),
-            places: Zeroable::zeroed(),
+            coords: Zeroable::zeroed(),
         })
     }
 
@@ -76,9 +76,9 @@ impl<'a> DiscKernel<'a> {
         let ([drifted, kicked], len) = (&mut self.halfway, positions.len());
         let (drifted, kicked) = (&mut drifted[..len], &mut kicked[..len]);
         let is_on_mesh = self.step.begin([positions, velocities], [drifted, kicked])
-            && self.step.table.locate(drifted, &mut self.places);
+            && self.step.table.locate(drifted, &mut self.coords);
         if is_on_mesh {
-            self.step.finish([drifted, kicked], &self.places[..len], [positions, velocities]);
+            self.step.finish([drifted, kicked], &self.coords[..len], [positions, velocities]);
         }
         is_on_mesh
     }
@@ -106,14 +106,19 @@ impl Step<'_> {
 
     /// The mesh's kick and the second drift.
     #[inline(never)]
-    fn finish(&self, [drifted, kicked]: State, places: &[Places], [positions, velocities]: State) {
+    fn finish(
+        &self,
+        [drifted, kicked]: State,
+        coords: &[CellCoords],
+        [positions, velocities]: State,
+    ) {
         let (table, unit, after) = (self.table, f64x2::splat(self.table.unit), self.after);
-        let halfway = drifted.iter().zip(&*kicked).zip(places);
-        for (((x, v), places), (position, velocity)) in
+        let halfway = drifted.iter().zip(&*kicked).zip(coords);
+        for (((x, v), coords), (position, velocity)) in
             halfway.zip(positions.iter_mut().zip(velocities))
         {
             for half in 0..2 {
-                let v = advanced(two(v, half), table.read(places, half), unit);
+                let v = advanced(two(v, half), table.read(coords, half), unit);
                 set_two(velocity, half, v);
                 set_two(position, half, advanced(two(x, half), v, after));
             }

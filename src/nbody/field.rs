@@ -2,9 +2,9 @@
 
 use super::audit::Sample;
 use super::direct::{Direct, check_pairs};
-use super::mesh::{Layout, Mesh, Table};
+use super::mesh::{FieldTable, Layout, Mesh};
 use super::plan::Plan;
-use super::{Cloud, Settings, Solver, Tree};
+use super::{Particles, Settings, Solver, Tree};
 use crate::bytes::{Reader, Writer, damaged};
 use crate::error::{Error, Number, Result, resize};
 use crate::math::Vector;
@@ -27,12 +27,13 @@ pub(crate) struct Field {
 
 impl Field {
     /// Refuses, at set-up, a solver that was asked for by name and cannot serve these bodies.
-    pub fn admit(cloud: &Cloud, settings: &Settings) -> Result<()> {
+    pub fn check_solver(particles: &Particles, settings: &Settings) -> Result<()> {
         let Settings { kernel, solver, tolerance } = *settings;
         match solver {
-            Solver::Direct => check_pairs(cloud.len(), cloud.sources()),
+            Solver::Direct => check_pairs(particles.len(), particles.sources()),
             Solver::Mesh
-                if cloud.len() > 0 && Layout::choose(cloud, &kernel, tolerance).is_none() =>
+                if particles.len() > 0
+                    && Layout::choose(particles, &kernel, tolerance).is_none() =>
             {
                 Err(too_sharp(kernel.smoothing()))
             }
@@ -57,89 +58,90 @@ impl Field {
         self.plan.solver()
     }
 
-    /// Evaluates the field, for [`Self::add_to`] to hand out.
-    pub fn solve(&mut self, cloud: &Cloud, settings: &Settings) -> Result<()> {
-        if is_exact(cloud, settings) {
+    /// Evaluates the field, for [`Self::add_to`] to read.
+    pub fn solve(&mut self, particles: &Particles, settings: &Settings) -> Result<()> {
+        if is_exact(particles, settings) {
             if !self.plan.is_empty() {
                 self.plan = Plan::default();
             }
-            return self.run(cloud, settings).map(drop);
+            return self.run(particles, settings).map(drop);
         }
-        let fresh = self.plan.follow(cloud);
-        self.solve_within_tolerance(cloud, settings, fresh)
+        let fresh = self.plan.update(particles);
+        self.solve_within_tolerance(particles, settings, fresh)
     }
 
     /// Runs the plan. A solver that is new to these bodies must first pass an audit, and is
     /// tightened or changed until one does; after that the audit is spread over the evaluations.
     fn solve_within_tolerance(
         &mut self,
-        cloud: &Cloud,
+        particles: &Particles,
         settings: &Settings,
-        mut untried: bool,
+        mut unaudited: bool,
     ) -> Result<()> {
         let (mut choose, mut sample) = (self.plan.is_due(), None);
         loop {
-            untried |= choose && self.plan.choose(cloud, settings);
+            unaudited |= choose && self.plan.choose(particles, settings);
             choose = true;
-            if !self.run(cloud, settings)? {
+            if !self.run(particles, settings)? {
                 continue;
             }
             if self.solver() == Solver::Direct {
                 return Ok(());
             }
-            if !untried {
-                self.audit_a_little(cloud, settings);
+            if !unaudited {
+                self.continue_audit(particles, settings);
                 return Ok(());
             }
             let seed = self.plan.age;
-            let sample = sample.get_or_insert_with(|| Sample::new(cloud, settings, seed));
-            let excess = sample.excess(settings.tolerance, &|index| self.at(cloud, index));
+            let sample = sample.get_or_insert_with(|| Sample::new(particles, settings, seed));
+            let excess = sample.excess(settings.tolerance, &|index| self.at(particles, index));
             if excess <= 1.0 || !self.plan.correct(excess) {
                 return Ok(());
             }
         }
     }
 
-    /// Runs the planned solver once. Returns false if the bodies have outgrown the mesh.
-    fn run(&mut self, cloud: &Cloud, settings: &Settings) -> Result<bool> {
-        let (kernel, aim) = (&settings.kernel, self.plan.aim(settings.tolerance));
+    /// Runs the planned solver once. Returns false if the mesh no longer fits the bodies.
+    fn run(&mut self, particles: &Particles, settings: &Settings) -> Result<bool> {
+        let (kernel, target) = (&settings.kernel, self.plan.target(settings.tolerance));
         let Self { direct, tree, mesh, values, .. } = self;
         let solver = self.plan.solver();
         if solver == Solver::Mesh {
             let is_new = self.plan.has_new_layout();
-            let outsiders = mesh.deposit(cloud, &self.plan.layout)?;
-            let serves = self.plan.allows(outsiders) && mesh.solve(cloud, kernel, aim)?;
-            if !serves {
+            let outliers = mesh.deposit(particles, &self.plan.layout)?;
+            let is_usable = self.plan.allows(outliers) && mesh.solve(particles, kernel, target)?;
+            if !is_usable {
                 self.plan.reject_layout(is_new);
             }
-            return Ok(serves);
+            return Ok(is_usable);
         }
-        resize(values, cloud.positions.len(), 0.0)?;
+        resize(values, particles.positions.len(), 0.0)?;
         match solver {
-            Solver::Direct => direct.field(cloud, kernel, values)?,
-            _ => tree.field(cloud, kernel, aim, values)?,
+            Solver::Direct => direct.field(particles, kernel, values)?,
+            _ => tree.field(particles, kernel, target, values)?,
         }
         Ok(true)
     }
 
-    fn audit_a_little(&mut self, cloud: &Cloud, settings: &Settings) {
+    fn continue_audit(&mut self, particles: &Particles, settings: &Settings) {
         let Plan { mut audit, cost, age, .. } = self.plan;
-        let verdict = audit.advance(cloud, settings, (cost, age), &|index| self.at(cloud, index));
+        let excess =
+            audit.advance(particles, settings, (cost, age), &|index| self.at(particles, index));
         self.plan.audit = audit;
-        if let Some(excess) = verdict {
+        if let Some(excess) = excess {
             self.plan.correct(excess);
         }
     }
 
-    fn at(&self, cloud: &Cloud, index: usize) -> DVec3 {
-        let (position, mut field) = (cloud.position(index).to_array(), [0.0; 3]);
-        let dimensions = cloud.dimensions;
+    fn at(&self, particles: &Particles, index: usize) -> DVec3 {
+        let (position, mut field) = (particles.position(index).to_array(), [0.0; 3]);
+        let dimensions = particles.dimensions;
         self.add_flat(index * dimensions, &position[..dimensions], 1.0, &mut field[..dimensions]);
         field.into()
     }
 
     /// The field within the mesh, if that made it, for a loop that reads it by itself.
-    pub fn table(&self) -> Option<Table<'_>> {
+    pub fn table(&self) -> Option<FieldTable<'_>> {
         (self.solver() == Solver::Mesh).then(|| self.mesh.table())
     }
 
@@ -159,22 +161,22 @@ impl Field {
         }
     }
 
-    /// `Σ strength·strength·depth` over all pairs.
-    pub fn potential(&mut self, cloud: &Cloud, settings: &Settings) -> Result<f64> {
+    /// `Σ strength·strength·potential` over all pairs.
+    pub fn potential(&mut self, particles: &Particles, settings: &Settings) -> Result<f64> {
         let kernel = &settings.kernel;
-        if is_exact(cloud, settings) {
-            return self.direct.potential(cloud, cloud.len(), kernel);
+        if is_exact(particles, settings) {
+            return self.direct.potential(particles, particles.len(), kernel);
         }
-        let fresh = self.plan.follow(cloud);
+        let fresh = self.plan.update(particles);
         if fresh || self.solver() == Solver::Mesh {
-            self.solve_within_tolerance(cloud, settings, fresh)?;
+            self.solve_within_tolerance(particles, settings, fresh)?;
         }
         let Self { direct, tree, mesh, .. } = self;
-        let aim = self.plan.aim(settings.tolerance);
+        let target = self.plan.target(settings.tolerance);
         match self.plan.solver() {
-            Solver::Mesh => mesh.potential(cloud, kernel, aim),
-            Solver::Direct => direct.potential(cloud, cloud.len(), kernel),
-            _ => tree.potential(cloud, kernel, aim),
+            Solver::Mesh => mesh.potential(particles, kernel, target),
+            Solver::Direct => direct.potential(particles, particles.len(), kernel),
+            _ => tree.potential(particles, kernel, target),
         }
     }
 
@@ -193,12 +195,12 @@ impl Field {
 }
 
 /// Whether the direct sum serves, with no plan to make.
-fn is_exact(cloud: &Cloud, settings: &Settings) -> bool {
-    let mut sources = cloud.strengths.iter().filter(|&&strength| strength != 0.0);
+fn is_exact(particles: &Particles, settings: &Settings) -> bool {
+    let mut sources = particles.strengths.iter().filter(|&&strength| strength != 0.0);
     match settings.solver {
         Solver::Direct => true,
-        Solver::Auto => cloud.len() <= EXACT_SOURCES || sources.nth(EXACT_SOURCES).is_none(),
-        Solver::Tree | Solver::Mesh => cloud.len() == 0,
+        Solver::Auto => particles.len() <= EXACT_SOURCES || sources.nth(EXACT_SOURCES).is_none(),
+        Solver::Tree | Solver::Mesh => particles.len() == 0,
     }
 }
 

@@ -31,10 +31,10 @@ impl Kernel {
         if s3 > f64::MIN_POSITIVE { 1.0 / s3 } else { 0.0 }
     }
 
-    /// The depth of a unit source's well: `1 / s`, and inside the clamp the integral of the
-    /// clamped field, which is a parabola.
+    /// The potential of a unit source, with the sign that makes it positive: `1 / s`, and inside
+    /// the clamp the integral of the clamped field, which is a parabola.
     #[inline]
-    pub fn depth(&self, distance_squared: f64) -> f64 {
+    pub fn potential(&self, distance_squared: f64) -> f64 {
         let soft = distance_squared + self.softening_squared;
         let s2 = greater(soft, self.min_distance_squared);
         (1.5 * s2 - 0.5 * soft) * self.inverse_cube(distance_squared)

@@ -1,12 +1,12 @@
 //! The choice among solvers: a fixed model of their costs, corrected by what the audits find.
 
-use super::audit::Rolling;
+use super::audit::RollingAudit;
 use super::direct::{check_pairs, pairs};
 use super::mesh::Layout;
-use super::{Cloud, Settings, Solver, Tree};
+use super::{Particles, Settings, Solver, Tree};
 use bytemuck::{Pod, Zeroable};
 
-/// Evaluations between looks at the costs, and between second chances for solvers that missed.
+/// Evaluations between comparisons of the costs, and between retries of solvers that missed.
 const REVIEW_PERIOD: u32 = 256;
 const RETRY_PERIOD: u32 = 4 * REVIEW_PERIOD;
 /// A solver that still misses when it aims this far below the tolerance is ruled out.
@@ -28,8 +28,8 @@ pub(super) struct Plan {
     count: u32,
     sources: u32,
     /// How many bodies may leave the mesh before it is laid out again; 0 until it has run.
-    allowance: u32,
-    /// Whether an audit has changed an aim since the last choice.
+    max_outliers: u32,
+    /// Whether an audit has changed a target since the last choice.
     stale: u32,
     /// The shares of the tolerance that the tree and the mesh aim at; 0 rules one out.
     shares: [f64; 2],
@@ -38,7 +38,7 @@ pub(super) struct Plan {
     pub layout: Layout,
     /// Each probe's offset from the next, and its strength.
     probes: [[f64; 4]; PROBES],
-    pub audit: Rolling,
+    pub audit: RollingAudit,
 }
 
 const DIRECT: u32 = 0;
@@ -66,21 +66,21 @@ impl Plan {
     }
 
     /// The error that the solver in use aims at.
-    pub fn aim(&self, tolerance: f64) -> f64 {
+    pub fn target(&self, tolerance: f64) -> f64 {
         let share = self.shares[self.own_share()];
         // A tree that was ruled out runs only where nothing else can.
         tolerance * if share > 0.0 { share } else { 0.25 }
     }
 
     /// Starts afresh if the bodies are no longer the ones planned for, and says whether it did.
-    pub fn follow(&mut self, cloud: &Cloud) -> bool {
-        let count = cloud.len() as u32;
+    pub fn update(&mut self, particles: &Particles) -> bool {
+        let count = particles.len() as u32;
         let fresh = count.abs_diff(self.count) > self.count / 10
-            || self.solver == DIRECT && cloud.sources() as u32 / 2 > self.sources
-            || self.move_probes(cloud) >= PROBES / 4;
+            || self.solver == DIRECT && particles.sources() as u32 / 2 > self.sources
+            || self.move_probes(particles) >= PROBES / 4;
         if fresh {
             *self = Self { count, shares: [1.0; 2], ..Self::zeroed() };
-            self.move_probes(cloud);
+            self.move_probes(particles);
         } else {
             self.age = self.age.wrapping_add(1);
         }
@@ -92,12 +92,12 @@ impl Plan {
     }
 
     /// Updates the probes, and returns how many changed by more than a step's motion explains.
-    fn move_probes(&mut self, cloud: &Cloud) -> usize {
+    fn move_probes(&mut self, particles: &Particles) -> usize {
         let stride = (self.count - self.count / 10) as usize / (PROBES + 1);
         let mut jumps = 0;
         for (k, probe) in self.probes.iter_mut().enumerate() {
-            let offset = cloud.position((k + 1) * stride) - cloud.position(k * stride);
-            let now = offset.extend(cloud.strengths[k * stride]);
+            let offset = particles.position((k + 1) * stride) - particles.position(k * stride);
+            let now = offset.extend(particles.strengths[k * stride]);
             let before = glam::DVec4::from(std::mem::replace(probe, now.into()));
             let (change, size) = ((now - before).abs(), before.abs());
             let moved = change.truncate().max_element() > 0.5 * size.truncate().max_element();
@@ -112,14 +112,16 @@ impl Plan {
 
     /// Takes the solver that was asked for if it can serve, and otherwise the cheapest.
     /// Returns whether that is another solver than before.
-    pub fn choose(&mut self, cloud: &Cloud, settings: &Settings) -> bool {
-        let (count, sources, tolerance) = (cloud.len(), cloud.sources(), settings.tolerance);
+    pub fn choose(&mut self, particles: &Particles, settings: &Settings) -> bool {
+        let (count, sources, tolerance) =
+            (particles.len(), particles.sources(), settings.tolerance);
         let [tree_share, mesh_share] = self.shares;
         let tree_aim = tolerance * tree_share.max(LEAST_SHARE);
-        let tree = Tree::cost(cloud.dimensions, count, sources, tree_aim);
-        let may_mesh = cloud.dimensions == 2 && settings.solver != Solver::Tree && mesh_share > 0.0;
+        let tree = Tree::cost(particles.dimensions, count, sources, tree_aim);
+        let may_mesh =
+            particles.dimensions == 2 && settings.solver != Solver::Tree && mesh_share > 0.0;
         let mesh = may_mesh
-            .then(|| Layout::choose(cloud, &settings.kernel, tolerance * mesh_share))
+            .then(|| Layout::choose(particles, &settings.kernel, tolerance * mesh_share))
             .flatten();
         self.sources = sources as u32;
         self.take_cheapest(count, settings, tree, mesh)
@@ -139,7 +141,7 @@ impl Plan {
         let direct_wins = match tree_share > 0.0 {
             _ if !reachable => true,
             true => direct <= tree && settings.solver != Solver::Tree,
-            // What no tightening mends is a field that cancels to rounding, as among coincident
+            // A miss at every target means a field that cancels to rounding, as among coincident
             // bodies. That is not worth stalling a large scene for.
             false => direct <= 10.0 * tree,
         };
@@ -150,41 +152,42 @@ impl Plan {
         {
             // A new shape costs a new spectrum, which a slight gain does not repay.
             let nodes = |layout: Layout| layout.nodes[0] * layout.nodes[1];
-            let serves = before == MESH && self.allowance > 0 && layout.cell == self.layout.cell;
-            if !serves || 4 * nodes(layout) < 3 * nodes(self.layout) {
-                (self.layout, self.allowance) = (layout, 0);
+            let is_usable =
+                before == MESH && self.max_outliers > 0 && layout.cell == self.layout.cell;
+            if !is_usable || 4 * nodes(layout) < 3 * nodes(self.layout) {
+                (self.layout, self.max_outliers) = (layout, 0);
             }
             (self.solver, self.cost) = (MESH, cost);
         }
         self.stale = 0;
         if self.solver != before {
-            self.audit = Rolling::zeroed();
+            self.audit = RollingAudit::zeroed();
         }
         self.solver != before
     }
 
-    /// Whether the mesh still covers enough of the bodies. A layout's first count is its measure.
-    pub fn allows(&mut self, outsiders: usize) -> bool {
-        if self.allowance == 0 {
-            let slack = self.layout.affordable_outsiders(self.count as usize);
-            self.allowance = (outsiders + outsiders / 2 + slack) as u32;
+    /// Whether the mesh still covers enough of the bodies. A layout's first count sets the limit.
+    pub fn allows(&mut self, outliers: usize) -> bool {
+        if self.max_outliers == 0 {
+            let slack = self.layout.affordable_outliers(self.count as usize);
+            self.max_outliers = (outliers + outliers / 2 + slack) as u32;
         }
-        outsiders <= self.allowance as usize
+        outliers <= self.max_outliers as usize
     }
 
     pub fn has_new_layout(&self) -> bool {
-        self.allowance == 0
+        self.max_outliers == 0
     }
 
     /// Has the mesh laid out again at the next choice, or rules it out if that was just done.
     pub fn reject_layout(&mut self, is_new: bool) {
-        self.allowance = 0;
+        self.max_outliers = 0;
         if is_new {
             self.shares[self.own_share()] = 0.0;
         }
     }
 
-    /// Corrects the aim of the solver in use, whose error was `excess` times what may pass.
+    /// Corrects the target of the solver in use, whose error was `excess` times what may pass.
     /// Returns whether it is now tighter.
     pub fn correct(&mut self, excess: f64) -> bool {
         let share = &mut self.shares[self.own_share()];

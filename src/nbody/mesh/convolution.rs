@@ -56,7 +56,8 @@ impl Convolution {
             along_y.forward(&mut line);
             store_columns(&line, &mut spectrum, 2 * width, x);
         }
-        let (gains_x, gains_y) = (gains(&along_x, 2 * width), gains(&along_y, 2 * height));
+        let (gains_x, gains_y) =
+            (influence_function(&along_x, 2 * width), influence_function(&along_y, 2 * height));
         for (row, &gain_y) in spectrum.chunks_exact_mut(2 * width).zip(gains_y.as_chunks::<4>().0) {
             along_x.forward(row);
             for (value, &gain_x) in row.iter_mut().zip(&gains_x) {
@@ -133,7 +134,7 @@ fn transposed([a, b, c, d]: &[Complex; 4]) -> [Complex; 4] {
 
 /// The factor for each frequency that best undoes, in the mean square, the blur of a cloud-in-cell
 /// deposit and gather (Hockney and Eastwood's optimal influence function), over the length.
-fn gains(fft: &Fft, len: usize) -> Vec<f32> {
+fn influence_function(fft: &Fft, len: usize) -> Vec<f32> {
     let gain = |index: usize| {
         let frequency = fft.frequency(index);
         let half_angle = PI * frequency.min(len - frequency) as f64 / len as f64;

@@ -1,6 +1,6 @@
-//! Interpolates the field of the nodes at the bodies, with the weights of their deposit.
+//! Interpolates the field of the nodes at the bodies, with the cloud in cell weights of their deposit.
 
-use super::locator::{BATCH, Locator, Places, padded};
+use super::locator::{BATCH, CellCoords, Locator, padded};
 use crate::math::lanes::{advanced, pair_halves, shuffle, widen};
 use bytemuck::{Zeroable, cast};
 use glam::DVec2;
@@ -9,7 +9,7 @@ use wide::{f32x4, f64x2, i32x4};
 /// A field this large leaves too little of the range of an `f32`.
 const MAX_FIELD: f32 = 1e37;
 
-/// Lays the field of the nodes out for a [`Table`]: each slot gets its node's field, and how that
+/// Lays the field of the nodes out for a [`FieldTable`]: each slot gets its node's field, and how that
 /// changes toward the node above. Returns whether all of it is below [`MAX_FIELD`].
 #[inline(never)]
 pub(super) fn tabulate(nodes: &[[f32; 2]], width: usize, table: &mut [f32x4]) -> bool {
@@ -26,7 +26,7 @@ pub(super) fn tabulate(nodes: &[[f32; 2]], width: usize, table: &mut [f32x4]) ->
 
 /// The field of a mesh, ready to be read at any point.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<'a> {
+pub(crate) struct FieldTable<'a> {
     pub(super) locator: &'a Locator,
     pub(super) slots: &'a [f32x4],
     /// What 1 in the table stands for.
@@ -35,14 +35,14 @@ pub(crate) struct Table<'a> {
     pub reach: f64,
 }
 
-impl Table<'_> {
+impl FieldTable<'_> {
     /// No component that [`Self::read`] gives is larger.
     pub const LIMIT: f64 = 4.0 * MAX_FIELD as f64;
 
     /// The field at the first or the second `half` of four bodies; 0 at one outside. Two bodies at a
     /// time leave V8 enough registers.
     #[inline(always)]
-    pub fn read(&self, Places { slots, fractions }: &Places, half: usize) -> [f64x2; 2] {
+    pub fn read(&self, CellCoords { slots, fractions }: &CellCoords, half: usize) -> [f64x2; 2] {
         let two = fractions[half];
         let a = self.across(slots[2 * half], shuffle::<0, 0, 0, 0>(two, two));
         let b = self.across(slots[2 * half + 1], shuffle::<2, 2, 2, 2>(two, two));
@@ -62,36 +62,36 @@ impl Table<'_> {
     pub(super) fn add_to(&self, positions: &[DVec2], scale: f64, out: &mut [DVec2]) {
         let (positions, last_positions) = positions.as_chunks::<4>();
         let (out, last_out) = out.as_chunks_mut::<4>();
-        let (mut places, scale) = ([Places::zeroed(); BATCH], f64x2::splat(scale * self.unit));
+        let (mut coords, scale) = ([CellCoords::zeroed(); BATCH], f64x2::splat(scale * self.unit));
         for (positions, out) in positions.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-            self.locate(positions, &mut places);
-            self.interpolate(&places, &scale, out);
+            self.locate(positions, &mut coords);
+            self.interpolate(&coords, &scale, out);
         }
         if !last_out.is_empty() {
             let mut four = [padded(last_out)];
-            self.locate(&[padded(last_positions)], &mut places);
-            self.interpolate(&places, &scale, &mut four);
+            self.locate(&[padded(last_positions)], &mut coords);
+            self.interpolate(&coords, &scale, &mut four);
             last_out.copy_from_slice(&four[0][..last_out.len()]);
         }
     }
 
-    /// Finds the places of bodies, and says whether all lie inside.
+    /// Finds the cells of bodies, and says whether all lie inside.
     #[inline(never)]
-    pub fn locate(&self, positions: &[[DVec2; 4]], places: &mut [Places]) -> bool {
+    pub fn locate(&self, positions: &[[DVec2; 4]], coords: &mut [CellCoords]) -> bool {
         let (locator, mut least) = (*self.locator, i32x4::ONE);
-        for (&positions, places) in positions.iter().zip(places) {
-            *places = locator.find(cast(positions));
-            least = least.min(cast(places.slots));
+        for (&positions, coords) in positions.iter().zip(coords) {
+            *coords = locator.find(cast(positions));
+            least = least.min(cast(coords.slots));
         }
         least == i32x4::ONE
     }
 
     #[inline(never)]
-    fn interpolate(self, places: &[Places], scale: &f64x2, out: &mut [[DVec2; 4]]) {
+    fn interpolate(self, coords: &[CellCoords], scale: &f64x2, out: &mut [[DVec2; 4]]) {
         let scale = *scale;
-        for (places, out) in places.iter().zip(out) {
+        for (coords, out) in coords.iter().zip(out) {
             for (half, out) in out.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-                *out = cast(advanced(cast(*out), self.read(places, half), scale));
+                *out = cast(advanced(cast(*out), self.read(coords, half), scale));
             }
         }
     }

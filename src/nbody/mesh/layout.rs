@@ -1,10 +1,9 @@
 //! Where the mesh lies and how many nodes it has: around the bulk of the bodies, at least cost.
 
 use super::fft::Fft;
-use super::outside;
 use crate::math::lanes::greater;
 use crate::math::{Random, sort_floats};
-use crate::nbody::{Cloud, Kernel};
+use crate::nbody::{Kernel, Particles, Tree};
 use bytemuck::{Pod, Zeroable, cast};
 use glam::DVec2;
 use wide::f64x2;
@@ -37,19 +36,19 @@ pub(in crate::nbody) struct Layout {
 }
 
 impl Layout {
-    /// The cheapest layout whose error should be about `aim`, with its cost in direct pairs; or
+    /// The cheapest layout whose error should be about `target`, with its cost in direct pairs; or
     /// none, if the kernel is too sharp for the extent of the bodies.
-    pub fn choose(cloud: &Cloud, kernel: &Kernel, aim: f64) -> Option<(Self, f64)> {
-        // The error goes as the square of the cell. This size leaves a spiral at 0.6 of the aim.
-        let cell = kernel.smoothing() * (9.0 * aim.sqrt()).min(1.0);
-        if cell < 1e-100 || cloud.len() == 0 {
+    pub fn choose(particles: &Particles, kernel: &Kernel, target: f64) -> Option<(Self, f64)> {
+        // The error goes as the square of the cell. This size leaves a spiral at 0.6 of the target.
+        let cell = kernel.smoothing() * (9.0 * target.sqrt()).min(1.0);
+        if cell < 1e-100 || particles.len() == 0 {
             return None;
         }
-        let (center, half) = bulk(cloud, cell)?;
-        let (beyond, unit) = survey(cloud, center, half);
-        let candidates = beyond.iter().enumerate().filter_map(|(step, &outsiders)| {
+        let (center, half) = bulk_bounds(particles, cell)?;
+        let (beyond, unit) = count_outliers(particles, center, half);
+        let candidates = beyond.iter().enumerate().filter_map(|(step, &outliers)| {
             let layout = Self { unit, ..Self::around(center, half * growth(step), cell)? };
-            Some((layout, layout.cost(cloud.len(), outsiders, aim)))
+            Some((layout, layout.cost(particles.len(), outliers, target)))
         });
         candidates.reduce(|best, next| if next.1 < best.1 { next } else { best })
     }
@@ -88,16 +87,16 @@ impl Layout {
     }
 
     /// The cost of an evaluation, in direct pairs.
-    pub fn cost(&self, count: usize, outsiders: usize, aim: f64) -> f64 {
+    pub fn cost(&self, count: usize, outliers: usize, target: f64) -> f64 {
         let [width, height] = self.shape();
         let nodes = (width * height) as f64;
         BODY_COST * count as f64
             + NODE_COST * nodes * (1.0 + nodes / SLOW_NODES)
-            + outside::cost(outsiders, width + height, aim)
+            + outside_cost(outliers, width + height, target)
     }
 
-    /// How many more outsiders add about a tenth to the cost of an evaluation.
-    pub fn affordable_outsiders(&self, count: usize) -> usize {
+    /// How many more outliers add about a tenth to the cost of an evaluation.
+    pub fn affordable_outliers(&self, count: usize) -> usize {
         16 + (self.cost(count, 0, 1.0) / 20_000.0) as usize
     }
 
@@ -113,15 +112,31 @@ impl Layout {
     }
 }
 
+/// What the outliers add to an evaluation, in direct pairs, if they lie near the mesh's edge.
+fn outside_cost(outliers: usize, half_perimeter: usize, target: f64) -> f64 {
+    let proxies = (200 * outliers).min(12 * half_perimeter);
+    direct_cost(outliers, proxies).min(tree_cost(outliers + proxies, target))
+        + 20.0 * proxies as f64
+}
+
+pub(super) fn direct_cost(outliers: usize, proxies: usize) -> f64 {
+    outliers as f64 * (proxies + outliers / 2) as f64
+}
+
+pub(super) fn tree_cost(count: usize, target: f64) -> f64 {
+    2.0 * Tree::cost(2, count, count, target)
+}
+
 /// The centre and half size of a box around the bulk of the bodies. It leaves out as many of the
 /// farthest, up to an eighth on each side, as are cheaper to treat apart than to cover.
-fn bulk(cloud: &Cloud, cell: f64) -> Option<(DVec2, DVec2)> {
-    let (count, mut random) = (cloud.len(), Random::new(0, 0));
+fn bulk_bounds(particles: &Particles, cell: f64) -> Option<(DVec2, DVec2)> {
+    let (count, mut random) = (particles.len(), Random::new(0, 0));
     let drawn = count.min(SAMPLE);
     let mut points = vec![DVec2::ZERO; drawn];
     let (mut xs, mut ys) = (vec![0.0; drawn], vec![0.0; drawn]);
     for (at, point) in points.iter_mut().enumerate() {
-        *point = cloud.position(if count <= SAMPLE { at } else { random.index(count) }).truncate();
+        *point =
+            particles.position(if count <= SAMPLE { at } else { random.index(count) }).truncate();
         (xs[at], ys[at]) = (point.x, point.y);
     }
     sort_floats(&mut xs);
@@ -154,13 +169,15 @@ fn growth(step: usize) -> f64 {
 
 /// How many bodies lie beyond each size of the box, and the greatest strength in the smallest.
 #[inline(never)]
-fn survey(cloud: &Cloud, center: DVec2, half: DVec2) -> ([usize; STEPS], f64) {
-    let (mut beyond, mut strongest, [positions, velocities]) = ([0; STEPS], 0.0, cloud.planar());
+fn count_outliers(particles: &Particles, center: DVec2, half: DVec2) -> ([usize; STEPS], f64) {
+    let (mut beyond, mut strongest, [positions, velocities]) =
+        ([0; STEPS], 0.0, particles.planar());
     let [center, scale]: [f64x2; 2] = cast([center, half.recip()]);
-    for ((&position, &velocity), strength) in positions.iter().zip(velocities).zip(cloud.strengths)
+    for ((&position, &velocity), strength) in
+        positions.iter().zip(velocities).zip(particles.strengths)
     {
         let [position, velocity]: [f64x2; 2] = cast([position, velocity]);
-        let reach = (position + velocity * cloud.lead - center) * scale;
+        let reach = (position + velocity * particles.drift_time - center) * scale;
         let [x, y] = reach.abs().to_array();
         let excess = greater(x, y) - growth(0);
         if excess > 0.0 {

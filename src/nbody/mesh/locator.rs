@@ -1,6 +1,6 @@
 //! Finds the cells in which bodies lie, four bodies at a time.
 
-use super::Layout;
+use super::layout::Layout;
 use crate::math::lanes::{high_words, low_words};
 use bytemuck::{Zeroable, cast};
 use glam::DVec2;
@@ -8,7 +8,7 @@ use wide::{f32x4, f64x2, i16x8, i32x4, i32x8, u16x8};
 
 /// Adding this to a coordinate leaves its whole part in the high word of the `f64` and its
 /// fraction in the low word, which is much cheaper than wasm's saturating conversions.
-const SPLITTER: f64 = 1.5 * (1 << 20) as f64;
+const FIXED_POINT_BIAS: f64 = 1.5 * (1 << 20) as f64;
 
 /// The slots before this make a cell of no field, to which bodies outside the mesh are sent
 /// without a branch.
@@ -35,7 +35,7 @@ pub(super) struct Locator {
 /// Where four bodies lie.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
-pub(crate) struct Places {
+pub(crate) struct CellCoords {
     /// The slot of each one's cell, which is that of its first node; 0 for a body outside.
     pub slots: [u32; 4],
     /// How far across its cell and how far up it each one is, from 0 to 1; two bodies to a vector.
@@ -47,8 +47,8 @@ impl Locator {
         let ([columns, rows], [width, _]) = (layout.cells(), layout.shape());
         Self {
             scale: f64x2::splat(1.0 / layout.cell),
-            shift: cast(SPLITTER - layout.corner),
-            origin: i32x4::splat((SPLITTER.to_bits() >> 32) as i32),
+            shift: cast(FIXED_POINT_BIAS - layout.corner),
+            origin: i32x4::splat((FIXED_POINT_BIAS.to_bits() >> 32) as i32),
             last: cast([[columns as u16 - 1, rows as u16 - 1]; 4]),
             strides: cast([[1, width as i16]; 4]),
             first_slot: i32x4::splat(FIRST_SLOT as i32),
@@ -57,14 +57,14 @@ impl Locator {
     }
 
     #[inline(always)]
-    pub fn find(&self, [a, b, c, d]: [f64x2; 4]) -> Places {
+    pub fn find(&self, [a, b, c, d]: [f64x2; 4]) -> CellCoords {
         let (low, high) = ([self.split(a), self.split(b)], [self.split(c), self.split(d)]);
         let whole: i32x8 = cast([high_words(low) - self.origin, high_words(high) - self.origin]);
         let cells = i16x8::from_i32x8_saturate(whole);
         // Read without a sign, a cell before the first is past the last.
         let beyond: i32x4 = cast(cast::<_, u16x8>(cells).saturating_sub(self.last));
         let slots = (cells.dot(self.strides) + self.first_slot) & beyond.simd_eq(i32x4::ZERO);
-        Places { slots: cast(slots), fractions: [self.fractions(low), self.fractions(high)] }
+        CellCoords { slots: cast(slots), fractions: [self.fractions(low), self.fractions(high)] }
     }
 
     #[inline(always)]

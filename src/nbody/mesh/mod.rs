@@ -1,5 +1,5 @@
-//! The mesh solver, for softened scenes in 2D: deposit the bodies on nodes, convolve the nodes with
-//! the force law by FFT, and interpolate the field back.
+//! The particle-mesh (PM) solver, for softened scenes in 2D: deposit the bodies on nodes by cloud
+//! in cell, convolve the nodes with the force law by FFT, and interpolate the field back.
 //!
 //! It convolves with the softened 1/r² force itself. A 2D Poisson solve would give 1/r instead.
 
@@ -11,11 +11,11 @@ mod layout;
 mod locator;
 mod outside;
 
-pub(crate) use gather::Table;
+pub(crate) use gather::FieldTable;
 pub(super) use layout::Layout;
-pub(crate) use locator::{BATCH, Places};
+pub(crate) use locator::{BATCH, CellCoords};
 
-use super::{Cloud, Kernel};
+use super::{Kernel, Particles};
 use crate::error::{Result, resize};
 use convolution::{Convolution, Scratch};
 use glam::DVec2;
@@ -31,13 +31,13 @@ struct Spectra {
     /// The kernel with lengths in cells.
     kernel: Kernel,
     force: Convolution,
-    depths: OnceLock<Depths>,
+    potential_kernel: OnceLock<PotentialKernel>,
 }
 
 /// What the potential needs; most runs never ask for it.
-struct Depths {
-    depth: Convolution,
-    /// The depth at a unit node itself, at its neighbour along x and along y, and across the cell.
+struct PotentialKernel {
+    potential: Convolution,
+    /// The potential at a unit node itself, at its neighbour along x and along y, and across the cell.
     nearby: [f32; 4],
 }
 
@@ -47,8 +47,8 @@ pub(super) struct Mesh {
     layout: Layout,
     locator: Locator,
     spectra: Option<Arc<Spectra>>,
-    /// By slot: first the moments of each cell, and then the table of the field. They take turns
-    /// so that only one of them has to stay in cache.
+    /// By slot: first the moments of each cell, and then the table of the field. They share one
+    /// buffer so that only one of them has to stay in cache.
     cells: Vec<f32x4>,
     /// The strength on each node.
     density: Vec<f32>,
@@ -65,7 +65,8 @@ impl Mesh {
     }
 
     /// Puts the bodies on the nodes of `layout`, and returns how many lie outside.
-    pub fn deposit(&mut self, cloud: &Cloud, layout: &Layout) -> Result<usize> {
+    pub fn deposit(&mut self, particles: &Particles, layout: &Layout) -> Result<usize> {
+        debug_assert!(particles.dimensions == 2 && layout.is_valid());
         let [width, height] = layout.shape();
         if width * height > self.density.capacity() {
             // Growing each buffer in turn would double it, and leave its old place unused.
@@ -79,15 +80,16 @@ impl Mesh {
         resize(&mut self.density, width * height, 0.0)?;
         self.cells.clear();
         resize(&mut self.cells, FIRST_SLOT + width * height, f32x4::ZERO)?;
-        let outsiders = &mut self.outside.indices;
-        let unit = deposit::deposit(cloud, &self.locator, layout.unit, &mut self.cells, outsiders)?;
-        deposit::spread(&self.cells[FIRST_SLOT..], width, unit, &mut self.density);
+        let outliers = &mut self.outside.indices;
+        let unit =
+            deposit::deposit(particles, &self.locator, layout.unit, &mut self.cells, outliers)?;
+        deposit::moments_to_nodes(&self.cells[FIRST_SLOT..], width, unit, &mut self.density);
         Ok(self.outside.indices.len())
     }
 
     /// Finds the field of what was deposited. It returns false if the strengths have so outgrown
     /// the layout's unit that the field does not fit an `f32`.
-    pub fn solve(&mut self, cloud: &Cloud, kernel: &Kernel, aim: f64) -> Result<bool> {
+    pub fn solve(&mut self, particles: &Particles, kernel: &Kernel, target: f64) -> Result<bool> {
         let (spectra, layout) = (self.spectra(kernel)?, self.layout);
         let smoothing = kernel.smoothing();
         resize(&mut self.field, self.density.len(), [0.0; 2])?;
@@ -95,8 +97,8 @@ impl Mesh {
         spectra.force.apply(&self.density, &mut self.scratch, nodes)?;
         self.field_unit = layout.unit * (layout.cell / smoothing) / (smoothing * smoothing);
         if !self.outside.indices.is_empty() {
-            self.outside.collect(cloud, &layout, &self.density, aim)?;
-            self.outside.solve(kernel, aim)?;
+            self.outside.collect(particles, &layout, &self.density, target)?;
+            self.outside.solve(kernel, target)?;
             self.outside.add_to_nodes(&layout, self.field_unit, nodes);
         }
         self.cells[0] = f32x4::ZERO;
@@ -104,9 +106,9 @@ impl Mesh {
     }
 
     /// The field that was found, but for that at the bodies outside.
-    pub fn table(&self) -> Table<'_> {
+    pub fn table(&self) -> FieldTable<'_> {
         let reach = self.layout.reach();
-        Table { locator: &self.locator, slots: &self.cells, unit: self.field_unit, reach }
+        FieldTable { locator: &self.locator, slots: &self.cells, unit: self.field_unit, reach }
     }
 
     /// Adds `scale` times the field at the bodies `first..`, which lie at `positions`, to `out`.
@@ -115,25 +117,32 @@ impl Mesh {
         self.outside.add_to(first, scale, out);
     }
 
-    /// Σ strength · strength · depth over all pairs of what was deposited.
-    pub fn potential(&mut self, cloud: &Cloud, kernel: &Kernel, aim: f64) -> Result<f64> {
+    /// Σ strength · strength · potential over all pairs of what was deposited.
+    pub fn potential(
+        &mut self,
+        particles: &Particles,
+        kernel: &Kernel,
+        target: f64,
+    ) -> Result<f64> {
         let (spectra, layout) = (self.spectra(kernel)?, self.layout);
         resize(&mut self.field, self.density.len(), [0.0; 2])?;
-        let depths = match spectra.depths.get() {
-            Some(depths) => depths,
+        let potential_kernel = match spectra.potential_kernel.get() {
+            Some(potential_kernel) => potential_kernel,
             None => {
-                let depths = Depths::new(&spectra, &mut self.scratch, &mut self.field)?;
-                spectra.depths.get_or_init(|| depths)
+                let potential_kernel =
+                    PotentialKernel::new(&spectra, &mut self.scratch, &mut self.field)?;
+                spectra.potential_kernel.get_or_init(|| potential_kernel)
             }
         };
-        depths.depth.apply(&self.density, &mut self.scratch, &mut self.field)?;
+        potential_kernel.potential.apply(&self.density, &mut self.scratch, &mut self.field)?;
         let terms = self.density.iter().zip(&self.field);
-        let all: f64 = terms.map(|(&node, depth)| f64::from(node) * f64::from(depth[0])).sum();
-        let pairs = 0.5 * (all - depths.self_energy(cloud, &layout));
+        let all: f64 =
+            terms.map(|(&node, potential)| f64::from(node) * f64::from(potential[0])).sum();
+        let pairs = 0.5 * (all - potential_kernel.self_energy(particles, &layout));
         let mut total = pairs * layout.unit * (layout.unit / kernel.smoothing());
         if !self.outside.indices.is_empty() {
-            self.outside.collect(cloud, &layout, &self.density, aim)?;
-            total += self.outside.potential(kernel, aim)?;
+            self.outside.collect(particles, &layout, &self.density, target)?;
+            total += self.outside.potential(kernel, target)?;
         }
         Ok(total)
     }
@@ -150,36 +159,36 @@ impl Mesh {
                 let scale = 1.0 / kernel.inverse_cube(0.0);
                 let law = |d: DVec2| d * (kernel.inverse_cube(d.length_squared()) * scale);
                 let force = Convolution::new(shape, &law)?;
-                Arc::new(Spectra { shape, kernel, force, depths: OnceLock::new() })
+                Arc::new(Spectra { shape, kernel, force, potential_kernel: OnceLock::new() })
             }
         };
         Ok(self.spectra.insert(spectra).clone())
     }
 }
 
-impl Depths {
+impl PotentialKernel {
     fn new(spectra: &Spectra, scratch: &mut Scratch, nodes: &mut [[f32; 2]]) -> Result<Self> {
         let Spectra { shape, kernel, .. } = *spectra;
-        let law = |d: DVec2| DVec2::X * (kernel.depth(d.length_squared()) * kernel.smoothing());
-        let depth = Convolution::new(shape, &law)?;
+        let law = |d: DVec2| DVec2::X * (kernel.potential(d.length_squared()) * kernel.smoothing());
+        let potential = Convolution::new(shape, &law)?;
         let mut single = Vec::new();
         resize(&mut single, nodes.len(), 0.0)?;
         single[0] = 1.0;
-        depth.apply(&single, scratch, nodes)?;
-        Ok(Self { depth, nearby: [0, 1, shape[0], shape[0] + 1].map(|node| nodes[node][0]) })
+        potential.apply(&single, scratch, nodes)?;
+        Ok(Self { potential, nearby: [0, 1, shape[0], shape[0] + 1].map(|node| nodes[node][0]) })
     }
 
-    /// The depth of each body in its own well, times its strength, which is no pair's.
-    fn self_energy(&self, cloud: &Cloud, layout: &Layout) -> f64 {
+    /// The self-energy of the bodies on the mesh, which belongs to no pair.
+    fn self_energy(&self, particles: &Particles, layout: &Layout) -> f64 {
         let (locator, mut total) = (Locator::new(layout), 0.0);
         let [own, along_x, along_y, across] = self.nearby;
-        for (index, strength) in cloud.strengths.iter().enumerate() {
-            let places = locator.find([bytemuck::cast(cloud.position(index).truncate()); 4]);
+        for (index, strength) in particles.strengths.iter().enumerate() {
+            let coords = locator.find([bytemuck::cast(particles.position(index).truncate()); 4]);
             // The chance that two draws from the body's cloud differ along each axis.
-            let fractions = places.fractions[0];
+            let fractions = coords.fractions[0];
             let [x, y, ..] = (2.0 * fractions * (1.0 - fractions)).to_array();
             let (level, raised) = (own + (along_x - own) * x, along_y + (across - along_y) * x);
-            let strength = if places.slots[0] == 0 { 0.0 } else { strength / layout.unit };
+            let strength = if coords.slots[0] == 0 { 0.0 } else { strength / layout.unit };
             total += strength * strength * f64::from(level + (raised - level) * y);
         }
         total

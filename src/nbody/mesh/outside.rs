@@ -1,13 +1,14 @@
-//! Bodies beyond the mesh, which pull and are pulled without making it larger.
+//! Outliers: bodies beyond the mesh, which pull and are pulled without making it larger.
 //!
-//! The mesh is cut into tiles, large where no outsider is near and small where one is. Each tile's
-//! density is condensed onto 4 × 4 proxies by cubic interpolation. The outsiders meet the proxies,
-//! and the same weights carry the proxies' field back to the nodes, which keeps momentum.
+//! The mesh is split into tiles, large where no outlier is near and small where one is. Each tile's
+//! density is projected onto 4 × 4 proxy particles by cubic interpolation. The outliers are summed
+//! with the proxies, and the same weights interpolate the proxies' field back to the nodes, which
+//! conserves momentum.
 
-use super::Layout;
+use super::layout::{Layout, direct_cost, tree_cost};
 use crate::error::{Result, push, resize};
 use crate::nbody::direct::Direct;
-use crate::nbody::{Cloud, Kernel, Tree};
+use crate::nbody::{Kernel, Particles, Tree};
 use bytemuck::cast_slice_mut;
 use glam::{DVec2, DVec4, Vec4};
 use std::ops::Range;
@@ -19,16 +20,16 @@ struct Span {
     len: usize,
 }
 
-/// The outsiders and the proxies of one evaluation.
+/// The outliers and the proxies of one evaluation.
 #[derive(Default)]
 pub(super) struct Outside {
-    /// The outsiders' indices among all bodies, in order.
+    /// The outliers' indices among all bodies, in order.
     pub indices: Vec<u32>,
-    /// These three hold the outsiders first, and then 16 proxies for each tile.
+    /// These three hold the outliers first, and then 16 proxies for each tile.
     positions: Vec<DVec2>,
     strengths: Vec<f64>,
     fields: Vec<DVec2>,
-    /// The outsiders' positions in cells, shuffled as the tiles are cut.
+    /// The outliers' positions in cells, shuffled as the tiles are cut.
     near: Vec<DVec2>,
     tiles: Vec<[Span; 2]>,
     /// The interpolation weights of each column of a tile.
@@ -37,49 +38,37 @@ pub(super) struct Outside {
     tree: Tree,
 }
 
-/// What the outsiders add to an evaluation, in direct pairs, if they lie near the mesh's edge.
-pub(super) fn cost(outsiders: usize, half_perimeter: usize, aim: f64) -> f64 {
-    let proxies = (200 * outsiders).min(12 * half_perimeter);
-    direct_cost(outsiders, proxies).min(tree_cost(outsiders + proxies, aim)) + 20.0 * proxies as f64
-}
-
-fn direct_cost(outsiders: usize, proxies: usize) -> f64 {
-    outsiders as f64 * (proxies + outsiders / 2) as f64
-}
-
-fn tree_cost(count: usize, aim: f64) -> f64 {
-    2.0 * Tree::cost(2, count, count, aim)
-}
-
 impl Outside {
-    /// Takes the listed outsiders from `cloud`, and condenses `density` onto proxies.
+    /// Takes the listed outliers from `particles`, and projects `density` onto proxies.
     pub fn collect(
         &mut self,
-        cloud: &Cloud,
+        particles: &Particles,
         layout: &Layout,
         density: &[f32],
-        aim: f64,
+        target: f64,
     ) -> Result<()> {
         let count = self.indices.len();
         resize(&mut self.near, count, DVec2::ZERO)?;
         for (near, &index) in self.near.iter_mut().zip(&self.indices) {
-            *near = cloud.position(index as usize).truncate() / layout.cell - layout.corner;
+            *near = particles.position(index as usize).truncate() / layout.cell - layout.corner;
         }
         self.tiles.clear();
         // Cubic interpolation errs as the fourth power of a tile's size over its distance. Many
-        // outsiders line the whole edge, where the finest tiles would cost more than the mesh.
-        let cutter =
-            Cutter { reach: 0.33 / aim.sqrt().sqrt(), finest: if count > 32 { 8 } else { 4 } };
+        // outliers line the whole edge, where the finest tiles would cost more than the mesh.
+        let splitter = TileSplitter {
+            reach: 0.33 / target.sqrt().sqrt(),
+            finest: if count > 32 { 8 } else { 4 },
+        };
         let whole = layout.cells().map(|cells| Span { start: 0, len: cells + 1 });
-        cutter.cut(whole, &mut self.near, &mut self.tiles)?;
+        splitter.split(whole, &mut self.near, &mut self.tiles)?;
 
         let total = count + 16 * self.tiles.len();
         resize(&mut self.positions, total, DVec2::ZERO)?;
         resize(&mut self.strengths, total, 0.0)?;
         resize(&mut self.fields, total, DVec2::ZERO)?;
         for (slot, &index) in self.indices.iter().enumerate() {
-            self.positions[slot] = cloud.position(index as usize).truncate();
-            self.strengths[slot] = cloud.strengths[index as usize];
+            self.positions[slot] = particles.position(index as usize).truncate();
+            self.strengths[slot] = particles.strengths[index as usize];
         }
         for (tile, &[columns, rows]) in self.tiles.iter().enumerate() {
             columns.tabulate(&mut self.weights);
@@ -102,44 +91,46 @@ impl Outside {
         Ok(())
     }
 
-    fn is_few(&self, aim: f64) -> bool {
-        direct_cost(self.indices.len(), 16 * self.tiles.len()) < tree_cost(self.fields.len(), aim)
+    fn is_few(&self, target: f64) -> bool {
+        direct_cost(self.indices.len(), 16 * self.tiles.len())
+            < tree_cost(self.fields.len(), target)
     }
 
-    /// Finds the outsiders' field at the proxies, and the whole field at the outsiders.
-    pub fn solve(&mut self, kernel: &Kernel, aim: f64) -> Result<()> {
+    /// Finds the outliers' field at the proxies, and the whole field at the outliers.
+    pub fn solve(&mut self, kernel: &Kernel, target: f64) -> Result<()> {
         let count = self.indices.len();
-        let cloud = Cloud::at_rest(&self.positions, &self.strengths);
-        if self.is_few(aim) {
-            return self.direct.field_of_leaders(
-                &cloud,
+        let particles = Particles::at_rest(&self.positions, &self.strengths);
+        if self.is_few(target) {
+            return self.direct.field_of_leading(
+                &particles,
                 count,
                 kernel,
                 cast_slice_mut(&mut self.fields),
             );
         }
-        self.tree.field(&cloud, kernel, aim, cast_slice_mut(&mut self.fields))?;
+        self.tree.field(&particles, kernel, target, cast_slice_mut(&mut self.fields))?;
         self.near.copy_from_slice(&self.fields[..count]);
         // The mesh has the proxies' pulls on each other already.
         self.strengths[count..].fill(0.0);
-        let cloud = Cloud::at_rest(&self.positions, &self.strengths);
-        self.tree.field(&cloud, kernel, aim, cast_slice_mut(&mut self.fields))?;
+        let particles = Particles::at_rest(&self.positions, &self.strengths);
+        self.tree.field(&particles, kernel, target, cast_slice_mut(&mut self.fields))?;
         self.fields[..count].copy_from_slice(&self.near);
         Ok(())
     }
 
-    /// The potential of every pair that holds an outsider.
-    pub fn potential(&mut self, kernel: &Kernel, aim: f64) -> Result<f64> {
+    /// The potential of every pair that holds an outlier.
+    pub fn potential(&mut self, kernel: &Kernel, target: f64) -> Result<f64> {
         let count = self.indices.len();
-        let all = Cloud::at_rest(&self.positions, &self.strengths);
-        if self.is_few(aim) {
+        let all = Particles::at_rest(&self.positions, &self.strengths);
+        if self.is_few(target) {
             return self.direct.potential(&all, count, kernel);
         }
-        let proxies = Cloud::at_rest(&self.positions[count..], &self.strengths[count..]);
-        Ok(self.tree.potential(&all, kernel, aim)? - self.tree.potential(&proxies, kernel, aim)?)
+        let proxies = Particles::at_rest(&self.positions[count..], &self.strengths[count..]);
+        Ok(self.tree.potential(&all, kernel, target)?
+            - self.tree.potential(&proxies, kernel, target)?)
     }
 
-    /// Adds the outsiders' field, in multiples of `unit`, to the nodes.
+    /// Adds the outliers' field, in multiples of `unit`, to the nodes.
     pub fn add_to_nodes(&mut self, layout: &Layout, unit: f64, nodes: &mut [[f32; 2]]) {
         let proxies = self.fields[self.indices.len()..].as_chunks::<16>().0;
         for (&[columns, rows], fields) in self.tiles.iter().zip(proxies) {
@@ -163,7 +154,7 @@ impl Outside {
         }
     }
 
-    /// Adds `scale` times the field at the outsiders among the bodies `first..` to `out`.
+    /// Adds `scale` times the field at the outliers among the bodies `first..` to `out`.
     pub fn add_to(&self, first: usize, scale: f64, out: &mut [DVec2]) {
         let start = self.indices.partition_point(|&index| (index as usize) < first);
         for (&index, &field) in self.indices[start..].iter().zip(self.fields.iter().skip(start)) {
@@ -174,16 +165,16 @@ impl Outside {
 }
 
 /// The rule for the size of tiles.
-struct Cutter {
-    /// How many of its own widths a tile keeps from every outsider.
+struct TileSplitter {
+    /// How many of its own widths a tile keeps from every outlier.
     reach: f64,
     /// A tile with sides of at most this many nodes is never cut.
     finest: usize,
 }
 
-impl Cutter {
+impl TileSplitter {
     /// Halves `tile` until none of `near` is within reach of any part.
-    fn cut(&self, tile: [Span; 2], near: &mut [DVec2], tiles: &mut Vec<[Span; 2]>) -> Result<()> {
+    fn split(&self, tile: [Span; 2], near: &mut [DVec2], tiles: &mut Vec<[Span; 2]>) -> Result<()> {
         let axis = usize::from(tile[1].len > tile[0].len);
         let Span { start, len } = tile[axis];
         let half = DVec2::from(tile.map(|span| (span.len - 1) as f64 * 0.5));
@@ -205,7 +196,7 @@ impl Cutter {
         for part in [Span { start, len: first }, Span { start: start + first, len: len - first }] {
             let mut half = tile;
             half[axis] = part;
-            self.cut(half, &mut near[..count], tiles)?;
+            self.split(half, &mut near[..count], tiles)?;
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ fn matches_the_plain_sum<V: Vector>() {
 }
 
 #[test]
-fn the_direct_sum_is_the_plain_sum_with_tracers_signs_twins_and_a_clamp() {
+fn the_direct_sum_is_the_plain_sum_with_tracers_signs_coincident_bodies_and_a_clamp() {
     matches_the_plain_sum::<DVec2>();
     matches_the_plain_sum::<DVec3>();
 }
@@ -37,35 +37,47 @@ fn the_largest_strengths_at_the_smallest_softening_stay_finite() {
 #[test]
 fn tracers_are_no_sources_so_they_do_not_count_toward_the_limit_on_pairs() {
     let mut case = scatter::<DVec2>(200_000, 0.0, 1).on(Solver::Direct);
-    let refusal = Field::admit(&case.cloud(), &case.settings).unwrap_err();
+    let refusal = Field::check_solver(&case.particles(), &case.settings).unwrap_err();
     assert_eq!(refusal.code(), ErrorCode::Limit);
-    let refusal = Field::default().solve(&case.cloud(), &case.settings).unwrap_err();
+    let refusal = Field::default().solve(&case.particles(), &case.settings).unwrap_err();
     assert_eq!(refusal.code(), ErrorCode::Limit);
 
     case.strengths[3..].fill(0.0);
-    Field::admit(&case.cloud(), &case.settings).unwrap();
+    Field::check_solver(&case.particles(), &case.settings).unwrap();
     assert!(case.relative_error(&case.solve(&mut Field::default()), 199_999) < 1e-14);
 }
 
 #[test]
-fn the_rough_sum_is_the_plain_sum_to_five_digits_or_declines() {
-    let rough = |case: &Case<DVec2>| {
+fn the_f32_sum_is_the_plain_sum_to_five_digits_or_declines() {
+    let sum = |case: &Case<DVec2>| {
         let points: Vec<_> = case.positions[..20].iter().map(|at| at.extend(0.0)).collect();
-        crate::nbody::rough::field_at(&case.cloud(), &case.settings.kernel, &points)
+        crate::nbody::direct_f32::field_at(&case.particles(), &case.settings.kernel, &points)
     };
     for (scale, shift) in [(1.0, 0.0), (1e-40, 0.0), (1e40, 1e45)] {
         let mut case = disc(3001, 0.05 * scale, 7);
         case.positions.iter_mut().for_each(|at| *at = *at * scale + shift);
         case.strengths[5..9].copy_from_slice(&[0.0, -1e-3, 1e-2, 1e-9]);
-        for (index, found) in rough(&case).unwrap().into_iter().enumerate() {
+        for (index, found) in sum(&case).unwrap().into_iter().enumerate() {
             let exact = case.exact_field(index);
             assert!((found.truncate() - exact).length() < 2e-5 * exact.length(), "{scale}");
         }
         for (position, strength) in [(1e23 * scale, 1.0), (shift, 1e30)] {
             let mut extreme = case.clone();
             extreme.push(DVec2::splat(position), strength);
-            assert!(rough(&extreme).is_none());
+            assert!(sum(&extreme).is_none());
         }
     }
-    assert!(rough(&disc(100, 0.0, 1)).is_none() && rough(&disc(100, 1e-4, 1)).is_none());
+    assert!(sum(&disc(100, 0.0, 1)).is_none() && sum(&disc(100, 1e-4, 1)).is_none());
+}
+
+#[test]
+fn the_f32_sum_is_the_plain_sum_for_subnormal_strengths() {
+    let mut case = disc(500, 0.05, 7);
+    case.strengths.fill(1e-310);
+    let point = case.positions[1].extend(0.0);
+    let points = [point, point + 1.0];
+    let found =
+        crate::nbody::direct_f32::field_at(&case.particles(), &case.settings.kernel, &points);
+    let [found, exact] = [found.unwrap()[0].truncate(), case.exact_field(1)].map(|a| a * 1e300);
+    assert!((found - exact).length() < 2e-5 * exact.length(), "{found} and {exact}");
 }

@@ -39,7 +39,7 @@ fn the_mesh_keeps_the_tolerance_in_any_units_and_far_from_the_origin() {
 }
 
 #[test]
-fn the_mesh_keeps_the_tolerance_for_signs_tracers_twins_a_line_and_a_clamp() {
+fn the_mesh_keeps_the_tolerance_for_signs_tracers_coincident_bodies_a_line_and_a_clamp() {
     let changes: [fn(&mut Case<DVec2>); 7] = [
         |case| case.strengths.iter_mut().step_by(2).for_each(|strength| *strength *= -1.0),
         |case| case.strengths[300..].fill(0.0),
@@ -112,12 +112,12 @@ fn a_mesh_that_cannot_serve_is_refused_at_set_up_and_replaced_later() {
     let mut case = meshed_disc(1000);
     assert!(case.settings.check(2).is_ok() && case.settings.check(3).is_err());
     assert!(disc(10, 0.0, 1).on(Solver::Mesh).settings.check(2).is_err());
-    Field::admit(&case.cloud(), &case.settings).unwrap();
+    Field::check_solver(&case.particles(), &case.settings).unwrap();
     let mut field = Field::default();
     assert_eq!(case.keeps_tolerance_with(&mut field), Solver::Mesh);
 
     case.positions.iter_mut().for_each(|position| *position *= 1000.0);
-    let refusal = Field::admit(&case.cloud(), &case.settings).unwrap_err();
+    let refusal = Field::check_solver(&case.particles(), &case.settings).unwrap_err();
     assert!(refusal.to_string().contains("softening"));
     assert_ne!(case.keeps_tolerance_with(&mut field), Solver::Mesh);
 }

@@ -5,7 +5,7 @@ mod direct;
 mod mesh;
 mod tree;
 
-use super::{Cloud, Field, Kernel, Settings, Solver};
+use super::{Field, Kernel, Particles, Settings, Solver};
 use crate::math::{Random, Vector};
 use glam::DVec2;
 
@@ -54,14 +54,14 @@ impl<V: Vector> Case<V> {
         self.strengths.push(strength);
     }
 
-    fn cloud(&self) -> Cloud<'_> {
+    fn particles(&self) -> Particles<'_> {
         let is_uniform = self.strengths.windows(2).all(|two| two[0] == two[1]);
-        Cloud { is_uniform, ..Cloud::at_rest(&self.positions, &self.strengths) }
+        Particles { is_uniform, ..Particles::at_rest(&self.positions, &self.strengths) }
     }
 
     /// The field at every body, taken in blocks of an awkward size.
     fn solve(&self, field: &mut Field) -> Vec<V> {
-        field.solve(&self.cloud(), &self.settings).unwrap();
+        field.solve(&self.particles(), &self.settings).unwrap();
         let mut out = vec![V::ZERO; self.positions.len()];
         for (block, (positions, out)) in
             self.positions.chunks(255).zip(out.chunks_mut(255)).enumerate()
@@ -84,7 +84,7 @@ impl<V: Vector> Case<V> {
             let offset = self.positions[i] - self.positions[j];
             self.strengths[i]
                 * self.strengths[j]
-                * self.settings.kernel.depth(offset.length_squared())
+                * self.settings.kernel.potential(offset.length_squared())
         };
         (0..self.positions.len()).map(|i| (0..i).map(|j| pair(i, j)).sum::<f64>()).sum()
     }
@@ -124,6 +124,6 @@ impl<V: Vector> Case<V> {
     }
 
     fn potential(&self) -> f64 {
-        Field::default().potential(&self.cloud(), &self.settings).unwrap()
+        Field::default().potential(&self.particles(), &self.settings).unwrap()
     }
 }

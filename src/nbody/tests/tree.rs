@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3};
 fn share_used<V: Vector>(case: &Case<V>, tolerance: f64) -> f64 {
     let mut found = vec![V::ZERO; case.positions.len()];
     Tree::default()
-        .field(&case.cloud(), &case.settings.kernel, tolerance, cast_slice_mut(&mut found))
+        .field(&case.particles(), &case.settings.kernel, tolerance, cast_slice_mut(&mut found))
         .unwrap();
     let (median, tail) = case.errors(&found);
     median.max(0.1 * tail) / tolerance
@@ -38,7 +38,7 @@ fn the_error_is_within_the_tolerance_and_not_far_within() {
 fn a_result_does_not_depend_on_what_was_solved_before() {
     let solve = |tree: &mut Tree, case: &Case<DVec2>, tolerance: f64| {
         let mut found = vec![DVec2::NAN; case.positions.len()];
-        tree.field(&case.cloud(), &case.settings.kernel, tolerance, cast_slice_mut(&mut found))
+        tree.field(&case.particles(), &case.settings.kernel, tolerance, cast_slice_mut(&mut found))
             .unwrap();
         found
     };

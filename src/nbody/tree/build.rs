@@ -5,7 +5,7 @@
 //! outlier costs one more pass, and no resolution. Nothing is kept from the step before.
 
 use super::cell::{Cell, SOURCES, TRACERS};
-use super::job::MAX_LEAF;
+use super::params::MAX_LEAF;
 use super::point::Point;
 use crate::error::{Result, push, reserve, resize};
 use crate::math::lanes::ROUNDER;
@@ -34,13 +34,13 @@ pub(super) struct Builder {
     /// By cell, the lowest bit on which its keys are in order, and that from which they agree.
     floors: Vec<[u8; 2]>,
     /// Runs of sorted bodies that lie on one point. The first of each stands for them all.
-    pub twins: Vec<Range<usize>>,
+    pub coincident: Vec<Range<usize>>,
     /// The leaves in the order of their bodies, so that a pass over them streams through memory.
     pub leaves: Vec<u32>,
 }
 
 impl Builder {
-    /// Where each of the sorted bodies was in the cloud.
+    /// Where each of the sorted bodies was in the input.
     pub fn order(&self) -> impl Iterator<Item = usize> {
         self.keys.iter().map(|&key| index_of(key))
     }
@@ -58,7 +58,7 @@ impl Builder {
         resize(&mut self.spare, points.len(), 0)?;
         self.starts.resize(1 << DIGIT_BITS, 0);
         let sources = self.put_sources_first(points, dimensions);
-        self.twins.clear();
+        self.coincident.clear();
         self.floors.clear();
         cells.clear();
         self.add_pair(cells, 0, [0, sources, points.len()], [UNSORTED as u8; 2])?;
@@ -77,10 +77,11 @@ impl Builder {
                 self.add_pair(cells, index, [range.start, range.start + half, range.end], floor)?;
             } else {
                 cells[index].count = 1;
-                push(&mut self.twins, range)?;
+                push(&mut self.coincident, range)?;
             }
             index += 1;
         }
+        debug_assert!(cells.len().is_multiple_of(2), "siblings are stored in pairs");
         self.list_leaves(cells)
     }
 
@@ -110,11 +111,11 @@ impl Builder {
         let [mut low, mut high] = [points.first().copied().unwrap_or_default(); 2];
         for (index, &point) in points.iter().enumerate() {
             (low, high) = (low.min(point), high.max(point));
-            let pulls = point.strength().abs() > NO_STRENGTH;
+            let is_source = point.strength().abs() > NO_STRENGTH;
             self.keys[sources] = index as u64;
             self.spare[tracers] = index as u64;
-            sources += usize::from(pulls);
-            tracers += usize::from(!pulls);
+            sources += usize::from(is_source);
+            tracers += usize::from(!is_source);
         }
         self.keys[sources..].copy_from_slice(&self.spare[..tracers]);
         place(&mut self.keys, points, dimensions, [low, high]);
@@ -198,7 +199,7 @@ fn sort_digit(keys: &mut [u64], spare: &mut [u64], starts: &mut [u32], top: u32)
 }
 
 /// Orders a leaf, whose keys agree from bit `top` up, so that the result does not depend on the
-/// order of the cloud. Counting each key's rank has no branch to mispredict.
+/// order of the input. Counting each key's rank has no branch to mispredict.
 fn sort_leaf(keys: &mut [u64], scratch: &mut LeafScratch, top: u32) {
     let LeafScratch { short, ranks, copy } = scratch;
     for (at, &key) in keys.iter().enumerate().take(MAX_LEAF) {

@@ -1,6 +1,6 @@
-//! The tree's cells, and their measures.
+//! The tree's cells, and their centres, radii and strengths.
 
-use super::level::{Level, OCTAVE, level, octaves};
+use super::log2::{Log2, OCTAVE, log2, octaves};
 use super::point::Point;
 use super::scratch::lengthen;
 use crate::error::Result;
@@ -10,9 +10,9 @@ use glam::DVec3;
 use std::ops::Range;
 use wide::{f64x2, i32x4};
 
-/// The root of the bodies that pull.
+/// The root of the bodies that have a strength.
 pub(super) const SOURCES: usize = 0;
-/// The root of the bodies that only feel. They have a tree of their own, which never meets itself.
+/// The root of the tracers. Their tree interacts only with that of the sources.
 pub(super) const TRACERS: usize = 1;
 /// The index of the first cell that has a parent.
 pub(super) const ROOTS: usize = 2;
@@ -26,16 +26,16 @@ pub(super) struct Cell {
     /// No body is farther than this from the centre.
     pub radius: f64,
     /// The strength that this cell's errors scale with, given that opposite charges cancel.
-    pub pull: Level,
+    pub effective_strength: Log2,
     /// How much an error here matters: the sensitivity, and more for each body that shares it.
-    pub stake: Level,
+    pub error_weight: Log2,
     /// The first of two children, or 0 in a leaf.
     pub child: u32,
     pub count: u32,
     /// The cell's unit of strength is 2 to this power.
     pub strength_unit: i32,
     /// The reciprocal of the typical field here. Its whole octaves give the cell's unit of field.
-    pub sensitivity: Level,
+    pub sensitivity: Log2,
     pub start: u32,
     pub parent: u32,
 }
@@ -58,9 +58,9 @@ impl Cell {
         [*xy, *zr]
     }
 
-    /// `pull`, `stake`, `child` and `count`.
+    /// `effective_strength`, `error_weight`, `child` and `count`.
     #[inline(always)]
-    pub fn traits(&self) -> i32x4 {
+    pub fn acceptance_fields(&self) -> i32x4 {
         cast_ref::<_, [i32x4; 4]>(self)[2]
     }
 
@@ -76,16 +76,16 @@ impl Cell {
         -(self.sensitivity >> OCTAVE.ilog2())
     }
 
-    fn set_pull(&mut self, pull: f64) {
-        self.pull = level(pull);
-        self.strength_unit = octaves(self.pull);
+    fn set_effective_strength(&mut self, effective_strength: f64) {
+        self.effective_strength = log2(effective_strength);
+        self.strength_unit = octaves(self.effective_strength);
     }
 
     /// A cell of the one body `index`, which lies in this one.
     pub fn single(&self, index: usize, body: Point) -> Self {
         let mut single =
             Self { center: body.vector(), radius: 0.0, count: 1, start: index as u32, ..*self };
-        single.set_pull(body.strength().abs());
+        single.set_effective_strength(body.strength().abs());
         single
     }
 }
@@ -98,10 +98,10 @@ pub(super) struct Summary {
     /// The sum of the strengths.
     pub net: f64,
     /// The sum of their sizes.
-    pub weight: f64,
-    pull: f64,
-    /// Set by the survey, on its way down.
-    pub thinness: Level,
+    pub abs_strength: f64,
+    effective_strength: f64,
+    /// Set by the field estimate.
+    pub elongation: Log2,
 }
 
 /// `1 / value`, or 0 where there is nothing to scale.
@@ -137,21 +137,32 @@ pub(super) fn measure(
 fn measure_leaf(cell: &mut Cell, summary: &mut Summary, bodies: &[Point]) {
     let first = bodies.first().copied().unwrap_or_default();
     let ([mut low, mut high], mut moment) = ([first; 2], Point::default());
-    let (mut weight, mut net) = (0.0, 0.0);
+    let (mut abs_strength, mut net) = (0.0, 0.0);
     for &body in bodies {
         (low, high) = (low.min(body), high.max(body));
         // Offsets from a member keep the centre of a tiny cell inside it.
         moment = moment + (body - first) * body.strength().abs();
-        weight += body.strength().abs();
+        abs_strength += body.strength().abs();
         net += body.strength();
     }
-    let center = if weight > 0.0 { first + moment * inverse(weight) } else { (low + high) * 0.5 };
+    let center = if abs_strength > 0.0 {
+        first + moment * inverse(abs_strength)
+    } else {
+        (low + high) * 0.5
+    };
     cell.center = center.vector();
     cell.radius =
         bodies.iter().map(|&body| (body - center).length_squared()).fold(0.0, greater).sqrt();
-    let noise = weight.sqrt() * greater(high.strength(), -low.strength()).sqrt();
-    *summary = Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 };
-    cell.set_pull(summary.pull);
+    let noise = abs_strength.sqrt() * greater(high.strength(), -low.strength()).sqrt();
+    *summary = Summary {
+        low,
+        high,
+        net,
+        abs_strength,
+        effective_strength: greater(net.abs(), noise),
+        elongation: 0,
+    };
+    cell.set_effective_strength(summary.effective_strength);
 }
 
 fn measure_branch(
@@ -162,14 +173,14 @@ fn measure_branch(
 ) {
     let (a, b) = (&summaries[0], &summaries[1]);
     let (low, high) = (a.low.min(b.low), a.high.max(b.high));
-    let (net, weight) = (a.net + b.net, a.weight + b.weight);
-    let unit = inverse(weight);
+    let (net, abs_strength) = (a.net + b.net, a.abs_strength + b.abs_strength);
+    let unit = inverse(abs_strength);
     let centers = [Point(children[0].sphere()), Point(children[1].sphere())];
     // Start from the heavier child, whose precision a light and distant one must not spoil.
-    let heavy = usize::from(a.weight < b.weight);
-    let center = if weight > 0.0 {
+    let heavy = usize::from(a.abs_strength < b.abs_strength);
+    let center = if abs_strength > 0.0 {
         centers[heavy]
-            + (centers[1 - heavy] - centers[heavy]) * (summaries[1 - heavy].weight * unit)
+            + (centers[1 - heavy] - centers[heavy]) * (summaries[1 - heavy].abs_strength * unit)
     } else {
         (low + high) * 0.5
     };
@@ -180,7 +191,17 @@ fn measure_branch(
         corners.fast_min(gaps + f64x2::from([children[0].radius, children[1].radius])).to_array();
     (cell.center, cell.radius) = (center.vector(), greater(left, right));
     // Like charges add, and unlike ones add as noise does.
-    let noise = glam::dvec2(a.pull * unit, b.pull * unit).length_squared().sqrt() * weight;
-    *summary = Summary { low, high, net, weight, pull: greater(net.abs(), noise), thinness: 0 };
-    cell.set_pull(summary.pull);
+    let noise = glam::dvec2(a.effective_strength * unit, b.effective_strength * unit)
+        .length_squared()
+        .sqrt()
+        * abs_strength;
+    *summary = Summary {
+        low,
+        high,
+        net,
+        abs_strength,
+        effective_strength: greater(net.abs(), noise),
+        elongation: 0,
+    };
+    cell.set_effective_strength(summary.effective_strength);
 }

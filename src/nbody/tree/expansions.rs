@@ -1,13 +1,14 @@
-//! Moments up the tree, and potentials down it.
+//! The upward pass, which forms the multipole expansions (P2M, M2M), and the downward pass, which
+//! shifts and evaluates the local expansions (L2L, L2P).
 //!
-//! Every number here is of order 1, whatever the user's units. With `x` a body's offset from
-//! the centre in cell radii, a cell's moments are `Σ strength·xⁿ/n!` in its unit of strength. Its
-//! local series holds the derivatives of the far bodies' potential with respect to `x`, scaled so
-//! that the first derivatives are the field in the cell's unit of field.
+//! Every number here is of order 1, whatever the user's units. With `x` a body's offset from the
+//! centre in cell radii, a cell's multipole moments are `Σ strength·xⁿ/n!` in its unit of strength.
+//! Its local expansion holds the derivatives of the far bodies' potential with respect to `x`,
+//! scaled so that the first derivatives are the field in the cell's unit of field.
 
 use super::cell::{Cell, ROOTS, inverse};
 use super::lanes::{LANES, Lanes};
-use super::level::two_to;
+use super::log2::two_to;
 use super::point::Point;
 use super::store::Store;
 use super::terms::{Powers, Series, Terms};
@@ -20,9 +21,9 @@ use wide::f32x4;
 
 pub(super) struct Expansions {
     pub terms: Terms,
-    pub moments: Store,
+    pub multipoles: Store,
     pub locals: Store,
-    /// Scratch, shared with the far field.
+    /// Scratch, shared with M2L.
     pub series: [Box<Series>; 5],
     pub powers: Box<[Powers; 2]>,
 }
@@ -31,7 +32,7 @@ impl Default for Expansions {
     fn default() -> Self {
         Self {
             terms: Terms::default(),
-            moments: Store::default(),
+            multipoles: Store::default(),
             locals: Store::default(),
             series: std::array::from_fn(|_| Series::boxed()),
             powers: Box::new(Zeroable::zeroed()),
@@ -39,10 +40,10 @@ impl Default for Expansions {
     }
 }
 
-/// Up to sixteen children, each as its parent sees it. Spare lanes have no gain.
+/// Up to sixteen children, each relative to its parent. Spare lanes have no gain.
 #[derive(Default)]
-struct Family {
-    children: [u32; LANES],
+struct ChildBatch {
+    cells: [u32; LANES],
     parents: [u32; LANES],
     offset: [Lanes; 4],
     /// The child's radius over the parent's.
@@ -51,22 +52,22 @@ struct Family {
     gain: Lanes,
 }
 
-impl Family {
+impl ChildBatch {
     fn new(cells: &[Cell], children: Range<usize>, gain: fn(&Cell, &Cell) -> i32) -> Self {
-        let mut family = Self::default();
+        let mut batch = Self::default();
         for (lane, index) in children.enumerate().take(LANES) {
             let child = &cells[index];
             let parent = &cells[child.parent as usize];
             let scale = inverse(parent.radius);
             let offset = (child.center - parent.center) * scale;
-            (family.children[lane], family.parents[lane]) = (index as u32, child.parent);
+            (batch.cells[lane], batch.parents[lane]) = (index as u32, child.parent);
             for axis in 0..3 {
-                *family.offset[axis].lane(lane) = offset[axis] as f32;
+                *batch.offset[axis].lane(lane) = offset[axis] as f32;
             }
-            *family.ratio.lane(lane) = (child.radius * scale) as f32;
-            *family.gain.lane(lane) = two_to(gain(child, parent)) as f32;
+            *batch.ratio.lane(lane) = (child.radius * scale) as f32;
+            *batch.gain.lane(lane) = two_to(gain(child, parent)) as f32;
         }
-        family
+        batch
     }
 }
 
@@ -113,92 +114,90 @@ fn in_groups(cells: &[Cell], leaves: &[u32], bodies: &[Point], work: &mut dyn Fn
 }
 
 impl Expansions {
-    /// Finds every cell's moments, and clears its local series.
+    /// Finds every cell's multipole moments, and clears its local expansion.
     #[inline(never)]
-    pub fn ascend(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
-        self.moments.reset(self.terms.moments());
+    pub fn upward_pass(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
+        self.multipoles.reset(self.terms.multipoles());
         self.locals.reset(self.terms.list.len());
-        self.add_leaves(cells, leaves, bodies)?;
+        self.p2m(cells, leaves, bodies)?;
         let mut end = cells.len();
         while end > ROOTS {
             // A batch must not hold the parent of one of its own members.
             let start =
                 end.saturating_sub(LANES).max(cells[end - 1].parent as usize + 1).max(ROOTS);
+            debug_assert!(start < end);
             let share = |child: &Cell, parent: &Cell| child.strength_unit - parent.strength_unit;
-            self.shift_moments(&Family::new(cells, start..end, share));
+            self.m2m(&ChildBatch::new(cells, start..end, share));
             end = start;
         }
         Ok(())
     }
 
-    /// Makes room for every cell, and finds the moments of `leaves`.
+    /// P2M: makes room for every cell, and finds the multipole moments of `leaves`.
     #[inline(never)]
-    pub fn add_leaves(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
-        self.moments.grow(cells.len())?;
+    pub fn p2m(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point]) -> Result<()> {
+        self.multipoles.grow(cells.len())?;
         self.locals.grow(cells.len())?;
         let monomials = &mut *self.series[0];
         in_groups(cells, leaves, bodies, &mut |group| {
             monomials[0] = group.columns[3];
             self.terms.monomials(&group.columns, monomials);
-            self.moments.add_sums(group.leaves, monomials);
+            self.multipoles.add_sums(group.leaves, monomials);
         });
         Ok(())
     }
 
-    fn shift_moments(&mut self, family: &Family) {
+    /// M2M: shifts the children's multipoles to their parents' centres.
+    fn m2m(&mut self, children: &ChildBatch) {
         let ([shift, old, new, ..], terms) = (&mut self.series, &self.terms);
         shift[0] = Lanes::ONE;
-        terms.monomials(&family.offset, shift);
-        self.powers[0].fill(0, terms.order - 1, family.gain, family.ratio);
-        self.moments.gather(&family.children, old);
-        new.0[..terms.moments().next_multiple_of(4)].fill(Lanes::ZERO);
-        for (index, term) in terms.list[..terms.moments()].iter().enumerate() {
+        terms.monomials(&children.offset, shift);
+        self.powers[0].fill(0, terms.order - 1, children.gain, children.ratio);
+        self.multipoles.gather(&children.cells, old);
+        new.0[..terms.multipoles().next_multiple_of(4)].fill(Lanes::ZERO);
+        for (index, term) in terms.list[..terms.multipoles()].iter().enumerate() {
             let moment = old[index as u8] * self.powers[0].of(term);
             let reach = terms.below[terms.order - usize::from(term.degree)];
             for (&product, &shift) in terms.products(index)[..reach].iter().zip(&shift.0) {
                 new[product] = new[product] + moment * shift;
             }
         }
-        self.moments.scatter(&family.parents, new);
+        self.multipoles.scatter(&children.parents, new);
     }
 
-    /// Hands the local series down to the leaves.
+    /// Shifts the local expansions down to the leaves.
     #[inline(never)]
-    pub fn descend(&mut self, cells: &[Cell]) {
+    pub fn downward_pass(&mut self, cells: &[Cell]) {
         let mut start = ROOTS;
         while start < cells.len() {
             let ready = cells[start..].iter().take(LANES);
             let end = start + ready.take_while(|cell| (cell.parent as usize) < start).count();
+            debug_assert!(start < end, "a parent comes before its children");
             let gain = |child: &Cell, parent: &Cell| parent.field_unit() - child.field_unit();
-            self.shift_locals(&Family::new(cells, start..end, gain));
+            self.l2l(&ChildBatch::new(cells, start..end, gain));
             start = end;
         }
     }
 
-    /// Adds the field of the local series of `leaves` to their bodies.
-    pub fn hand_out(
-        &mut self,
-        cells: &[Cell],
-        leaves: &[u32],
-        bodies: &[Point],
-        field: &mut [Point],
-    ) {
+    /// L2P: adds the field of the local expansions of `leaves` to their bodies.
+    pub fn l2p(&mut self, cells: &[Cell], leaves: &[u32], bodies: &[Point], field: &mut [Point]) {
         in_groups(cells, leaves, bodies, &mut |group| self.evaluate(cells, group, field));
     }
 
-    fn shift_locals(&mut self, family: &Family) {
+    /// L2L: shifts the parents' local expansions to their children's centres.
+    fn l2l(&mut self, children: &ChildBatch) {
         let ([shift, old, new, ..], terms) = (&mut self.series, &self.terms);
         shift[0] = Lanes::ONE;
-        terms.monomials(&family.offset, shift);
-        self.powers[0].fill(1, terms.order, family.gain, family.ratio);
-        self.locals.gather(&family.parents, old);
+        terms.monomials(&children.offset, shift);
+        self.powers[0].fill(1, terms.order, children.gain, children.ratio);
+        self.locals.gather(&children.parents, old);
         for (index, term) in terms.list.iter().enumerate().skip(1) {
             let products = terms.products(index).iter().zip(&shift.0);
             let sum =
                 products.fold(Lanes::ZERO, |sum, (&product, &shift)| sum + old[product] * shift);
             new[index as u8] = sum * self.powers[0].of(term);
         }
-        self.locals.scatter(&family.children, new);
+        self.locals.scatter(&children.cells, new);
     }
 
     fn evaluate(&mut self, cells: &[Cell], group: &Group, field: &mut [Point]) {

@@ -54,7 +54,7 @@ pub(super) struct Term {
 #[derive(Default)]
 pub(super) struct Terms {
     pub dimensions: usize,
-    /// The highest degree in a cell's potential. Its moments stop one short of that.
+    /// The highest degree in a cell's potential. Its multipoles stop one short of that.
     pub order: usize,
     pub list: Vec<Term>,
     /// By degree, how many terms are of a lower one.
@@ -105,9 +105,9 @@ impl Terms {
         terms
     }
 
-    /// The number of moments that a cell keeps.
+    /// The number of multipole moments that a cell keeps.
     #[inline]
-    pub fn moments(&self) -> usize {
+    pub fn multipoles(&self) -> usize {
         self.below[self.order]
     }
 
@@ -120,7 +120,7 @@ impl Terms {
     /// Given term 0, fills the terms below the order with it times `offsetⁿ / n!`.
     #[inline(never)]
     pub fn monomials(&self, offset: &[Lanes; 4], series: &mut Series) {
-        for (index, term) in self.list[..self.moments()].iter().enumerate().skip(1) {
+        for (index, term) in self.list[..self.multipoles()].iter().enumerate().skip(1) {
             let step = offset[usize::from(term.axis & 3)] * Lanes::splat(term.inverse_power);
             series[index as u8] = series[term.lower] * step;
         }

@@ -1,8 +1,8 @@
-//! The innermost loop: the bodies of a leaf against a list of others, four at a time in `f32`.
+//! The inner loop of P2P: a leaf's bodies against a list of others, four at a time in `f32`.
 
 use super::cell::Cell;
-use super::job::Job;
-use super::level::{OCTAVE, from_level, level, two_to};
+use super::log2::{OCTAVE, exp2, log2, two_to};
+use super::params::Params;
 use crate::math::lanes::{after, sums};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::f32x4;
@@ -17,7 +17,7 @@ pub(super) struct Block {
 }
 
 /// The kernel in the frame of a leaf.
-pub(super) struct Law {
+pub(super) struct LeafKernel {
     softening: f32x4,
     min_distance: f32x4,
     /// Pairs whose softened square distance is below this are left to `f64`.
@@ -27,29 +27,29 @@ pub(super) struct Law {
 /// By the lane of the last of one or two bodies, the lanes that they hold.
 const PLACES: [[u32; 4]; 4] = [[!0, 0, 0, 0], [!0, !0, 0, 0], [0, 0, !0, 0], [0, 0, !0, !0]];
 
-impl Law {
+impl LeafKernel {
     /// The law where the units of length and strength are 2 to these powers.
-    pub fn new(job: &Job, leaf: &Cell, length: i32, strength: i32) -> Self {
+    pub fn new(params: &Params, leaf: &Cell, length: i32, strength: i32) -> Self {
         // Rounding moves a body by about 2⁻²⁴ of the leaf's radius. `too_close` is where that would
         // use up the tolerance, either of the pair's own field or of the typical one.
-        let blur = level(leaf.radius) - 24 * OCTAVE - job.tolerance;
+        let blur = log2(leaf.radius) - 24 * OCTAVE - params.tolerance;
         let distance = ((blur + (strength - 2) * OCTAVE + leaf.sensitivity) / 3).max(blur + OCTAVE);
-        // Above the floor, the pull of the faintest strength in a block is lost in rounding.
+        // Above the floor, the force of the least strength in a block is lost in rounding.
         let too_close = (2 * (distance - length * OCTAVE)).clamp(-34 * OCTAVE, 3 * OCTAVE);
         let in_frame = |square: f64| f32x4::splat(flush(square * two_to(-2 * length)));
         Self {
-            softening: in_frame(job.kernel.softening_squared),
-            min_distance: in_frame(job.kernel.min_distance_squared),
-            too_close: f32x4::splat(from_level(too_close) as f32),
+            softening: in_frame(params.kernel.softening_squared),
+            min_distance: in_frame(params.kernel.min_distance_squared),
+            too_close: f32x4::splat(exp2(too_close) as f32),
         }
     }
 
     /// Sums each of the first `own` bodies with those after both it and body `skipped`. Adds to
-    /// the blocks' forces, or if `job` wants energy puts that in their first axis. Returns a bit
+    /// the blocks' forces, or if `params` wants energy puts that in their first axis. Returns a bit
     /// for each body that may have left out a pair as too close.
-    pub fn sum(&self, job: &Job, own: usize, skipped: usize, blocks: &mut [Block]) -> u64 {
-        let careful = self.min_distance.fast_max(self.too_close).simd_gt(self.softening).any();
-        let rows = match (job.wants_energy, careful, job.dimensions) {
+    pub fn sum(&self, params: &Params, own: usize, skipped: usize, blocks: &mut [Block]) -> u64 {
+        let clamped = self.min_distance.fast_max(self.too_close).simd_gt(self.softening).any();
+        let rows = match (params.wants_energy, clamped, params.dimensions) {
             (true, ..) => rows::<3, true, true>,
             (_, true, 2) => rows::<2, true, false>,
             (_, true, _) => rows::<3, true, false>,
@@ -87,8 +87,12 @@ impl Block {
 
 /// The offsets from `body` to a block, and their softened squares.
 #[inline(always)]
-fn separate<const D: usize>(law: &Law, body: &[f32x4; 4], block: &Block) -> ([f32x4; D], f32x4) {
-    let (mut offset, mut soft) = ([f32x4::ZERO; D], law.softening);
+fn separate<const D: usize>(
+    kernel: &LeafKernel,
+    body: &[f32x4; 4],
+    block: &Block,
+) -> ([f32x4; D], f32x4) {
+    let (mut offset, mut soft) = ([f32x4::ZERO; D], kernel.softening);
     for axis in 0..D {
         offset[axis] = block.offset[axis] - body[axis];
         soft += offset[axis] * offset[axis];
@@ -96,9 +100,9 @@ fn separate<const D: usize>(law: &Law, body: &[f32x4; 4], block: &Block) -> ([f3
     (offset, soft)
 }
 
-/// [`Law::sum`]. Unless it is `CAREFUL`, the softening alone must keep every pair apart.
-fn rows<const D: usize, const CAREFUL: bool, const ENERGY: bool>(
-    law: &Law,
+/// [`LeafKernel::sum`]. Unless it is `CLAMPED`, the softening alone must keep every pair apart.
+fn rows<const D: usize, const CLAMPED: bool, const ENERGY: bool>(
+    kernel: &LeafKernel,
     own: usize,
     skipped: usize,
     blocks: &mut [Block],
@@ -116,11 +120,11 @@ fn rows<const D: usize, const CAREFUL: bool, const ENERGY: bool>(
         for block in &mut blocks[last_skipped / 4..] {
             let mut force = block.force;
             for row in 0..2 {
-                let (offset, soft) = separate::<D>(law, &two[row], block);
+                let (offset, soft) = separate::<D>(kernel, &two[row], block);
                 let mut square = soft;
-                if CAREFUL {
-                    square = soft.fast_max(law.min_distance);
-                    let close = square.simd_lt(law.too_close) & live[row];
+                if CLAMPED {
+                    square = soft.fast_max(kernel.min_distance);
+                    let close = square.simd_lt(kernel.too_close) & live[row];
                     missed |= close;
                     live[row] ^= close;
                 }
@@ -142,7 +146,7 @@ fn rows<const D: usize, const CAREFUL: bool, const ENERGY: bool>(
         for (axis, force) in blocks[at / 4].force[..D].iter_mut().enumerate() {
             *force += sums([sum[0][axis], sum[1][axis], sum[0][axis], sum[1][axis]]) & places;
         }
-        if CAREFUL && missed.any() {
+        if CLAMPED && missed.any() {
             missed_rows |= (1 + 2 * u64::from(paired)) << at;
         }
     }

@@ -1,6 +1,6 @@
 //! What one call asks for, and the settings that follow from it.
 
-use super::level::{Level, level};
+use super::log2::{Log2, log2};
 use crate::nbody::Kernel;
 
 /// Below this, the rounding of `f32` is the error, and no setting helps.
@@ -57,7 +57,7 @@ pub(super) fn cost(dimensions: usize, tolerance: f64) -> f64 {
     tier.cost / looseness
 }
 
-pub(super) struct Job {
+pub(super) struct Params {
     pub dimensions: usize,
     pub kernel: Kernel,
     /// The square of the softening, kept above 0 so that its reciprocal is finite.
@@ -66,15 +66,15 @@ pub(super) struct Job {
     pub order: usize,
     /// The most bodies in a leaf, a multiple of 4.
     pub leaf: usize,
-    pub tolerance: Level,
+    pub tolerance: Log2,
     /// The estimated error that one pair of cells may make, relative to the field.
-    pub budget: Level,
+    pub budget: Log2,
     /// The first moment after the monopole that can be other than 0.
     pub first_moment: usize,
 }
 
-impl Job {
-    /// A job for strengths of one sign, which have no dipole about their centre.
+impl Params {
+    /// The settings for strengths of one sign, which have no dipole about their centre.
     pub fn new(dimensions: usize, kernel: &Kernel, tolerance: f64) -> Self {
         let tolerance = tolerance.clamp(FINEST, 0.05);
         let (tier, looseness) = choose(dimensions, tolerance);
@@ -85,8 +85,8 @@ impl Job {
             wants_energy: false,
             order: tier.order,
             leaf: tier.leaf,
-            tolerance: level(tolerance),
-            budget: level(tolerance * tier.allowance * looseness),
+            tolerance: log2(tolerance),
+            budget: log2(tolerance * tier.allowance * looseness),
             first_moment: 1 + dimensions,
         }
     }
@@ -95,6 +95,6 @@ impl Job {
     /// near ones, and no moment of a round cell is small.
     pub fn mix_signs(&mut self) {
         self.first_moment = 1;
-        self.budget -= level(if self.dimensions == 2 { 3.3 } else { 5.0 });
+        self.budget -= log2(if self.dimensions == 2 { 3.3 } else { 5.0 });
     }
 }

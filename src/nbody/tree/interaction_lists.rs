@@ -1,9 +1,10 @@
-//! Sorts the cells that one cell must meet, four at a time and with no branch on the outcome.
+//! The interaction lists of a traversal. Candidates are classified four at a time, with no branch
+//! on the outcome.
 
+use super::acceptance::{AcceptanceCriterion, Outcomes};
 use super::cell::Cell;
-use super::criterion::{Criterion, Verdicts};
-use super::far::Pairs;
 use super::lanes::LANES;
+use super::m2l::Pairs;
 use super::scratch::lengthen;
 use crate::error::Result;
 use crate::math::lanes::{after, interleave};
@@ -15,21 +16,21 @@ use wide::{i8x16, i32x4};
 const SLACK: usize = 2 * LANES;
 
 #[derive(Default)]
-pub(super) struct Sieve {
-    /// The lists along the present path. Generations take turns, so that a cell can extend the
-    /// list that it reads while it writes another.
+pub(super) struct InteractionLists {
+    /// The lists along the present path. Depths of the tree use the two stacks alternately, so that
+    /// a cell can extend the list that it reads while it writes another.
     pub stacks: [Vec<u32>; 2],
-    /// Cells that were set aside because a wide leaf faces a crowd.
-    pub lopsided: Vec<u32>,
+    /// Cells that were set aside because one of the pair is a wide leaf and the other populous.
+    pub unbalanced: Vec<u32>,
     /// Both sides of the pairs that wait for a full batch.
     accepted: [Vec<u32>; 2],
     waiting: usize,
 }
 
-impl Sieve {
+impl InteractionLists {
     pub fn clear(&mut self) {
         self.waiting = 0;
-        self.lopsided.clear();
+        self.unbalanced.clear();
     }
 
     /// No list is longer than there are `cells`, so with this room above `top` none runs out.
@@ -44,21 +45,22 @@ impl Sieve {
         Ok(())
     }
 
-    /// Judges the `unread` cells of one stack against cell `index`. Each is accepted, or has its
-    /// children join the unread, or is put on the other stack at `kept`. Returns the new `kept`.
+    /// Tests the `unread` cells of one stack against cell `index`. Each is accepted, or is replaced
+    /// by its children, or is put on the other stack at `kept`. Returns the new `kept`.
     #[inline(never)]
-    pub fn sift(
+    pub fn classify(
         &mut self,
-        criterion: &Criterion,
+        criterion: &AcceptanceCriterion,
         cells: &[Cell],
         index: u32,
         stack: usize,
         mut unread: Range<usize>,
         mut kept: usize,
     ) -> usize {
+        debug_assert!(stack < 2 && unread.end <= self.stacks[stack].len());
         let cell = &cells[index as usize];
         let [even, odd] = &mut self.stacks;
-        let (list, bequest) =
+        let (list, for_children) =
             if stack == 0 { (&mut even[..], &mut odd[..]) } else { (&mut odd[..], &mut even[..]) };
         let [ours, theirs] = &mut self.accepted;
         let (ours, theirs, mut waiting) = (&mut ours[..], &mut theirs[..], self.waiting);
@@ -69,24 +71,25 @@ impl Sieve {
             unread.start += len;
             let (indices, live) = (candidates.to_array(), (1 << len) - 1);
             let other = |at: usize| &cells[indices[at] as usize];
-            let verdicts = criterion.judge(cell, [other(0), other(1), other(2), other(3)]);
-            let (mut accepted, mut refused) = (live & verdicts.accepted, live & !verdicts.accepted);
-            if (live & verdicts.doubtful) | (refused & verdicts.lopsided) != 0 {
-                (accepted, refused) = settle(
+            let outcomes = criterion.test(cell, [other(0), other(1), other(2), other(3)]);
+            let (mut accepted, mut rejected) =
+                (live & outcomes.accepted, live & !outcomes.accepted);
+            if (live & outcomes.needs_check) | (rejected & outcomes.unbalanced) != 0 {
+                (accepted, rejected) = classify_rare(
                     criterion,
                     cells,
                     cell,
                     &candidates.to_array()[..len],
                     // A copy made here lets the original stay in registers.
-                    Verdicts { ..verdicts },
-                    &mut self.lopsided,
+                    Outcomes { ..outcomes },
+                    &mut self.unbalanced,
                 );
             }
-            let (split, keep) = (refused & verdicts.splits, refused & !verdicts.splits);
+            let (split, keep) = (rejected & outcomes.splits, rejected & !outcomes.splits);
             *four(ours, waiting) = [index; 4];
             *four(theirs, waiting) = cast(compress(candidates, accepted));
-            *four(bequest, kept) = cast(compress(candidates, keep));
-            let children = compress(verdicts.children, split);
+            *four(for_children, kept) = cast(compress(candidates, keep));
+            let children = compress(outcomes.children, split);
             let [first, second] = interleave(cast(children), cast(children + i32x4::ONE));
             *four(list, unread.end) = cast(first);
             *four(list, unread.end + 4) = cast(second);
@@ -114,33 +117,33 @@ impl Sieve {
     }
 }
 
-/// Decides the rare cases one by one, and sets the lopsided `aside`. Returns the masks of the
-/// accepted and of the other refused.
+/// Decides the rare cases one by one, and sets the unbalanced `aside`. Returns the masks of the
+/// accepted and of the other rejected.
 #[inline(never)]
-fn settle(
-    criterion: &Criterion,
+fn classify_rare(
+    criterion: &AcceptanceCriterion,
     cells: &[Cell],
     cell: &Cell,
     others: &[i32],
-    verdicts: Verdicts,
+    outcomes: Outcomes,
     aside: &mut Vec<u32>,
 ) -> (u32, u32) {
-    let (mut accepted, mut refused) = (0, 0);
+    let (mut accepted, mut rejected) = (0, 0);
     for (lane, &other) in others.iter().enumerate() {
         let bit = 1 << lane;
-        let mut accepts = verdicts.accepted & bit != 0;
-        if verdicts.doubtful & bit != 0 {
-            accepts = criterion.accepts_with_care(cell, &cells[other as usize], accepts);
+        let mut accepts = outcomes.accepted & bit != 0;
+        if outcomes.needs_check & bit != 0 {
+            accepts = criterion.accepts_exactly(cell, &cells[other as usize], accepts);
         }
         if accepts {
             accepted |= bit;
-        } else if verdicts.lopsided & bit != 0 {
+        } else if outcomes.unbalanced & bit != 0 {
             aside.push(other as u32);
         } else {
-            refused |= bit;
+            rejected |= bit;
         }
     }
-    (accepted, refused)
+    (accepted, rejected)
 }
 
 #[inline(always)]

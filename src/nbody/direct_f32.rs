@@ -3,7 +3,7 @@
 //! It is several times as quick as in `f64`, which matters once: a million stars wait for this sum
 //! before their first step.
 
-use super::{Cloud, Kernel};
+use super::{Kernel, Particles};
 use crate::math::lanes::{all, greater, sums};
 use glam::{DVec2, DVec3};
 use wide::f32x4;
@@ -17,27 +17,33 @@ const RANGE: f64 = 1e9;
 /// Bodies that are converted at once, and summed in `f32`.
 const BLOCK: usize = 256;
 
-/// The field at each of `points`, if the cloud is flat, softened and within the range of `f32`.
+/// The field at each of `points`, if the scene is flat, softened and within the range of `f32`.
 #[inline(never)]
-pub(super) fn field_at(cloud: &Cloud, kernel: &Kernel, points: &[DVec3]) -> Option<Vec<DVec3>> {
+pub(super) fn field_at(
+    particles: &Particles,
+    kernel: &Kernel,
+    points: &[DVec3],
+) -> Option<Vec<DVec3>> {
     let (origin, scale) = (points.first()?.truncate(), 1.0 / kernel.softening_squared.sqrt());
     let place = |point: DVec3| (point.truncate() - origin) * scale;
     let size = |at: DVec2| greater(at.x.abs(), at.y.abs());
     let spread = points.iter().fold(0.0, |most, &point| greater(most, size(place(point))));
     let is_plain = kernel.softening_squared > kernel.min_distance_squared;
-    if cloud.dimensions != 2 || !is_plain || !SPREADS.contains(&spread) {
+    if particles.dimensions != 2 || !is_plain || !SPREADS.contains(&spread) {
         return None;
     }
-    let known = if cloud.is_uniform { &cloud.strengths[..1] } else { cloud.strengths };
+    let known = if particles.is_uniform { &particles.strengths[..1] } else { particles.strengths };
     let unit = known.iter().fold(0.0, |most, strength| greater(most, strength.abs()));
-    let ([positions, velocities], per_unit) = (cloud.planar(), 1.0 / unit);
+    let [positions, velocities] = particles.planar();
 
     let mut fields = vec![DVec3::ZERO; points.len()];
-    for start in (0..cloud.len()).step_by(BLOCK) {
+    for start in (0..particles.len()).step_by(BLOCK) {
         let mut block = [[0.0; BLOCK]; 3];
-        for (index, &strength) in cloud.strengths[start..].iter().take(BLOCK).enumerate() {
-            let position = positions[start + index] + velocities[start + index] * cloud.lead;
-            let (at, strength) = (place(position.extend(0.0)), strength * per_unit);
+        for (index, &strength) in particles.strengths[start..].iter().take(BLOCK).enumerate() {
+            let position =
+                positions[start + index] + velocities[start + index] * particles.drift_time;
+            // The reciprocal of a subnormal unit would overflow.
+            let (at, strength) = (place(position.extend(0.0)), strength / unit);
             if !(size(at) < RANGE && (strength == 0.0 || strength.abs() * RANGE > 1.0)) {
                 return None;
             }
@@ -49,7 +55,7 @@ pub(super) fn field_at(cloud: &Cloud, kernel: &Kernel, points: &[DVec3]) -> Opti
             *field += pull(&block, place(point)).extend(0.0);
         }
     }
-    fields.iter_mut().for_each(|field| *field *= unit * scale * scale);
+    fields.iter_mut().for_each(|field| *field = *field * (scale * scale) * unit);
     Some(fields)
 }
 

@@ -1,75 +1,76 @@
 //! Estimates how strong the field is in each part of the tree, so that errors can be held to a
-//! fraction of it. One body in every few hundred is probed by a rough Barnes–Hut walk.
+//! fraction of it. One body in every few hundred is probed by a coarse Barnes–Hut walk.
 
 use super::cell::{Cell, ROOTS, SOURCES, Summary};
-use super::job::Job;
-use super::level::{Level, OCTAVE, from_level, level};
+use super::log2::{Log2, OCTAVE, exp2, log2};
+use super::params::Params;
 use super::point::Point;
 use crate::error::{Result, push};
 use crate::math::lanes::greater;
 use glam::DVec3;
 
 /// However well the pulls on a body cancel, its field counts as this share of their sizes.
-const DEEPEST_CANCELLATION: f64 = 1e-5;
+const MIN_NET_FIELD: f64 = 1e-5;
 
-/// A cell of at most this many bodies is a district, and has one probe.
-const MAX_DISTRICT: usize = 1024;
+/// A cell of at most this many bodies has one probe.
+const MAX_REGION_SIZE: usize = 1024;
 /// A probe takes a cell whole if its radius over its distance is below the root of this.
 const PROBE_ANGLE_SQUARED: f64 = 0.6;
 
 struct Probe {
     cell: u32,
     count: u32,
-    field: Level,
+    field: Log2,
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct FieldEstimate {
     probes: Vec<Probe>,
     stack: Vec<u32>,
     /// The tolerance counts a weaker field than this, a tenth of the median, as this.
-    pub floor: Level,
+    pub floor: Log2,
 }
 
-impl Survey {
-    /// Sets every cell's sensitivity and stake, and raises the pull of thin ones.
+impl FieldEstimate {
+    /// Sets every cell's sensitivity and error weight, and raises the effective strength of
+    /// elongated cells.
     #[inline(never)]
     pub fn run(
         &mut self,
-        job: &Job,
+        params: &Params,
         cells: &mut [Cell],
         summaries: &mut [Summary],
         bodies: &[Point],
     ) -> Result<()> {
-        let district = (bodies.len() / 64).min(MAX_DISTRICT) as u32;
+        let region_size = (bodies.len() / 64).min(MAX_REGION_SIZE) as u32;
         self.probes.clear();
         for (index, cell) in cells.iter().enumerate() {
-            let is_top = index < ROOTS || cells[cell.parent as usize].count > district;
-            if is_top && cell.count > 0 && (cell.count <= district || cell.is_leaf()) {
+            let is_top = index < ROOTS || cells[cell.parent as usize].count > region_size;
+            if is_top && cell.count > 0 && (cell.count <= region_size || cell.is_leaf()) {
                 let at = bodies[(cell.start + cell.count / 2) as usize].vector();
-                let field = self.probe(job, cells, summaries, bodies, at);
+                let field = self.probe(params, cells, summaries, bodies, at);
                 push(&mut self.probes, Probe { cell: index as u32, count: cell.count, field })?;
             }
         }
-        self.floor = self.median() - level(10.0);
-        self.average(cells, district);
-        // A few bodies in the outskirts must not be given up for being few.
-        spread(cells, summaries, district, 16 * (job.dimensions as u32 - 1));
+        self.floor = self.median() - log2(10.0);
+        self.average_upward(cells, region_size);
+        // The least count keeps the few bodies of the outskirts within the tolerance too.
+        smooth_downward(cells, summaries, region_size, 16 * (params.dimensions as u32 - 1));
         Ok(())
     }
 
-    /// The level of the field at a point, roughly.
+    /// The logarithm of the size of the field at a point, roughly.
     fn probe(
         &mut self,
-        job: &Job,
+        params: &Params,
         cells: &[Cell],
         summaries: &[Summary],
         bodies: &[Point],
         at: DVec3,
-    ) -> Level {
+    ) -> Log2 {
         let (mut field, mut sizes) = (DVec3::ZERO, 0.0);
         let mut add = |offset: DVec3, strength: f64| {
-            let pull = offset * job.kernel.inverse_cube(offset.length_squared()) * strength;
+            let pull = offset * params.kernel.inverse_cube(offset.length_squared()) * strength;
             field += pull;
             sizes += pull.abs().element_sum();
         };
@@ -77,8 +78,10 @@ impl Survey {
         while let Some(index) = self.stack.pop() {
             let cell = &cells[index as usize];
             let offset = cell.center - at;
-            let square =
-                greater(offset.length_squared() + job.smoothing, job.kernel.min_distance_squared);
+            let square = greater(
+                offset.length_squared() + params.smoothing,
+                params.kernel.min_distance_squared,
+            );
             if cell.radius * cell.radius < PROBE_ANGLE_SQUARED * square {
                 add(offset, summaries[index as usize].net);
             } else if cell.is_leaf() {
@@ -91,13 +94,13 @@ impl Survey {
         }
         // The square of a field may overflow, so the length is taken in units of the sizes.
         let unit = greater(sizes, 1e-300);
-        let share = level((field / unit).length_squared()) / 2;
+        let share = log2((field / unit).length_squared()) / 2;
         // Where pulls cancel their errors do not, so such a field counts as weaker still.
-        level(unit) + (share + share / 4).max(level(DEEPEST_CANCELLATION))
+        log2(unit) + (share + share / 4).max(log2(MIN_NET_FIELD))
     }
 
     /// The median of the probes over the bodies.
-    fn median(&self) -> Level {
+    fn median(&self) -> Log2 {
         let half = self.probes.iter().map(|probe| probe.count).sum::<u32>() / 2;
         let mut bounds = -1024 * OCTAVE..1024 * OCTAVE;
         while bounds.len() > 16 {
@@ -113,55 +116,62 @@ impl Survey {
     }
 
     /// Averages the probes up the tree.
-    fn average(&self, cells: &mut [Cell], district: u32) {
+    fn average_upward(&self, cells: &mut [Cell], region_size: u32) {
         for probe in &self.probes {
             cells[probe.cell as usize].sensitivity = -probe.field.max(self.floor);
         }
         for index in (0..cells.len()).rev() {
             let cell = &cells[index];
-            if cell.count > district && !cell.is_leaf() {
+            if cell.count > region_size && !cell.is_leaf() {
                 let children = &cells[cell.child as usize..][..2];
                 let share = |child: &Cell| f64::from(child.count) / f64::from(cell.count);
                 let mean =
-                    children.iter().map(|child| from_level(child.sensitivity) * share(child)).sum();
-                cells[index].sensitivity = level(mean);
+                    children.iter().map(|child| exp2(child.sensitivity) * share(child)).sum();
+                cells[index].sensitivity = log2(mean);
             }
         }
     }
 }
 
 /// Smooths the sensitivities down the tree, and weighs each cell's errors.
-fn spread(cells: &mut [Cell], summaries: &mut [Summary], district: u32, least_count: u32) {
+fn smooth_downward(
+    cells: &mut [Cell],
+    summaries: &mut [Summary],
+    region_size: u32,
+    least_count: u32,
+) {
     for index in 0..cells.len() {
-        let (mut cell, mut thinness) = (cells[index], thinness(cells, index));
+        let (mut cell, mut elongation) = (cells[index], elongation(cells, index));
         if index >= ROOTS {
             let parent = &cells[cell.parent as usize];
-            // A probe may land beside a neighbour, so none is trusted far beyond those around it.
-            let own = if parent.count > district { cell.sensitivity } else { parent.sensitivity };
-            let few_probes = cell.count <= 16 * district;
+            // A probe may land beside a neighbour, so its field may exceed those around it only a
+            // little.
+            let own =
+                if parent.count > region_size { cell.sensitivity } else { parent.sensitivity };
+            let few_probes = cell.count <= 16 * region_size;
             cell.sensitivity =
                 if few_probes { own.max(parent.sensitivity - OCTAVE / 8) } else { own };
-            let inherited = summaries[cell.parent as usize].thinness;
-            thinness = if cell.is_leaf() { inherited } else { (thinness + inherited) / 2 };
+            let inherited = summaries[cell.parent as usize].elongation;
+            elongation = if cell.is_leaf() { inherited } else { (elongation + inherited) / 2 };
         }
-        summaries[index].thinness = thinness;
+        summaries[index].elongation = elongation;
         cells[index].sensitivity = cell.sensitivity;
         // One pair of large cells errs for many bodies at the cost of one, so it is worth tightening.
-        cells[index].stake =
-            cell.sensitivity + level(f64::from(cell.count.max(least_count)) / 16.0) * 5 / 8;
-        if summaries[index].weight > 0.0 {
-            cells[index].pull += 6 * thinness.max(0);
+        cells[index].error_weight =
+            cell.sensitivity + log2(f64::from(cell.count.max(least_count)) / 16.0) * 5 / 8;
+        if summaries[index].abs_strength > 0.0 {
+            cells[index].effective_strength += 6 * elongation.max(0);
         }
     }
 }
 
 /// How much faster a cell shrinks when halved than a filled square does. Along a line the errors
 /// of all bodies have one sign, where in a round cell they mostly cancel.
-fn thinness(cells: &[Cell], index: usize) -> Level {
+fn elongation(cells: &[Cell], index: usize) -> Log2 {
     let Cell { radius, child, .. } = cells[index];
     if child == 0 {
         return 0;
     }
     let halves = cells[child as usize].radius + cells[child as usize + 1].radius;
-    (level(std::f64::consts::SQRT_2 * radius) - level(halves)).clamp(-OCTAVE / 4, 3 * OCTAVE / 4)
+    (log2(std::f64::consts::SQRT_2 * radius) - log2(halves)).clamp(-OCTAVE / 4, 3 * OCTAVE / 4)
 }

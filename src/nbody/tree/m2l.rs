@@ -1,14 +1,15 @@
-//! Two distant cells act on each other through one set of derivatives of the kernel.
+//! M2L, multipole to local: two distant cells act on each other through one set of derivatives of
+//! the kernel.
 //!
-//! Both series keep the terms whose degrees sum to the order or less, so that the two forces are
-//! equal and opposite (Dehnen 2002, astro-ph/0202512). Sixteen pairs are taken at once, each in
+//! Both expansions keep the terms whose degrees sum to the order or less, so that the two forces
+//! are equal and opposite (Dehnen 2002, astro-ph/0202512). Sixteen pairs are taken at once, each in
 //! units of its own softened distance.
 
 use super::cell::Cell;
 use super::expansions::Expansions;
-use super::job::Job;
 use super::lanes::{LANES, Lanes};
-use super::level::{OCTAVE, two_to, two_to_each};
+use super::log2::{OCTAVE, two_to, two_to_each};
+use super::params::Params;
 use super::terms::{Powers, Series, Terms};
 use crate::math::lanes::{columns, greater, narrow, unzip};
 use wide::{f32x4, f64x2, i32x4};
@@ -18,40 +19,40 @@ pub(super) type Pairs<'a> = [&'a [u32; LANES]; 2];
 
 /// The pairs in units of their softened distance. Arrays of two are by side.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct M2l {
     /// From the first centre to the second.
     offset: [Lanes; 4],
-    /// The radius, with its sign turned on the first side, from which the offset points away.
+    /// The radius, with its sign flipped on the first side, from which the offset points away.
     ratio: [Lanes; 2],
-    /// The field of the other side's unit of strength, in this side's unit, with the same turn.
+    /// The field of the other side's unit of strength, in this side's unit, with the same flip.
     gain: [Lanes; 2],
     /// The potential of a unit source.
-    depth: Lanes,
+    potential: Lanes,
     /// 0 where the pair lies within `min_distance`, and the potential is a parabola; else 1.
     unclamped: Lanes,
 }
 
 /// The offsets of two pairs, their four radii, and the squares of their softened distances.
 #[inline(always)]
-fn separate(job: &Job, a: [&Cell; 2], b: [&Cell; 2]) -> ([f64x2; 5], f64x2) {
+fn separate(params: &Params, a: [&Cell; 2], b: [&Cell; 2]) -> ([f64x2; 5], f64x2) {
     let ([a0, a1], [b0, b1]) = ([a[0].sphere(), a[1].sphere()], [b[0].sphere(), b[1].sphere()]);
     let [x, y] = unzip(b0[0] - a0[0], b1[0] - a1[0]);
     let ([az, a_radius], [bz, b_radius]) = (unzip(a0[1], a1[1]), unzip(b0[1], b1[1]));
     let z = bz - az;
-    ([x, y, z, a_radius, b_radius], (x * x + y * y) + (z * z + job.smoothing))
+    ([x, y, z, a_radius, b_radius], (x * x + y * y) + (z * z + params.smoothing))
 }
 
-impl Batch {
-    fn fill(&mut self, job: &Job, cells: &[Cell], pairs: Pairs) {
-        let least = f64x2::splat(job.kernel.min_distance_squared);
+impl M2l {
+    fn fill(&mut self, params: &Params, cells: &[Cell], pairs: Pairs) {
+        let least = f64x2::splat(params.kernel.min_distance_squared);
         for quarter in 0..4 {
             let four = |side: usize| {
                 let cell = |at: usize| &cells[pairs[side][4 * quarter + at] as usize];
                 [cell(0), cell(1), cell(2), cell(3)]
             };
             let (a, b) = (four(0), four(1));
-            let (low, low_soft) = separate(job, [a[0], a[1]], [b[0], b[1]]);
-            let (high, high_soft) = separate(job, [a[2], a[3]], [b[2], b[3]]);
+            let (low, low_soft) = separate(params, [a[0], a[1]], [b[0], b[1]]);
+            let (high, high_soft) = separate(params, [a[2], a[3]], [b[2], b[3]]);
             let square =
                 [f64x2::ONE / low_soft.fast_max(least), f64x2::ONE / high_soft.fast_max(least)];
             let scale = [square[0].sqrt(), square[1].sqrt()];
@@ -67,16 +68,16 @@ impl Batch {
                 (units(a), units(b));
             let gain = |strength: i32x4, sensitivity: i32x4| {
                 let [low, high] = two_to_each(strength + (sensitivity >> OCTAVE.ilog2()));
-                // What is this faint adds nothing, and its products would be slow subnormals.
-                let faint = f64x2::splat(1e-15);
+                // A smaller gain adds nothing, and its products would be slow subnormals.
+                let negligible = f64x2::splat(1e-15);
                 let [low, high] = [low * square[0], high * square[1]];
-                narrow(low & low.simd_gt(faint), high & high.simd_gt(faint))
+                narrow(low & low.simd_gt(negligible), high & high.simd_gt(negligible))
             };
             self.gain[0].0[quarter] = -gain(b_strength, a_sensitivity);
             self.gain[1].0[quarter] = gain(a_strength, b_sensitivity);
-            (self.depth.0[quarter], self.unclamped.0[quarter]) = (f32x4::ONE, f32x4::ONE);
-            if job.kernel.min_distance_squared > 0.0 {
-                self.depth.0[quarter] =
+            (self.potential.0[quarter], self.unclamped.0[quarter]) = (f32x4::ONE, f32x4::ONE);
+            if params.kernel.min_distance_squared > 0.0 {
+                self.potential.0[quarter] =
                     1.5 - narrow(low_soft * square[0], high_soft * square[1]) * 0.5;
                 let outside = |soft: f64x2| soft.simd_ge(least) & f64x2::ONE;
                 self.unclamped.0[quarter] = narrow(outside(low_soft), outside(high_soft));
@@ -84,67 +85,79 @@ impl Batch {
         }
     }
 
-    /// Adds to both local series of the first `len` of `pairs`, or returns their energy if `job`
+    /// Adds to both local expansion of the first `len` of `pairs`, or returns their energy if `params`
     /// asks for that.
     #[inline(never)]
     pub fn interact(
         &mut self,
-        job: &Job,
+        params: &Params,
         cells: &[Cell],
         pairs: Pairs,
         len: usize,
         expansions: &mut Expansions,
     ) -> f64 {
-        self.fill(job, cells, pairs);
+        debug_assert!((1..=LANES).contains(&len));
+        self.fill(params, cells, pairs);
         for lane in len..LANES {
             (*self.gain[0].lane(lane), *self.gain[1].lane(lane)) = (0.0, 0.0);
         }
-        let Expansions { terms, moments, locals, series, powers } = expansions;
-        let [derivatives, moments_a, moments_b, local_a, local_b] = series;
+        let Expansions { terms, multipoles, locals, series, powers } = expansions;
+        let [derivatives, multipoles_a, multipoles_b, local_a, local_b] = series;
         differentiate(terms, self, derivatives);
-        for (side, series) in [&mut *moments_a, &mut *moments_b].into_iter().enumerate() {
-            moments.gather(pairs[side], series);
+        for (side, series) in [&mut *multipoles_a, &mut *multipoles_b].into_iter().enumerate() {
+            multipoles.gather(pairs[side], series);
             powers[side].fill(1, terms.order - 1, self.ratio[side], self.ratio[side]);
-            let scaled = series.0.iter_mut().zip(&terms.list[..terms.moments()]);
-            for (moment, term) in scaled.skip(job.first_moment) {
+            let scaled = series.0.iter_mut().zip(&terms.list[..terms.multipoles()]);
+            for (moment, term) in scaled.skip(params.first_moment) {
                 *moment = *moment * powers[side].of(term);
             }
             powers[side].fill(1, terms.order, self.gain[side], self.ratio[side]);
         }
-        if job.wants_energy {
-            let mut energies = energy(job, terms, derivatives, moments_a, moments_b);
+        if params.wants_energy {
+            let mut energies = energy(params, terms, derivatives, multipoles_a, multipoles_b);
             let unit = |lane: usize| {
-                energy_unit(job, &cells[pairs[0][lane] as usize], &cells[pairs[1][lane] as usize])
+                energy_unit(
+                    params,
+                    &cells[pairs[0][lane] as usize],
+                    &cells[pairs[1][lane] as usize],
+                )
             };
             return (0..len).map(|lane| f64::from(*energies.lane(lane)) * unit(lane)).sum();
         }
-        contract(job, terms, derivatives, [moments_a, moments_b], powers, [local_a, local_b]);
+        contract(
+            params,
+            terms,
+            derivatives,
+            [multipoles_a, multipoles_b],
+            powers,
+            [local_a, local_b],
+        );
         locals.scatter(pairs[0], local_a);
         locals.scatter(pairs[1], local_b);
         0.0
     }
 }
 
-/// Finds each side's local series from the other side's moments.
+/// Finds each side's local expansion from the other side's multipoles.
 #[inline]
 fn contract(
-    job: &Job,
+    params: &Params,
     terms: &Terms,
     derivatives: &Series,
-    [moments_a, moments_b]: [&Series; 2],
+    [multipoles_a, multipoles_b]: [&Series; 2],
     powers: &[Powers; 2],
     [local_a, local_b]: [&mut Series; 2],
 ) {
-    // The order leaves the highest terms only the monopole to meet.
-    let plain = terms.order + usize::from(job.first_moment == 1) - 1;
+    // The highest terms pair only with the monopole.
+    let plain = terms.order + usize::from(params.first_moment == 1) - 1;
     for (index, term) in terms.list[..terms.below[plain]].iter().enumerate().skip(1) {
         let derivative = derivatives[index as u8];
-        let (mut on_a, mut on_b) = (derivative * moments_b[0], derivative * moments_a[0]);
+        let (mut on_a, mut on_b) = (derivative * multipoles_b[0], derivative * multipoles_a[0]);
         for (other, &product) in
-            (job.first_moment..).zip(&terms.products(index)[job.first_moment..])
+            (params.first_moment..).zip(&terms.products(index)[params.first_moment..])
         {
-            on_a = on_a + derivatives[product] * moments_b[other as u8];
-            on_b = on_b + derivatives[product] * moments_a[other as u8];
+            on_a = on_a + derivatives[product] * multipoles_b[other as u8];
+            on_b = on_b + derivatives[product] * multipoles_a[other as u8];
         }
         local_a[index as u8] = on_a * powers[0].of(term);
         local_b[index as u8] = on_b * powers[1].of(term);
@@ -152,7 +165,7 @@ fn contract(
     for degree in plain..=terms.order {
         let run = terms.below[degree]..terms.below[degree + 1];
         let first = &terms.list[run.start];
-        let scales = [moments_b[0] * powers[0].of(first), moments_a[0] * powers[1].of(first)];
+        let scales = [multipoles_b[0] * powers[0].of(first), multipoles_a[0] * powers[1].of(first)];
         for index in run {
             let derivative = derivatives[index as u8];
             local_a[index as u8] = derivative * scales[0];
@@ -165,7 +178,7 @@ fn contract(
 ///
 /// Pass `k` holds the derivatives of `(d/(r·dr))ᵏ` of the potential, and overwrites pass `k + 1`
 /// from the top, since a term needs only lower ones.
-fn differentiate(terms: &Terms, batch: &Batch, derivatives: &mut Series) {
+fn differentiate(terms: &Terms, batch: &M2l, derivatives: &mut Series) {
     const RADIAL: [f32; 10] =
         [1.0, -1.0, 3.0, -15.0, 105.0, -945.0, 10_395.0, -135_135.0, 2_027_025.0, -34_459_425.0];
     for pass in (0..=terms.order).rev() {
@@ -178,7 +191,7 @@ fn differentiate(terms: &Terms, batch: &Batch, derivatives: &mut Series) {
             derivatives[index as u8] = sum;
         }
         derivatives[0] = match pass {
-            0 => batch.depth,
+            0 => batch.potential,
             1 => Lanes::splat(RADIAL[1]),
             _ => Lanes::splat(RADIAL[pass]) * batch.unclamped,
         };
@@ -186,20 +199,20 @@ fn differentiate(terms: &Terms, batch: &Batch, derivatives: &mut Series) {
 }
 
 /// The units of strength of two cells, over their softened distance.
-fn energy_unit(job: &Job, a: &Cell, b: &Cell) -> f64 {
-    let soft = a.center.distance_squared(b.center) + job.smoothing;
+fn energy_unit(params: &Params, a: &Cell, b: &Cell) -> f64 {
+    let soft = a.center.distance_squared(b.center) + params.smoothing;
     two_to(a.strength_unit + b.strength_unit)
-        / greater(soft, job.kernel.min_distance_squared).sqrt()
+        / greater(soft, params.kernel.min_distance_squared).sqrt()
 }
 
 /// The energy of each pair, in its [`energy_unit`].
 #[inline(never)]
-fn energy(job: &Job, terms: &Terms, derivatives: &Series, a: &Series, b: &Series) -> Lanes {
-    let kept = |&term: &usize| term == 0 || term >= job.first_moment;
+fn energy(params: &Params, terms: &Terms, derivatives: &Series, a: &Series, b: &Series) -> Lanes {
+    let kept = |&term: &usize| term == 0 || term >= params.first_moment;
     let mut total = Lanes::ZERO;
-    for term in (0..terms.moments()).filter(kept) {
+    for term in (0..terms.multipoles()).filter(kept) {
         let products = terms.products(term);
-        let others = (0..products.len().min(terms.moments())).filter(kept);
+        let others = (0..products.len().min(terms.multipoles())).filter(kept);
         let potential = others
             .fold(Lanes::ZERO, |sum, other| sum + derivatives[products[other]] * b[other as u8]);
         total = total + a[term as u8] * potential;

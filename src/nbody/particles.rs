@@ -4,17 +4,17 @@ use crate::math::Vector;
 use bytemuck::cast_slice;
 use glam::{DVec2, DVec3};
 
-/// The bodies as a solver sees them: points, each with a strength. Vectors are flat numbers, as
-/// are the fields that solvers write, so that the solvers are compiled once for 2D and 3D.
+/// The bodies as points, each with a strength. Vectors are flat numbers, as are the fields that
+/// solvers write, so that the solvers are compiled once for 2D and 3D.
 ///
-/// A body is at `position + velocity * lead`, so that leapfrog's first half drift needs no pass
-/// over memory of its own.
+/// A body is at `position + velocity * drift_time`, so that leapfrog's first half drift needs no
+/// pass over memory of its own.
 #[derive(Clone, Copy)]
-pub(crate) struct Cloud<'a> {
+pub(crate) struct Particles<'a> {
     pub dimensions: usize,
     pub positions: &'a [f64],
     pub velocities: &'a [f64],
-    pub lead: f64,
+    pub drift_time: f64,
     /// Masses or charges. A body of strength 0 feels the field but is no source.
     pub strengths: &'a [f64],
     /// Whether the strengths are known to be all the same, so that only the first need be read.
@@ -27,15 +27,16 @@ pub(crate) fn count_sources(strengths: &[f64]) -> usize {
     strengths.iter().filter(|&&strength| strength != 0.0).count()
 }
 
-impl<'a> Cloud<'a> {
+impl<'a> Particles<'a> {
     pub fn new<V: Vector>(
         positions: &'a [V],
         velocities: &'a [V],
-        lead: f64,
+        drift_time: f64,
         strengths: &'a [f64],
     ) -> Self {
+        debug_assert!(positions.len() == strengths.len() && velocities.len() == strengths.len());
         let (positions, velocities) = (cast_slice(positions), cast_slice(velocities));
-        Self { dimensions: V::DIM, positions, velocities, lead, strengths, is_uniform: false }
+        Self { dimensions: V::DIM, positions, velocities, drift_time, strengths, is_uniform: false }
     }
 
     /// Bodies that are where `positions` says.
@@ -56,7 +57,7 @@ impl<'a> Cloud<'a> {
         self.strengths.len()
     }
 
-    /// The positions and the velocities of a cloud in two dimensions.
+    /// The positions and the velocities of bodies in two dimensions.
     #[inline(always)]
     pub fn planar(&self) -> [&'a [DVec2]; 2] {
         [
@@ -78,7 +79,7 @@ impl<'a> Cloud<'a> {
     fn position_in<const D: usize>(&self, index: usize) -> DVec3 {
         let position = &self.positions.as_chunks::<D>().0[index];
         let velocity = &self.velocities.as_chunks::<D>().0[index];
-        let along = |axis: usize| position[axis] + velocity[axis] * self.lead;
+        let along = |axis: usize| position[axis] + velocity[axis] * self.drift_time;
         DVec3::new(along(0), along(1), if D == 3 { along(D - 1) } else { 0.0 })
     }
 

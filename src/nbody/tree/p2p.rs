@@ -1,13 +1,13 @@
-//! A leaf and its neighbours, body by body, each pair once.
+//! P2P, particle to particle: the direct sum of a leaf with its neighbours, each pair once.
 //!
 //! They are copied into one list, in `f32` and in the leaf's own frame, so that the inner loop
 //! is long and full. A pair that is too close for that precision is summed in `f64` instead.
 
 use super::cell::Cell;
-use super::job::Job;
-use super::level::{level, octaves, two_to};
+use super::log2::{log2, octaves, two_to};
+use super::p2p_kernel::{Block, LeafKernel};
+use super::params::Params;
 use super::point::Point;
-use super::rows::{Block, Law};
 use super::scratch::lengthen;
 use crate::error::Result;
 use crate::math::lanes::{after, greater, interleave, unzip, widen};
@@ -17,22 +17,22 @@ use wide::{f32x4, f64x2, u32x4};
 
 /// A pair shares one force, which is divided by the strengths at the end. So no strength may be
 /// less than this, of which the square is still a normal `f32`.
-const FAINTEST: f32 = 1e-17;
+const MIN_STRENGTH: f32 = 1e-17;
 
 #[derive(Default)]
-pub(super) struct Near {
+pub(super) struct P2p {
     /// The index of each body in the list.
     members: Vec<u32>,
     blocks: Vec<Block>,
 }
 
-impl Near {
+impl P2p {
     /// Sums `leaf` with its `neighbours`, and with itself if asked. Adds to `field`, or returns the
-    /// energy if `job` asks for that.
+    /// energy if `params` asks for that.
     #[inline(never)]
     pub fn interact(
         &mut self,
-        job: &Job,
+        params: &Params,
         cells: &[Cell],
         (leaf, neighbours): (u32, &[u32]),
         with_itself: bool,
@@ -41,41 +41,48 @@ impl Near {
     ) -> Result<f64> {
         let cell = &cells[leaf as usize];
         let own = cell.count as usize;
-        let (len, reach, strength) = self.list(job, cells, cell, neighbours)?;
+        debug_assert!(cell.is_leaf() && (1..=params.leaf).contains(&own));
+        let (len, reach, strength) = self.list(params, cells, cell, neighbours)?;
         let length =
-            octaves(level(reach + job.smoothing + job.kernel.min_distance_squared) / 2) + 1;
+            octaves(log2(reach + params.smoothing + params.kernel.min_distance_squared) / 2) + 1;
         let scale = Point::new(DVec3::splat(two_to(-length)), two_to(-strength));
-        self.load(job, len, bodies, Point::new(cell.center, 0.0), scale);
-        let law = Law::new(job, cell, length, strength);
-        // Each body meets those after it, or only the neighbours.
+        self.load(params, len, bodies, Point::new(cell.center, 0.0), scale);
+        let kernel = LeafKernel::new(params, cell, length, strength);
+        // Each body pairs with those after it, or only the neighbours.
         let skipped = if with_itself { 0 } else { own - 1 };
-        let mut missed = law.sum(job, own, skipped, &mut self.blocks[..len.div_ceil(4)]);
+        let mut missed = kernel.sum(params, own, skipped, &mut self.blocks[..len.div_ceil(4)]);
         let mut energy = 0.0;
         while missed != 0 {
             let at = missed.trailing_zeros() as usize;
-            energy += self.mend(job, &law, at, at.max(skipped) + 1..len, bodies, field);
+            energy +=
+                self.sum_close_pairs(params, &kernel, at, at.max(skipped) + 1..len, bodies, field);
             missed &= missed - 1;
         }
-        if job.wants_energy {
+        if params.wants_energy {
             let terms =
                 self.blocks[..own.div_ceil(4)].iter().flat_map(|block| block.force[0].to_array());
             return Ok(energy + terms.map(f64::from).sum::<f64>() * two_to(2 * strength - length));
         }
-        // Tracers pull with `FAINTEST`, which no other body may feel.
-        let pulls = cell.pull > level(0.0);
-        if !pulls {
+        // Tracers are loaded with `MIN_STRENGTH`, which no other body may feel.
+        let is_source = cell.effective_strength > log2(0.0);
+        if !is_source {
             self.blocks[(own - 1) / 4].strength &= !after(own - 1);
         }
-        self.unload(job, if pulls { len } else { own }, field, two_to(strength - 2 * length));
+        self.unload(
+            params,
+            if is_source { len } else { own },
+            field,
+            two_to(strength - 2 * length),
+        );
         Ok(0.0)
     }
 
     /// Sums body `at` in `f64` with those of `others` that were too close. Returns their energy.
     #[inline(never)]
-    fn mend(
+    fn sum_close_pairs(
         &self,
-        job: &Job,
-        law: &Law,
+        params: &Params,
+        kernel: &LeafKernel,
         at: usize,
         others: Range<usize>,
         bodies: &[Point],
@@ -83,11 +90,11 @@ impl Near {
     ) -> f64 {
         let mut energy = 0.0;
         for index in others.start / 4..others.end.div_ceil(4) {
-            let mut close = law.too_close_to(&self.blocks, at, &self.blocks[index]);
+            let mut close = kernel.too_close_to(&self.blocks, at, &self.blocks[index]);
             while close != 0 {
                 let other = 4 * index + close.trailing_zeros() as usize;
                 if others.contains(&other) {
-                    energy += exact(job, [self.members[at], self.members[other]], bodies, field);
+                    energy += exact(params, [self.members[at], self.members[other]], bodies, field);
                 }
                 close &= close - 1;
             }
@@ -99,12 +106,12 @@ impl Near {
     /// greatest unit of strength.
     fn list(
         &mut self,
-        job: &Job,
+        params: &Params,
         cells: &[Cell],
         leaf: &Cell,
         neighbours: &[u32],
     ) -> Result<(usize, f64, i32)> {
-        let room = (neighbours.len() + 1) * job.leaf + 4;
+        let room = (neighbours.len() + 1) * params.leaf + 4;
         lengthen(&mut self.members, room)?;
         lengthen(&mut self.blocks, room / 4)?;
         let (mut len, mut reach, mut strength) = (0, 0.0, i32::MIN);
@@ -113,7 +120,7 @@ impl Near {
         {
             // Writing past a short leaf's end costs less than a loop whose length varies.
             let mut indices = u32x4::splat(cell.start) + u32x4::from([0, 1, 2, 3]);
-            for slots in self.members[len..][..job.leaf].as_chunks_mut::<4>().0 {
+            for slots in self.members[len..][..params.leaf].as_chunks_mut::<4>().0 {
                 *slots = indices.to_array();
                 indices += u32x4::splat(4);
             }
@@ -128,13 +135,13 @@ impl Near {
         Ok((len, reach, strength))
     }
 
-    fn load(&mut self, job: &Job, len: usize, bodies: &[Point], origin: Point, scale: Point) {
-        let faintest = f32x4::splat(if job.wants_energy { 0.0 } else { FAINTEST });
+    fn load(&mut self, params: &Params, len: usize, bodies: &[Point], origin: Point, scale: Point) {
+        let min_strength = f32x4::splat(if params.wants_energy { 0.0 } else { MIN_STRENGTH });
         let blocks = &mut self.blocks[..len.div_ceil(4)];
         for (block, members) in blocks.iter_mut().zip(self.members.as_chunks::<4>().0) {
             let body = |at: usize| bodies[members[at] as usize].narrow(origin, scale);
             let [x, y, z, strength] = f32x4::transpose([body(0), body(1), body(2), body(3)]);
-            let strength = (strength & f32x4::splat(-0.0)) | strength.abs().fast_max(faintest);
+            let strength = (strength & f32x4::splat(-0.0)) | strength.abs().fast_max(min_strength);
             *block = Block { offset: [x, y, z], strength, force: [f32x4::ZERO; 3] };
         }
         if let Some(last) = blocks.last_mut() {
@@ -145,7 +152,7 @@ impl Near {
         }
     }
 
-    fn unload(&self, job: &Job, len: usize, field: &mut [Point], unit: f64) {
+    fn unload(&self, params: &Params, len: usize, field: &mut [Point], unit: f64) {
         for (block, members) in
             self.blocks[..len.div_ceil(4)].iter().zip(self.members.as_chunks::<4>().0)
         {
@@ -155,7 +162,7 @@ impl Near {
             for (&member, value) in members.iter().zip([a, b, c, d]) {
                 field[member as usize].0[0] += value * unit;
             }
-            if job.dimensions == 3 {
+            if params.dimensions == 3 {
                 let [first, second] = widen(block.force[2] * share);
                 let ([a, b], [c, d]) =
                     (unzip(first * unit, f64x2::ZERO), unzip(second * unit, f64x2::ZERO));
@@ -168,11 +175,11 @@ impl Near {
 }
 
 /// One pair in `f64`. Returns its energy.
-fn exact(job: &Job, pair: [u32; 2], bodies: &[Point], field: &mut [Point]) -> f64 {
+fn exact(params: &Params, pair: [u32; 2], bodies: &[Point], field: &mut [Point]) -> f64 {
     let [a, b] = pair.map(|index| index as usize);
     let offset = bodies[b].vector() - bodies[a].vector();
-    let pull = offset * job.kernel.inverse_cube(offset.length_squared());
+    let pull = offset * params.kernel.inverse_cube(offset.length_squared());
     field[a] = Point::new(field[a].vector() + pull * bodies[b].strength(), 0.0);
     field[b] = Point::new(field[b].vector() - pull * bodies[a].strength(), 0.0);
-    bodies[a].strength() * bodies[b].strength() * job.kernel.depth(offset.length_squared())
+    bodies[a].strength() * bodies[b].strength() * params.kernel.potential(offset.length_squared())
 }

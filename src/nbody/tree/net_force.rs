@@ -1,13 +1,14 @@
 //! Removes the net force that rounding to `f32` leaves, so that momentum is kept to `f64` rounding.
 //!
-//! Each body gives up the same tiny share of the size of its field, so none loses accuracy. That
-//! size has a floor, by which a sun whose own field is lost in rounding takes up the pull of its dust.
+//! Each body's field is corrected by the same tiny share of its size, so none loses accuracy. That
+//! size has a floor, so that a dominant mass whose own field is lost in rounding still takes the
+//! reaction of the light bodies.
 
 use super::cell::inverse;
-use super::level::{Level, from_level};
+use super::log2::{Log2, exp2};
 use super::point::Point;
 
-pub(super) struct Balance {
+pub(super) struct NetForce {
     /// One over the sum of the sizes of the strengths, which keeps the sums from overflowing.
     unit: f64,
     floor: f64,
@@ -15,14 +16,14 @@ pub(super) struct Balance {
     total: f64,
 }
 
-impl Balance {
-    pub fn new(weight: f64, floor: Level) -> Self {
-        Self { unit: inverse(weight), floor: from_level(floor), net: Point::default(), total: 0.0 }
+impl NetForce {
+    pub fn new(abs_strength: f64, floor: Log2) -> Self {
+        Self { unit: inverse(abs_strength), floor: exp2(floor), net: Point::default(), total: 0.0 }
     }
 
     /// Counts finished bodies, and leaves each one's part in the fourth number of its field.
     #[inline(never)]
-    pub fn weigh(&mut self, bodies: &[Point], field: &mut [Point]) {
+    pub fn accumulate(&mut self, bodies: &[Point], field: &mut [Point]) {
         let (mut net, mut total) = (self.net, self.total);
         for (body, field) in bodies.iter().zip(field) {
             let strength = body.strength() * self.unit;

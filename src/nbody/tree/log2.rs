@@ -5,41 +5,41 @@ use bytemuck::cast;
 use wide::{f32x4, f64x2, i32x4};
 
 /// About `OCTAVE * log2(x)`, and never more than 0.09 of an octave below it.
-pub(super) type Level = i32;
+pub(super) type Log2 = i32;
 
-/// The step in level that doubles a number.
-pub(super) const OCTAVE: Level = 256;
+/// The step that doubles a number.
+pub(super) const OCTAVE: Log2 = 256;
 
-const ONE: Level = 1023 * OCTAVE;
+const ONE: Log2 = 1023 * OCTAVE;
 
-/// The level of a number that is not negative. That of 0 is far below any other that matters.
+/// The logarithm of a number that is not negative. That of 0 is far below any other that matters.
 #[inline(always)]
-pub(super) fn level(value: f64) -> Level {
-    (value.to_bits() as i64 >> 44) as Level - ONE
+pub(super) fn log2(value: f64) -> Log2 {
+    (value.to_bits() as i64 >> 44) as Log2 - ONE
 }
 
-/// The levels of four numbers.
+/// The logarithms of four numbers.
 #[inline(always)]
-pub(super) fn levels(values: [f64x2; 2]) -> i32x4 {
+pub(super) fn log2_each(values: [f64x2; 2]) -> i32x4 {
     (high_words(values) >> 12) - i32x4::splat(ONE)
 }
 
-/// The number with this level, kept finite and above 0.
+/// The number with this logarithm, kept finite and above 0.
 #[inline]
-pub(super) fn from_level(level: Level) -> f64 {
-    f64::from_bits(((level.clamp(-1000 * OCTAVE, 1000 * OCTAVE) + ONE) as u64) << 44)
+pub(super) fn exp2(log2: Log2) -> f64 {
+    f64::from_bits(((log2.clamp(-1000 * OCTAVE, 1000 * OCTAVE) + ONE) as u64) << 44)
 }
 
-/// The whole octaves in a level.
+/// The whole octaves in a logarithm.
 #[inline]
-pub(super) fn octaves(level: Level) -> i32 {
-    (level >> OCTAVE.ilog2()).clamp(-1000, 1000)
+pub(super) fn octaves(log2: Log2) -> i32 {
+    (log2 >> OCTAVE.ilog2()).clamp(-1000, 1000)
 }
 
 /// `2^exponent`, kept finite and above 0. Scaling by it is exact, and needs no division to undo.
 #[inline]
 pub(super) fn two_to(exponent: i32) -> f64 {
-    from_level(exponent * OCTAVE)
+    exp2(exponent * OCTAVE)
 }
 
 /// [`two_to`] of four exponents.
