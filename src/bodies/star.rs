@@ -1,5 +1,6 @@
 //! What a body has when it is a star of a galaxy.
 
+use super::Column;
 use crate::describe::description;
 use crate::error::Result;
 use crate::math::check;
@@ -56,13 +57,19 @@ impl PackedStar {
     pub fn new(star: &Star) -> Self {
         let (born, tag) = (Self::clock(star.born), star.galaxy.wrapping_add(1));
         let mut packed = Self { born, tag, ..Self::default() };
-        packed.relight(star);
+        packed.set_birthplace(star);
         packed
+    }
+
+    /// The index of its galaxy, if it is a star.
+    #[inline]
+    pub fn galaxy(self) -> Option<usize> {
+        usize::from(self.tag).checked_sub(1)
     }
 
     /// Takes on the birthplace of `star`, but not its date or its galaxy.
     #[inline(always)]
-    pub fn relight(&mut self, star: &Star) {
+    pub fn set_birthplace(&mut self, star: &Star) {
         self.overdensity = (star.overdensity / Self::OVERDENSITY_UNIT + 0.5) as u8;
         self.birth_radius = (star.birth_radius / Self::RADIUS_UNIT + 0.5) as u8;
     }
@@ -74,5 +81,12 @@ impl PackedStar {
             overdensity: f64::from(self.overdensity) * Self::OVERDENSITY_UNIT,
             birth_radius: f64::from(self.birth_radius) * Self::RADIUS_UNIT,
         })
+    }
+}
+
+impl Column<PackedStar> {
+    /// The stars of some rows. The column must exist.
+    pub fn rows_mut(&mut self, rows: std::ops::Range<usize>) -> &mut [PackedStar] {
+        &mut self.values_mut().unwrap_or_default()[rows]
     }
 }

@@ -1,13 +1,15 @@
 //! The population that makes a galaxy.
 
-use super::host::HostForces;
+use super::description::Galaxy;
+use super::frame::gravity;
+use super::init_stars::{GalaxyContext, out_of_range};
 use super::model;
-use super::{Galaxies, Galaxy};
+use super::set::Galaxies;
 use crate::bodies::{Bodies, Body, Color};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
 use crate::forces::{Attractor, Forces, Halo};
-use crate::math::{Coords, Random, Vector, check};
+use crate::math::{Coords, Vector, check};
 
 description! {
     /// A spiral galaxy, with its own halo, bulge and rebirth.
@@ -57,14 +59,6 @@ description! {
     }
 }
 
-/// What a new galaxy needs to know of the scene around it.
-pub(crate) struct Nursery {
-    pub random: Random,
-    pub time: f64,
-    /// Whether the scene has no other galaxy.
-    pub alone: bool,
-}
-
 impl GalaxyPopulation {
     /// The model galaxy at the origin, in `count` bodies.
     pub fn new(count: u64) -> Self {
@@ -108,14 +102,14 @@ impl GalaxyPopulation {
         bodies: &mut Bodies<V>,
         forces: &mut Forces<V>,
         galaxies: &mut Galaxies,
-        mut nursery: Nursery,
+        mut context: GalaxyContext,
     ) -> Result<()> {
         if self.count == 0 {
             return Ok(());
         }
-        let is_pinned = self.pinned.unwrap_or(nursery.alone && self.velocity.is_zero());
+        let is_pinned = self.pinned.unwrap_or(context.alone && self.velocity.is_zero());
         let stars = self.count as usize - usize::from(!is_pinned);
-        let strength = forces.gravity().map_or(1.0, |(constant, _)| constant) * self.mass;
+        let strength = gravity(forces).map_or(1.0, |(constant, _)| constant) * self.mass;
         let speed = (strength / self.radius).sqrt();
         let mut galaxy = self
             .outline()
@@ -123,7 +117,7 @@ impl GalaxyPopulation {
             .period(model::PERIOD * self.radius / speed);
         let mut halo = Halo::new(model::HALO_SPEED * speed, model::HALO_CORE * self.radius);
         let mut bulge = Attractor::new(model::BULGE_MASS * strength)
-            .softening(model::BULGE_SOFTENING * self.radius);
+            .softening(model::BULGE_RADIUS * self.radius);
         if is_pinned {
             halo.position = Some(V::from_3d(self.position.to()).into());
         } else {
@@ -140,11 +134,6 @@ impl GalaxyPopulation {
         let rows = bodies.extend(stars)?;
         bodies.masses[rows.clone()].fill(self.mass / stars as f64);
         bodies.stars.create(rows.end)?;
-        galaxies.kindle(rows, bodies, forces, &mut nursery)
+        galaxies.init_stars(rows, bodies, forces, &mut context)
     }
-}
-
-/// Blames the galaxy's scale for a number that follows from it.
-pub(super) fn out_of_range() -> Error {
-    Error::invalid(": this mass and radius give speeds or sizes out of range; use units nearer 1")
 }

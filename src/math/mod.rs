@@ -7,6 +7,7 @@ pub(crate) mod lanes;
 mod order;
 pub(crate) mod quick;
 mod random;
+mod vec2x4;
 mod vector;
 
 pub use angles::{
@@ -16,4 +17,5 @@ pub use angles::{
 pub use coords::Coords;
 pub(crate) use order::{ordered_bits, sort_floats};
 pub(crate) use random::Random;
+pub(crate) use vec2x4::{Vec2x4, gather4};
 pub use vector::Vector;

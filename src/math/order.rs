@@ -1,5 +1,4 @@
-//! Sorting floats as integers. Each type that is sorted adds kilobytes to the wasm, so everything
-//! sorts either `u64` or `(u64, u32)`.
+//! Sorting floats as integers, which is quicker than comparing them.
 
 const SIGN: u64 = 1 << 63;
 

@@ -3,7 +3,7 @@
 use super::camera::Projection;
 use super::scene_ref::SceneRef;
 use crate::forces::Force;
-use crate::galaxy::{Census, RIM, Sighting};
+use crate::galaxy::{DISC_EDGE, GalaxyLook, StarRanges};
 use crate::math::Vector;
 use glam::{DVec2, DVec3, dvec3};
 
@@ -30,7 +30,7 @@ impl Fit {
 
     /// `None` if there is nothing to see.
     #[inline(never)]
-    pub fn of(scene: &SceneRef, census: &Census, galaxies: &[Sighting]) -> Option<Self> {
+    pub fn of(scene: &SceneRef, star_ranges: &StarRanges, galaxies: &[GalaxyLook]) -> Option<Self> {
         if let Some([min, max]) = scene.corners() {
             return Some(Self {
                 center: (min + max) / 2.0,
@@ -38,7 +38,7 @@ impl Fit {
                 has_corners: true,
             });
         }
-        let [mut min, mut max] = around_bodies(scene, census);
+        let [mut min, mut max] = around_bodies(scene, star_ranges);
         let mut include = |center: DVec3, radius: f64| {
             (min, max) = (min.min(center - radius), max.max(center + radius))
         };
@@ -46,7 +46,7 @@ impl Fit {
             galaxy
                 .center
                 .into_iter()
-                .for_each(|center| include(center, galaxy.radius * RIM / LOOSE_MARGIN));
+                .for_each(|center| include(center, galaxy.radius * DISC_EDGE / LOOSE_MARGIN));
         }
         for force in scene.forces() {
             match force {
@@ -90,9 +90,9 @@ impl Fit {
 }
 
 /// The corners of the box around the bodies that are not stars; inside out if there are none.
-fn around_bodies(scene: &SceneRef, census: &Census) -> [DVec3; 2] {
-    let count: usize = census.others.iter().map(|rows| rows.len()).sum();
-    let rows = census.others.iter().cloned().flatten();
+fn around_bodies(scene: &SceneRef, star_ranges: &StarRanges) -> [DVec3; 2] {
+    let count: usize = star_ranges.others.iter().map(|rows| rows.len()).sum();
+    let rows = star_ranges.others.iter().cloned().flatten();
     let boxes = rows
         .step_by((count / SAMPLE).max(1))
         .map(|row| scene.extent(row).map(|corner| scene.world.position(row) + corner));

@@ -32,7 +32,7 @@ pub use camera::Camera;
 pub use screen::{Picture, Screen};
 
 use crate::error::{Result, resize};
-use crate::galaxy::{Census, Sighting};
+use crate::galaxy::{GalaxyLook, StarRanges};
 use crate::math::Vector;
 use crate::simulation::{AnySimulation, Simulation, View};
 use crate::with_simulation;
@@ -58,8 +58,8 @@ pub struct Renderer {
     view: View,
     fit: Option<Fit>,
     camera: Option<Camera>,
-    galaxies: Vec<Sighting>,
-    census: Census,
+    galaxies: Vec<GalaxyLook>,
+    star_ranges: StarRanges,
     trails: Trails,
     field_lines: FieldLines,
     starfield: Starfield,
@@ -93,7 +93,7 @@ impl Renderer {
 
     /// Forgets the fit and the trails. Call it before drawing another simulation.
     pub fn reset(&mut self) {
-        (self.fit, self.camera, self.census) = (None, None, Census::default());
+        (self.fit, self.camera, self.star_ranges) = (None, None, StarRanges::default());
         self.trails.clear();
         self.field_lines = FieldLines::default();
     }
@@ -120,9 +120,8 @@ impl Renderer {
     }
 
     fn observe(&mut self, scene: &SceneRef, view: &View) -> Result<()> {
-        scene.world.sight_galaxies(&mut self.galaxies);
-        self.census.update(scene.stars, (scene.count, scene.revision), self.galaxies.len())?;
-        self.fit = self.fit.or_else(|| Fit::of(scene, &self.census, &self.galaxies));
+        scene.world.galaxy_looks(&mut self.star_ranges, &mut self.galaxies)?;
+        self.fit = self.fit.or_else(|| Fit::of(scene, &self.star_ranges, &self.galaxies));
 
         let usual = || TRAIL_SECONDS * view.time_scale.unwrap_or(scene.dt / TICK);
         let Some(duration) =
@@ -132,7 +131,7 @@ impl Renderer {
             return Ok(());
         };
         let style = Style::new(view, 1.0);
-        let rows = self.census.others.iter().cloned().flatten().take(MAX_TRAILS);
+        let rows = self.star_ranges.others.iter().cloned().flatten().take(MAX_TRAILS);
         self.trails.record(
             scene.time,
             duration,
@@ -178,7 +177,7 @@ impl Renderer {
         let stars = scene.stars.unwrap_or_default();
         let sky = Sky {
             galaxies: &self.galaxies,
-            members: &self.census.galaxies,
+            members: &self.star_ranges.galaxies,
             stars,
             world: scene.world,
         };
@@ -190,7 +189,7 @@ impl Renderer {
         let max_step = scene.corners().map_or(DVec3::INFINITY, |[min, max]| (max - min) / 2.0);
         self.trails.draw(projection, 1.4 * style.pixel, max_step, canvas);
         scenery::springs_and_wires(frame, canvas);
-        self.bodies.draw(frame, &self.census.others, canvas)?;
+        self.bodies.draw(frame, &self.star_ranges.others, canvas)?;
         if style.background.0[3] < 255 {
             style::unmultiply(canvas.pixels);
         }

@@ -4,7 +4,7 @@ use super::camera::Projection;
 use crate::error::Result;
 use crate::fields::Probe;
 use crate::forces::{FieldKind, Force};
-use crate::galaxy::Sighting;
+use crate::galaxy::{GalaxyLook, StarRanges};
 use crate::math::Vector;
 use crate::math::lanes::{narrow, shuffle};
 use crate::simulation::{Simulation, between};
@@ -63,7 +63,8 @@ pub(super) trait World {
     fn project(&self, rows: Range<usize>, projection: &Projection, block: &mut Projected);
     /// The force at a place in the list, if the list is that long.
     fn force(&self, index: usize) -> Option<&Force>;
-    fn sight_galaxies(&self, out: &mut Vec<Sighting>);
+    /// Brings `ranges` up to date, and describes each galaxy.
+    fn galaxy_looks(&self, ranges: &mut StarRanges, out: &mut Vec<GalaxyLook>) -> Result<()>;
     fn probe(&self, kind: FieldKind) -> Result<Probe<'_>>;
 }
 
@@ -105,9 +106,11 @@ impl<V: Vector> World for Simulation<V> {
         self.forces.at(index)
     }
 
-    fn sight_galaxies(&self, out: &mut Vec<Sighting>) {
+    fn galaxy_looks(&self, ranges: &mut StarRanges, out: &mut Vec<GalaxyLook>) -> Result<()> {
+        self.galaxies.update_ranges(&self.bodies, ranges)?;
         let locate = |id| Some(World::position(self, self.bodies.ids.find(id)?));
-        self.galaxies.sight(&self.forces, self.time, &locate, out);
+        self.galaxies.looks(&self.forces, self.time, &locate, out);
+        Ok(())
     }
 
     fn probe(&self, kind: FieldKind) -> Result<Probe<'_>> {

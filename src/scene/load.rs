@@ -6,7 +6,7 @@ use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
 use crate::error::{Error, ErrorCode, Result, push};
 use crate::forces::{Force, ForceId};
-use crate::galaxy::{Galaxies, Nursery};
+use crate::galaxy::{Galaxies, GalaxyContext};
 use crate::math::{Random, Vector};
 use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
 
@@ -156,8 +156,8 @@ impl<V: Vector> Simulation<V> {
                     plummer.create(&mut self.bodies, scene.gravity_constant(), &mut random)
                 }
                 Population::Galaxy(galaxy) => {
-                    let nursery = Nursery { random, time: scene.time, alone };
-                    galaxy.create(&mut self.bodies, &mut self.forces, &mut self.galaxies, nursery)
+                    let context = GalaxyContext { random, time: scene.time, alone };
+                    galaxy.create(&mut self.bodies, &mut self.forces, &mut self.galaxies, context)
                 }
             };
             created.map_err(|error| error.at_item("populations", index))?;

@@ -1,7 +1,7 @@
 //! A galaxy in the coordinates of the grid.
 
 use super::grid::Grid;
-use crate::galaxy::{Members, Sighting};
+use crate::galaxy::{GalaxyLook, StarRange};
 use crate::render::camera::Projection;
 use glam::{Vec2, vec2};
 use std::ops::Range;
@@ -25,8 +25,8 @@ pub(super) struct Disc {
 impl Disc {
     pub fn new(
         index: usize,
-        galaxy: &Sighting,
-        members: &Members,
+        galaxy: &GalaxyLook,
+        members: &StarRange,
         projection: &Projection,
         grid: &Grid,
     ) -> Self {
@@ -55,7 +55,7 @@ impl Disc {
     }
 }
 
-pub(super) fn pixels_in_scale_length(galaxy: &Sighting, projection: &Projection) -> f32 {
+pub(super) fn pixels_in_scale_length(galaxy: &GalaxyLook, projection: &Projection) -> f32 {
     // However far away, a galaxy keeps the light of one this large, and shows as a speck.
     (galaxy.radius * projection.scale).clamp(0.5, 1e7) as f32
 }

@@ -18,7 +18,7 @@ use super::style::{is_light, premultiplied};
 use super::world::World;
 use crate::bodies::{Color, PackedStar};
 use crate::error::{Result, reserve, resize};
-use crate::galaxy::{Members, Sighting};
+use crate::galaxy::{GalaxyLook, StarRange};
 use crate::math::quick::power;
 use blur::Gaussian;
 use disc::{Disc, pixels_in_scale_length};
@@ -46,8 +46,8 @@ pub(super) struct Starfield {
 
 /// The galaxies of a simulation, and their stars.
 pub(super) struct Sky<'a> {
-    pub galaxies: &'a [Sighting],
-    pub members: &'a [Members],
+    pub galaxies: &'a [GalaxyLook],
+    pub members: &'a [StarRange],
     pub stars: &'a [PackedStar],
     pub world: &'a dyn World,
 }

@@ -1,20 +1,20 @@
-//! Four vectors of the model's plane at once, in `f32`: its numbers are all near 1.
+//! Four vectors of the plane at once, in `f32`.
 
-use crate::math::lanes::all;
-use crate::math::quick::sines;
+use super::lanes::all;
+use super::quick::sines;
 use glam::{DVec2, dvec2};
 use wide::{f32x4, i32x4};
 
 #[derive(Clone, Copy, Default, bytemuck::Zeroable)]
-pub(super) struct Fours {
+pub(crate) struct Vec2x4 {
     pub x: f32x4,
     pub y: f32x4,
 }
 
-impl Fours {
+impl Vec2x4 {
     /// The unit vectors at so many turns from the x axis.
     #[inline(always)]
-    pub fn headings(turns: f32x4) -> Self {
+    pub fn from_turns(turns: f32x4) -> Self {
         Self { x: sines(turns + all(0.25)), y: sines(turns) }
     }
 
@@ -35,20 +35,20 @@ impl Fours {
     }
 
     #[inline(always)]
-    pub fn times(self, factors: f32x4) -> Self {
+    pub fn scaled(self, factors: f32x4) -> Self {
         Self { x: self.x * factors, y: self.y * factors }
     }
 
-    /// Turns each by the angle of a unit vector.
+    /// Rotates each by the angle of a unit vector.
     #[inline(always)]
-    pub fn turned(self, by: Self) -> Self {
+    pub fn rotated(self, by: Self) -> Self {
         Self { x: self.x * by.x - self.y * by.y, y: self.x * by.y + self.y * by.x }
     }
 }
 
 /// The four numbers of `table` from each of `starts`: first all the first ones, and so on.
 #[inline(never)]
-pub(super) fn look_up(table: &[f32], starts: i32x4) -> [f32x4; 4] {
+pub(crate) fn gather4(table: &[f32], starts: i32x4) -> [f32x4; 4] {
     let row = |lane: usize| {
         let four = table.get(starts.as_array()[lane] as usize..).and_then(<[f32]>::first_chunk);
         four.map_or(f32x4::ZERO, |&four| f32x4::new(four))

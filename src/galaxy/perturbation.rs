@@ -1,30 +1,29 @@
-//! Random waves that displace a galaxy's first stars. A smooth disc would go dull after its first
-//! rotation.
+//! Random waves that displace a galaxy's first stars. They seed the swing amplification that makes
+//! new arms after the first rotation.
 
-use super::fours::{Fours, look_up};
-use super::model::heading;
+use super::model::unit_vector;
 use crate::error::{Result, resize};
-use crate::math::Random;
 use crate::math::lanes::{all, nearest};
+use crate::math::{Random, Vec2x4, gather4};
 use glam::DVec2;
 use wide::i32x4;
 
 const WAVES: usize = 32;
 const SIDE: usize = 114;
 /// Cells in a scale length.
-const FINENESS: f32 = 10.0;
+const CELLS_PER_UNIT: f32 = 10.0;
 
 /// The x and the y of the shift at each point of a grid.
-pub(super) struct Roughness(Vec<f32>);
+pub(super) struct Perturbation(Vec<f32>);
 
-impl Roughness {
+impl Perturbation {
     pub fn new(random: &mut Random) -> Result<Self> {
         let mut shifts = Vec::new();
         resize(&mut shifts, 2 * SIDE * SIDE, 0.0)?;
         for _ in 0..WAVES {
             let (direction, number) = (random.direction::<DVec2>(), random.between(1.5, 5.0));
-            let per_cell = direction * number / f64::from(FINENESS);
-            let (across, down) = (heading(per_cell.x), heading(per_cell.y));
+            let per_cell = direction * number / f64::from(CELLS_PER_UNIT);
+            let (across, down) = (unit_vector(per_cell.x), unit_vector(per_cell.y));
             let (mut first, size) = (random.direction::<DVec2>(), direction * (0.05 / number));
             for row in shifts.chunks_mut(2 * SIDE) {
                 let mut phase = first;
@@ -39,17 +38,18 @@ impl Roughness {
         Ok(Self(shifts))
     }
 
-    /// The shifts at points within the rim.
+    /// The shifts at points within the edge.
     #[inline(always)]
-    pub fn at(&self, points: Fours) -> Fours {
+    pub fn at(&self, points: Vec2x4) -> Vec2x4 {
         let middle = all((SIDE / 2 - 1) as f32);
-        let (x, y) = (points.x * all(FINENESS) + middle, points.y * all(FINENESS) + middle);
+        let (x, y) =
+            (points.x * all(CELLS_PER_UNIT) + middle, points.y * all(CELLS_PER_UNIT) + middle);
         let (across, down) = (x - x.floor(), y - y.floor());
         let starts = nearest((y.floor() * all(SIDE as f32) + x.floor()) * all(2.0));
-        let above = look_up(&self.0, starts);
-        let below = look_up(&self.0, starts + i32x4::splat(2 * SIDE as i32));
+        let above = gather4(&self.0, starts);
+        let below = gather4(&self.0, starts + i32x4::splat(2 * SIDE as i32));
         let column = |at: usize| above[at] + (below[at] - above[at]) * down;
         let shift = |axis: usize| column(axis) + (column(axis + 2) - column(axis)) * across;
-        Fours { x: shift(0), y: shift(1) }
+        Vec2x4 { x: shift(0), y: shift(1) }
     }
 }
