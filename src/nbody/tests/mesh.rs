@@ -5,7 +5,7 @@ fn meshed_disc(count: usize) -> Case<DVec2> {
     disc(count, 0.17, 1).on(Solver::Mesh)
 }
 
-/// A disc, and `count` more bodies like its own in a ring that reaches from its rim to `radius`.
+/// A disc, and `count` more bodies like its own in a ring that reaches from its edge to `radius`.
 fn disc_with_escapers(count: usize, radius: f64) -> Case<DVec2> {
     let (mut case, mut random) = (meshed_disc(4000), Random::new(2, 0));
     for _ in 0..count {

@@ -58,7 +58,7 @@ pub(super) struct Traversal {
 
 impl Traversal {
     /// Adds the near field to the bodies and the far field to the cells' local expansion, or returns
-    /// the energy if the job asks for that.
+    /// the energy if `params` asks for that.
     pub fn run(&mut self, tree: &mut TreeState) -> Result<f64> {
         let criterion = AcceptanceCriterion::new(tree.params, tree.expansions.terms.list.len());
         self.energy = 0.0;
