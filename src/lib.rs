@@ -31,6 +31,7 @@ pub mod math;
 
 pub mod bodies;
 
+mod geometry;
 mod nbody;
 
 pub mod forces;

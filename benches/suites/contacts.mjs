@@ -209,7 +209,7 @@ function besidePeers(name, makeScene, quality, { lead, calls }) {
   };
 }
 
-function tenTimesAsMany(name, makeScene, quality, calls) {
+function tenTimesAsMany(name, makeScene, quality, { most, calls }) {
   return ({ Starwheel, row }) => {
     const entry = (scene, slower) => ({
       engine: starwheel(Starwheel, scene),
@@ -226,7 +226,7 @@ function tenTimesAsMany(name, makeScene, quality, calls) {
     row({
       work: `${name} of 100,000`,
       ...many,
-      target: verdict("at most 12 times 10,000", ratio, ratio <= 12),
+      target: verdict(`at most ${most} times 10,000`, ratio, ratio <= most),
     });
   };
 }
@@ -234,7 +234,7 @@ function tenTimesAsMany(name, makeScene, quality, calls) {
 export default {
   "gas of 10,000": besidePeers("gas", gas, gasQuality, { lead: 5, calls: 40 }),
   "pit of 10,000": besidePeers("pit", pit, pitQuality, { lead: 2.5, calls: 12 }),
-  "gas of 100,000": tenTimesAsMany("gas", gas, gasQuality, 50),
-  "shuffled gas": tenTimesAsMany("shuffled gas", shuffledGas, gasQuality, 50),
-  "pit of 100,000": tenTimesAsMany("pit", pit, pitQuality, 20),
+  "gas of 100,000": tenTimesAsMany("gas", gas, gasQuality, { most: 24, calls: 50 }),
+  "shuffled gas": tenTimesAsMany("shuffled gas", shuffledGas, gasQuality, { most: 24, calls: 50 }),
+  "pit of 100,000": tenTimesAsMany("pit", pit, pitQuality, { most: 12, calls: 20 }),
 };

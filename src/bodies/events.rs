@@ -83,7 +83,7 @@ impl<V: Vector> EventQueue<V> {
     pub fn push(&mut self, event: Event<V>) {
         if self.unread.len() == MAX_EVENTS || self.unread.try_reserve(1).is_err() {
             let oldest = self.unread.pop_front();
-            self.count_dropped(1, oldest.as_ref().unwrap_or(&event).time);
+            self.count_dropped(oldest.as_ref().unwrap_or(&event).time);
             if oldest.is_none() {
                 return;
             }
@@ -91,23 +91,8 @@ impl<V: Vector> EventQueue<V> {
         self.unread.push_back(event);
     }
 
-    /// Records many events, as [`push`](Self::push) would.
-    pub fn extend(&mut self, events: &[Event<V>]) {
-        let surplus = (self.unread.len() + events.len()).saturating_sub(MAX_EVENTS);
-        if let Some(last) = surplus.checked_sub(1).and_then(|place| self.unread.get(place)) {
-            self.count_dropped(surplus, last.time);
-            self.unread.drain(..surplus);
-        }
-        if events.len() <= MAX_EVENTS && self.unread.try_reserve(events.len()).is_ok() {
-            self.unread.extend(events);
-        } else {
-            events.iter().for_each(|&event| self.push(event));
-        }
-    }
-
-    /// `time` is that of the last of them.
-    fn count_dropped(&mut self, more: usize, time: f64) {
-        let count = self.overflow.map_or(0, |overflow| overflow.count) + more as u64;
+    fn count_dropped(&mut self, time: f64) {
+        let count = self.overflow.map_or(0, |overflow| overflow.count) + 1;
         self.overflow =
             Some(Event { a: None, count, ..Event::new(EventKind::Overflow, time, 0, V::ZERO) });
     }
@@ -123,28 +108,5 @@ impl<V: Vector> EventQueue<V> {
         order.iter().for_each(|&(_, index)| events.push(self.unread[index as usize]));
         self.unread.clear();
         events
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use glam::DVec2;
-    #[cfg(target_arch = "wasm32")]
-    use wasm_bindgen_test::wasm_bindgen_test as test;
-
-    #[test]
-    fn recording_many_events_at_once_drops_the_same_ones() {
-        let event = |id: usize| Event::new(EventKind::Wall, id as f64, id as BodyId, DVec2::ZERO);
-        let (mut singly, mut together) = (EventQueue::default(), EventQueue::default());
-        let mut first = 0;
-        for count in [MAX_EVENTS - 3, 3, 10, 0, MAX_EVENTS, MAX_EVENTS + 5] {
-            let events: Vec<_> = (first..first + count).map(event).collect();
-            events.iter().for_each(|&event| singly.push(event));
-            together.extend(&events);
-            assert_eq!(together.overflow, singly.overflow);
-            assert!(together.unread == singly.unread);
-            first += count;
-        }
     }
 }

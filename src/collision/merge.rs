@@ -1,11 +1,11 @@
 //! Two bodies that become one.
 
-use super::mover::{Change, Mover};
-use super::stage::{Pair, Spot, Stage};
-use super::strike::shares;
-use super::touches::Key;
+use super::context::{ContactContext, Pair};
+use super::impulse::shares;
+use super::narrow_phase::{BodyPair, ContactPoint};
+use super::swept_body::{PathChange, PathState, SweptBody};
 use crate::bodies::shape::Solid;
-use crate::bodies::{Bodies, BodyId, EventKind};
+use crate::bodies::{Bodies, BodyId, Event, EventKind, EventQueue};
 use crate::error::{Result, reserve};
 use crate::limits::MAX_NUMBER;
 use crate::math::{Coords, Vector};
@@ -17,43 +17,42 @@ use std::sync::Arc;
 pub(super) type Merge = [u32; 2];
 
 /// Joins the paths of a pair at their centre of mass. A fixed body survives, and keeps its path.
-#[inline(never)]
-pub(super) fn join<V: Vector>(stage: &mut Stage<V>, pair: Pair, spot: &Spot<V>) -> Merge {
-    let (Key { a, b, side }, speed) = (stage.key(pair), stage.closing(pair, spot));
-    let (first, second) = stage.movers(pair);
-    let carry = stage.carry(pair.image);
-    let (slots, key, carry, normal) = if second.mass > first.mass {
-        ([pair.b, pair.a], Key { a: b, b: a, side }, -carry, -spot.normal)
-    } else {
-        ([pair.a, pair.b], Key { a, b, side }, carry, spot.normal)
-    };
-    stage.report(EventKind::Merge, key, &Spot { normal, ..*spot }, speed);
+pub(super) fn join<V: Vector>(
+    context: &ContactContext<V>,
+    paths: &mut [SweptBody<V>],
+    events: &mut EventQueue<V>,
+    pair: Pair,
+    at: &ContactPoint<V>,
+) -> Merge {
+    let speed = BodyPair::new(context, paths, pair).closing_speed(at);
+    let [a, b] = paths.get_disjoint_mut(pair.slots()).expect("a pair has two slots");
+    let (kept, lost, sign) = if b.mass > a.mass { (b, a, -1.0) } else { (a, b, 1.0) };
+    let event = Event::new(EventKind::Merge, context.flight.time + at.time, kept.id, at.point);
+    events.push(Event { b: Some(lost.id), normal: at.normal * sign, speed, ..event });
 
-    let lost = stage.movers[slots[1] as usize];
     let ball = |radius: f64| volume(radius, None, V::DIM);
-    let gained = volume(lost.size, stage.bodies.solids.get(lost.row()).as_deref(), V::DIM);
-    stage.movers[slots[1] as usize] = Mover { strikes: u32::MAX, retired: true, ..lost };
-    let kept = &mut stage.movers[slots[0] as usize];
+    let gained = volume(lost.size, context.bodies.solids.get(lost.row()).as_deref(), V::DIM);
     let [share, _] = shares(kept.mass, lost.mass);
     if share > 0.0 {
-        let change = Change {
+        let change = PathChange {
             velocity: lost.velocity(0.0) - kept.velocity(0.0),
-            drift: lost.drift - kept.drift,
+            pseudo_velocity: lost.pseudo_velocity - kept.pseudo_velocity,
             acceleration: lost.acceleration - kept.acceleration,
         };
-        kept.start += (lost.start + carry - kept.start) * share;
-        kept.bend(&change, share, 0.0, stage.flight.dt);
+        kept.start += (lost.start + context.shift(pair.image) * sign - kept.start) * share;
+        kept.deflect(&change, share, 0.0, context.flight.dt);
     }
     if kept.is_ball {
         kept.size = root((ball(kept.size) + gained) / ball(1.0), V::DIM);
     }
     kept.mass += lost.mass;
-    kept.strikes += 1;
+    kept.impacts += 1;
+    lost.impacts += 1;
+    lost.state = PathState::Merged;
     [kept.row, lost.row]
 }
 
 /// Gives each survivor the mass, charge and bulk that it took in, and lists the other as removed.
-#[inline(never)]
 pub(super) fn commit<V: Vector>(
     merges: &[Merge],
     bodies: &mut Bodies<V>,
@@ -84,7 +83,6 @@ pub(super) fn commit<V: Vector>(
 }
 
 /// The area or the volume of a solid, or else of a ball.
-#[inline(never)]
 fn volume(radius: f64, solid: Option<&Solid>, dimensions: usize) -> f64 {
     match solid {
         None if dimensions == 2 => PI * radius * radius,
@@ -96,7 +94,6 @@ fn volume(radius: f64, solid: Option<&Solid>, dimensions: usize) -> f64 {
 }
 
 /// The length that goes with an area or a volume.
-#[inline(never)]
 fn root(volume: f64, dimensions: usize) -> f64 {
     if dimensions == 2 { volume.sqrt() } else { libm::cbrt(volume) }.min(MAX_NUMBER)
 }

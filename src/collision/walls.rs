@@ -1,25 +1,54 @@
 //! The sides of the bounds: those that bounce, wrap and remove.
 
-use super::broad::Aabb;
-use super::geometry::crossing;
-use super::mover::{Mover, extent};
-use super::strike::{Outcome, Strike, Surface};
-use super::{Bounds, Edge, Flight};
+use super::impulse::PairMaterial;
+use super::rules::{Bounds, Edge};
+use super::swept_body::{Flight, PathState, SweptBody};
 use crate::bodies::{Bodies, BodyId, Event, EventKind, EventQueue, Material};
 use crate::error::{Result, push};
+use crate::geometry::{Aabb, first_root};
 use crate::math::Vector;
 
-/// Bounces that the bodies of a scene with no collisions share in one step.
-const BOUNCES: usize = 1 << 20;
-/// What each body may always have: more than the shortest hops that count as bounces.
-const LEAST_BOUNCES: usize = 24;
+/// A side of the bounds. Snapshots store its number.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    MinX,
+    MaxX,
+    MinY,
+    MaxY,
+    MinZ,
+    MaxZ,
+}
 
-/// A side of the bounds: twice its axis, and one more for the greater coordinate.
-pub(super) type Side = usize;
+impl Side {
+    pub const ALL: [Self; 6] =
+        [Self::MinX, Self::MaxX, Self::MinY, Self::MaxY, Self::MinZ, Self::MaxZ];
+
+    /// The sides of a box in the space of `V`.
+    pub fn all<V: Vector>() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().take(2 * V::DIM)
+    }
+
+    #[inline]
+    pub fn axis(self) -> usize {
+        self as usize / 2
+    }
+
+    /// 0 for the lesser coordinate, and 1 for the greater.
+    #[inline]
+    fn end(self) -> usize {
+        self as usize % 2
+    }
+
+    /// The unit vector from the interior into the side.
+    #[inline]
+    pub fn outward<V: Vector>(self) -> V {
+        V::from_fn(|axis| if axis == self.axis() { [-1.0, 1.0][self.end()] } else { 0.0 })
+    }
+}
 
 pub(super) struct Walls<V> {
-    /// The room between the sides that bounce. It is endless toward the others.
-    pub room: Aabb<V>,
+    /// The space between the sides that bounce. It is endless toward the others.
+    pub interior: Aabb<V>,
     /// Likewise between those that wrap or remove.
     domain: Aabb<V>,
     /// The width of each axis that wraps both ways, and 0 for the others.
@@ -31,14 +60,14 @@ impl<V: Vector> Walls<V> {
     pub fn new(bounds: Option<&Bounds>) -> Self {
         let endless = Aabb { min: V::splat(f64::NEG_INFINITY), max: V::splat(f64::INFINITY) };
         let mut walls =
-            Self { room: endless, domain: endless, period: V::ZERO, bounds: bounds.cloned() };
+            Self { interior: endless, domain: endless, period: V::ZERO, bounds: bounds.cloned() };
         let Some(bounds) = bounds else { return walls };
         let (min, max) = (bounds.min.to::<V>(), bounds.max.to::<V>());
         for axis in 0..V::DIM {
             let edges = [0, 1].map(|end| bounds.edge.side(axis, end));
             for (end, edge) in edges.into_iter().enumerate() {
                 let limits = match edge {
-                    Edge::Bounce => &mut walls.room,
+                    Edge::Bounce => &mut walls.interior,
                     Edge::Wrap | Edge::Remove => &mut walls.domain,
                     Edge::Open => continue,
                 };
@@ -55,147 +84,108 @@ impl<V: Vector> Walls<V> {
         walls
     }
 
-    /// The unit vector from the room into a side.
-    #[inline]
-    pub fn outward(side: Side) -> V {
-        V::from_fn(|axis| if axis == side / 2 { [-1.0, 1.0][side % 2] } else { 0.0 })
+    pub fn any_bounce(&self) -> bool {
+        self.interior.min.abs().min(self.interior.max.abs()) != V::splat(f64::INFINITY)
     }
 
     /// The distance from a box to a side, negative if it sticks through.
     #[inline]
-    pub fn gap(&self, aabb: &Aabb<V>, side: Side) -> f64 {
-        [aabb.min - self.room.min, self.room.max - aabb.max][side % 2][side / 2]
+    pub fn distance(&self, aabb: &Aabb<V>, side: Side) -> f64 {
+        [aabb.min - self.interior.min, self.interior.max - aabb.max][side.end()][side.axis()]
     }
 
-    /// The nearest position at which `shape` is in the room. If there is none, it is centred.
-    #[inline(never)]
-    pub fn confine(&self, position: V, shape: &Aabb<V>) -> V {
-        let (least, most) = (self.room.min - shape.min, self.room.max - shape.max);
+    /// The nearest position at which `shape` is in the interior. If there is none, it is centred.
+    fn confine(&self, position: V, shape: &Aabb<V>) -> V {
+        let (least, most) = (self.interior.min - shape.min, self.interior.max - shape.max);
         let inside = position.max(least).min(most);
         V::from_fn(|axis| {
             if least[axis] > most[axis] { 0.5 * (least[axis] + most[axis]) } else { inside[axis] }
         })
     }
 
-    /// Moves a path that starts in a wall into the room, and stops it on any axis where the body
+    /// Moves a path that starts in a wall into the interior, and stops it on any axis where the body
     /// does not fit.
-    pub fn admit(&self, mover: &mut Mover<V>, shape: &Aabb<V>) {
-        let start = self.confine(mover.start, shape);
-        mover.changed |= start != mover.start;
-        mover.start = start;
-        let play = (self.room.max - self.room.min) - (shape.max - shape.min);
-        for axis in (0..V::DIM).filter(|&axis| play[axis] <= 0.0) {
-            (mover.slope[axis], mover.acceleration[axis], mover.drift[axis]) = (0.0, 0.0, 0.0);
-            mover.changed = true;
+    pub fn confine_start(&self, body: &mut SweptBody<V>, shape: &Aabb<V>) {
+        let start = self.confine(body.start, shape);
+        if start != body.start {
+            body.start = start;
+            body.mark_deflected();
+        }
+        let clearance = (self.interior.max - self.interior.min) - (shape.max - shape.min);
+        for axis in (0..V::DIM).filter(|&axis| clearance[axis] <= 0.0) {
+            (body.slope[axis], body.acceleration[axis], body.pseudo_velocity[axis]) =
+                (0.0, 0.0, 0.0);
+            body.mark_deflected();
         }
     }
 
-    /// When a path next reaches a side, if it would go on to sink in by more than `give`.
-    #[inline(never)]
-    pub fn reach(
+    /// When a path next reaches a side, if it would go on to sink in by more than `tolerance`.
+    pub fn time_of_impact(
         &self,
-        mover: &Mover<V>,
+        body: &SweptBody<V>,
         shape: &Aabb<V>,
         side: Side,
         [now, end]: [f64; 2],
-        give: f64,
+        tolerance: f64,
     ) -> Option<f64> {
-        let gap = self.gap(&shape.shifted(mover.position(now)), side);
-        let gap = if gap > mover.noise { gap } else { 0.0 };
-        let inward = -Self::outward(side);
-        let (speed, acceleration) =
-            (mover.slope_at(now).dot(inward), mover.acceleration.dot(inward));
-        let sunk = now + crossing(gap + give, speed, acceleration)?;
-        (sunk <= end).then(|| now + crossing(gap, speed, acceleration).unwrap_or(0.0))
+        let gap = self.distance(&shape.shifted(body.position(now)), side);
+        let gap = if gap > body.noise { gap } else { 0.0 };
+        let inward = -side.outward::<V>();
+        let (speed, acceleration) = (body.slope_at(now).dot(inward), body.acceleration.dot(inward));
+        let sunk = now + first_root(gap + tolerance, speed, acceleration)?;
+        (sunk <= end).then(|| now + first_root(gap, speed, acceleration).unwrap_or(0.0))
+    }
+
+    /// The first side that a path reaches within `times`, and when.
+    pub fn first_impact(
+        &self,
+        body: &SweptBody<V>,
+        shape: &Aabb<V>,
+        times: [f64; 2],
+    ) -> Option<(f64, Side)> {
+        let impact =
+            |side| Some((self.time_of_impact(body, shape, side, times, body.noise)?, side));
+        let impacts = Side::all::<V>().filter_map(impact);
+        impacts.reduce(|first, other| if other.0 < first.0 { other } else { first })
     }
 
     /// How a body's surface and the walls behave together.
-    #[inline(never)]
-    pub fn surface(&self, bodies: &Bodies<V>, row: usize) -> Surface {
+    pub fn material(&self, bodies: &Bodies<V>, row: usize) -> PairMaterial {
         let (restitution, friction) =
             self.bounds.as_ref().map_or((0.0, 0.0), |all| (all.restitution, all.friction));
-        let surface = Surface { restitution, friction }
-            .between(bodies.materials.get(row), &Material::default());
+        let material = PairMaterial { restitution, friction }
+            .combine(bodies.materials.get(row), &Material::default());
         // A seeker that bounced would only turn round and hit the wall again.
         if bodies.seeks.get(row).is_some() {
-            Surface { restitution: 0.0, ..surface }
+            PairMaterial { restitution: 0.0, ..material }
         } else {
-            surface
+            material
         }
     }
 
-    /// Plays a body's impact with a side, and reports it unless the body only leans.
-    #[inline(never)]
-    pub fn strike(
+    /// The event of a body's impact with a side, at `time` into the step.
+    pub fn event(
         &self,
-        bodies: &Bodies<V>,
+        body: &SweptBody<V>,
+        side: Side,
         flight: &Flight<V>,
-        mover: &mut Mover<V>,
-        (time, side): (f64, Side),
-        events: &mut EventQueue<V>,
-    ) -> Outcome {
-        let (normal, row) = (Self::outward(side), mover.row());
-        let strike = Strike { time, normal, surface: self.surface(bodies, row) };
-        let outcome = strike.apply(mover, &mut Mover::wall(), flight);
-        let still_seeking = bodies.seeks.get(row).is_some() && outcome.speed * time <= mover.noise;
-        if outcome.brisk && !still_seeking {
-            let mut point = mover.position(time);
-            point[side / 2] = [self.room.min, self.room.max][side % 2][side / 2];
-            let event = Event::new(EventKind::Wall, flight.time + time, mover.id, point);
-            events.push(Event { normal: V::ZERO - normal, speed: outcome.speed, ..event });
-        }
-        outcome
+        time: f64,
+        speed: f64,
+    ) -> Event<V> {
+        let mut point = body.position(time);
+        point[side.axis()] = [self.interior.min, self.interior.max][side.end()][side.axis()];
+        let event = Event::new(EventKind::Wall, flight.time + time, body.id, point);
+        Event { normal: V::ZERO - side.outward::<V>(), speed, ..event }
     }
 
-    /// Bounces the bodies of a scene in which they pass through each other.
-    pub fn bounce_each(
-        &self,
-        bodies: &mut Bodies<V>,
-        flight: &Flight<V>,
-        events: &mut EventQueue<V>,
-    ) {
-        if (self.room.min.abs().min(self.room.max.abs())) == V::splat(f64::INFINITY) {
-            return;
-        }
-        let most_bounces = (BOUNCES / bodies.len().max(1)).max(LEAST_BOUNCES) as u32;
-        for row in 0..bodies.len() {
-            let (start, end) = (flight.positions[row], bodies.positions[row]);
-            let bend = start + flight.velocities[row] * (0.5 * flight.dt);
-            let shape = extent(bodies, row);
-            let track = Aabb::around(start, bend, end);
-            let swept = Aabb { min: track.min + shape.min, max: track.max + shape.max };
-            if !self.room.contains(&swept) && !bodies.fixed.get(row) {
-                self.bounce(bodies, flight, row, most_bounces, events);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn bounce(
-        &self,
-        bodies: &mut Bodies<V>,
-        flight: &Flight<V>,
-        row: usize,
-        most: u32,
-        events: &mut EventQueue<V>,
-    ) {
-        let (mut mover, shape) = (Mover::launch(bodies, flight, row), extent(bodies, row));
-        self.admit(&mut mover, &shape);
-        let mut now = 0.0;
-        while let Some(hit) = (0..2 * V::DIM)
-            .filter_map(|side| {
-                Some((self.reach(&mover, &shape, side, [now, flight.dt], mover.noise)?, side))
-            })
-            .reduce(|first, other| if other.0 < first.0 { other } else { first })
-        {
-            now = hit.0;
-            self.strike(bodies, flight, &mut mover, hit, events);
-            if mover.strikes >= most {
-                mover.park(now, flight.dt);
-            }
-        }
-        if mover.changed {
-            mover.landing(bodies, self, flight.dt).write(bodies);
+    /// Writes the end of a path to `bodies`, inside the walls, unless it is still the free flight.
+    #[inline]
+    pub fn store(&self, body: &SweptBody<V>, dt: f64, bodies: &mut Bodies<V>) {
+        if matches!(body.state, PathState::Deflected | PathState::Halted) {
+            let (shape, end) = (body.local_aabb(bodies), body.position(dt));
+            let inside = self.interior.contains(&shape.shifted(end));
+            bodies.positions[body.row()] = if inside { end } else { self.confine(end, &shape) };
+            bodies.velocities[body.row()] = body.velocity(dt);
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::Simulation;
 use crate::bodies::BodyId;
-use crate::collision::{RayHit, overlapping, raycast};
 use crate::error::{Error, Result};
+use crate::geometry::{RayHit, overlapping, raycast};
 use crate::math::{Coords, Vector, check};
 
 impl<V: Vector> Simulation<V> {

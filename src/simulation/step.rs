@@ -119,7 +119,7 @@ impl<V: Vector> Simulation<V> {
             velocities: &self.scratch.start_velocities,
             time: self.time,
             dt: self.dt,
-            straight: self.integrator == Integrator::Euler,
+            kick_first: self.integrator == Integrator::Euler,
         };
         let rules = Rules { bounds: self.bounds.as_ref(), collisions: self.collisions.as_ref() };
         self.contacts.resolve(

@@ -1,12 +1,13 @@
 //! The laws that contacts keep, and the faults of other engines that they must not have.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod allocations;
 mod conservation;
 mod events;
 mod extremes;
 mod piles;
 mod queries;
 mod shapes;
-mod tiles;
 
 use rand_core::RngCore;
 use rand_pcg::Pcg32;

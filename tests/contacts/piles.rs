@@ -1,4 +1,4 @@
-//! Bodies that lean on each other.
+//! Bodies that rest on each other.
 
 use super::*;
 #[cfg(target_arch = "wasm32")]
@@ -77,7 +77,7 @@ fn bodies_created_on_top_of_each_other_part_gently() {
 }
 
 #[test]
-fn a_blow_passes_through_a_touching_row_on_the_floor() {
+fn an_impulse_passes_through_a_touching_row_on_the_floor() {
     let mut balls: Vec<_> =
         (0..5).map(|place| json!({ "position": [4 + place, 0.5], "radius": 0.5 })).collect();
     balls[0] = json!({ "position": [3.01, 0.5], "velocity": [2, 0], "radius": 0.5 });
@@ -174,4 +174,38 @@ fn a_ball_pushed_along_the_floor_into_a_wall_comes_to_rest() {
         assert_near(sim.positions()[0].distance([14.5, 0.5].into()), 0.0, 1e-3);
         assert_near(fastest(&sim), 0.0, 1e-6);
     }
+}
+
+#[test]
+fn a_pile_in_space_comes_to_rest() {
+    // The first is rigid, and the second has soft contacts.
+    for side in [3, 6] {
+        let bodies = Dice::new(7).crowd(3, side, 1.0, false, 1.0);
+        let mut sim: Simulation<starwheel::DVec3> = load(json!({
+            "forces": [{ "type": "uniform", "acceleration": [0, 0, -10] }],
+            "bounds": { "min": [0, 0, 0], "max": [side, side, side], "restitution": 0.2, "friction": 0.5 },
+            "collisions": { "restitution": 0.2, "friction": 0.5 },
+            "bodies": bodies,
+        }));
+        sim.step_by(500).unwrap();
+        assert_near(fastest(&sim), 0.0, 0.01);
+        assert_near(deepest(&sim), 0.0, 0.005);
+        let clearances: Vec<_> =
+            sim.positions().iter().zip(sim.radii()).map(|(at, radius)| at.z - radius).collect();
+        assert!(clearances.iter().all(|&gap| gap > -1e-9 && gap < 0.5 * f64::from(side)));
+        assert!(clearances.iter().any(|&gap| gap > 0.1), "nothing lies on anything");
+    }
+}
+
+#[test]
+fn a_pile_is_as_stiff_beside_other_piles_as_it_is_alone() {
+    let height_beside = |others: u32| {
+        let ball = |column: u32, level: u32| json!({ "position": [1 + 2 * column, 0.5 + f64::from(level)], "radius": 0.5 });
+        let tall = (0..200).map(|level| ball(0, level));
+        let short = (0..4 * others).map(|cell| ball(1 + cell / 4, cell % 4));
+        let mut scene = pit(0.0, &tall.chain(short).collect::<Vec<_>>());
+        scene["bounds"]["max"] = json!([4000, 300]);
+        run(scene, 60).positions()[199].y
+    };
+    assert_near(height_beside(800), height_beside(0), 1e-3);
 }

@@ -1,0 +1,10 @@
+//! The broad phase: finds the pairs whose paths come near each other, also across sides that wrap.
+
+mod entry;
+mod grid;
+mod groups;
+mod index;
+mod pairs;
+mod sweep_and_prune;
+
+pub(super) use pairs::BroadPhase;

@@ -1,0 +1,302 @@
+//! The box that each body sweeps in a step, and the pairs whose boxes overlap.
+
+use super::groups::{GENERAL, GROUPS, Groups};
+use crate::bodies::shape::Solid;
+use crate::collision::context::{ContactContext, Image, Pair};
+use crate::collision::prefetch::{self, BATCH};
+use crate::collision::swept_body::{PathState, SLOP, SweptBody, stay_apart};
+use crate::collision::walls::Side;
+use crate::error::{Error, Result, push, reserve};
+use crate::geometry::Aabb;
+use crate::geometry::lanes::largest;
+use crate::limits::{MAX_CONTACTS, MAX_NUMBER};
+use crate::math::Vector;
+
+/// A box has room for this many times the rounding error of its path.
+const NOISE_MARGIN: f64 = 16.0;
+/// The most periods of a wrapping axis that a path is followed for in one step.
+const MAX_PERIODS: f64 = 4.0;
+/// Past this many pairs for each body, the rest are counted before any more are stored.
+const TRUSTED_PER_BODY: usize = 12;
+/// Overlaps between bodies that cannot meet, such as fixed ones, in one step.
+const MAX_IGNORED: usize = 12 * MAX_CONTACTS;
+/// So many pairs at once are one body's, with others from all over memory.
+const SCATTERED: usize = 1 << 13;
+
+#[derive(Default)]
+pub(in crate::collision) struct BroadPhase<V> {
+    groups: Groups<V>,
+    /// Around every path.
+    hull: Aabb<V>,
+    confined: Vec<u32>,
+}
+
+impl<V: Vector> BroadPhase<V> {
+    /// Sets `paths` to the free flights, indexes their boxes, and sets `pairs` to those with walls.
+    /// It is one pass, so that each path is read while it is in the cache.
+    #[inline(never)]
+    pub fn build(
+        &mut self,
+        context: &ContactContext<V>,
+        paths: &mut Vec<SweptBody<V>>,
+        pairs: &mut Vec<Pair>,
+    ) -> Result<()> {
+        let (bodies, flight, rows) = (context.bodies, context.flight, &context.order.rows);
+        paths.clear();
+        pairs.clear();
+        reserve(paths, rows.len() + 1)?;
+        self.confined.clear();
+        self.groups.clear(rows.len())?;
+        let (interior, mut hull) = (context.walls.interior, Aabb::empty());
+        for (slot, &row) in rows.iter().enumerate() {
+            if slot % BATCH == 0 {
+                prefetch::bodies(bodies, &flight, &rows[slot..rows.len().min(slot + BATCH)]);
+            }
+            let (row, body) = (row as usize, SweptBody::new(bodies, &flight, row as usize));
+            paths.push(body);
+            let control = body.start + body.slope * (0.5 * flight.dt);
+            let track = Aabb::around(body.start, control, bodies.positions[row]);
+            let margin = resting_margin(&body, flight.dt);
+            let mut aabb = track.grown(body.size + margin + NOISE_MARGIN * body.noise);
+            if !(body.is_ball && interior.contains(&aabb)) {
+                aabb = self.sweep_inside_walls(context, slot, &mut paths[slot], pairs)?;
+            }
+            let is_empty = !body.is_ball
+                && matches!(bodies.solids.get(row).as_deref(), Some(Solid::Mask(mask)) if mask.count == 0);
+            // A flight that ran away is reported after the step.
+            if is_in_range(&aabb) && !is_empty {
+                self.groups.insert(slot, aabb, body.size, bodies.filters.get(row))?;
+                hull = hull.union(&aabb);
+            }
+        }
+        self.hull = hull;
+        paths.push(SweptBody::wall());
+        self.groups.build()
+    }
+
+    /// The box that any shape sweeps once it is inside the walls. Lists the walls that it is near.
+    #[inline(never)]
+    fn sweep_inside_walls(
+        &mut self,
+        context: &ContactContext<V>,
+        slot: usize,
+        body: &mut SweptBody<V>,
+        pairs: &mut Vec<Pair>,
+    ) -> Result<Aabb<V>> {
+        if !body.is_fixed() {
+            context.walls.confine_start(body, &body.local_aabb(context.bodies));
+        }
+        if body.state != PathState::Free {
+            push(&mut self.confined, slot as u32)?;
+        }
+        let aabb = swept_aabb(context, body, 0.0, resting_margin(body, context.flight.dt));
+        add_walls(context, slot, body, &aabb, pairs)?;
+        Ok(aabb)
+    }
+
+    /// The slots of the bodies that started in a wall, and were moved out of it.
+    pub fn confined(&self) -> &[u32] {
+        &self.confined
+    }
+
+    /// Appends every pair of bodies whose boxes overlap, or refuses if there are too many.
+    pub fn find_pairs(
+        &mut self,
+        context: &ContactContext<V>,
+        paths: &[SweptBody<V>],
+        pairs: &mut Vec<Pair>,
+    ) -> Result<()> {
+        let walls = pairs.len();
+        let trusted = (TRUSTED_PER_BODY * context.bodies.len()).clamp(1 << 16, 1 << 21);
+        let found = self.count_pairs(context, paths, trusted, pairs)?;
+        if found > trusted {
+            pairs.truncate(walls);
+            self.count_pairs(context, paths, found, pairs)?;
+        }
+        Ok(())
+    }
+
+    /// Counts the pairs, and lists them while there are no more than `room`.
+    fn count_pairs(
+        &mut self,
+        context: &ContactContext<V>,
+        paths: &[SweptBody<V>],
+        room: usize,
+        pairs: &mut Vec<Pair>,
+    ) -> Result<usize> {
+        let (mut found, mut seen) = (0, 0);
+        let mut take = |batch: &[[u32; 2]], image: Image| {
+            let (listing, shift) = (found <= room, context.shift(image));
+            reserve(pairs, if listing { batch.len() } else { 0 })?;
+            for (place, &[a, b]) in batch.iter().enumerate() {
+                if batch.len() > SCATTERED && place % BATCH == 0 {
+                    prefetch::paths(paths, &batch[place..batch.len().min(place + BATCH)]);
+                }
+                let (first, second) = (&paths[a as usize], &paths[b as usize]);
+                if !pass_by(first, second, shift, context.flight.dt)
+                    && context.can_meet(first, second)
+                {
+                    found += 1;
+                    if listing {
+                        pairs.push(Pair::new(paths, a, b, image));
+                    }
+                }
+            }
+            seen += batch.len();
+            if found > MAX_CONTACTS || seen > MAX_IGNORED { Err(too_many()) } else { Ok(()) }
+        };
+        for group in 0..GROUPS {
+            for other in self.groups.partners(group) {
+                let indexes = &mut self.groups.indexes;
+                let count = indexes[group].entries.len();
+                if other == group {
+                    debug_assert_eq!(group, GENERAL);
+                    indexes[group].pairs(&mut |batch| take(batch, [0; 3]))?;
+                    if context.walls.period == V::ZERO {
+                        continue;
+                    }
+                } else if (count, group) > (indexes[other].entries.len(), other) {
+                    // Of two groups, the smaller looks in the larger.
+                    continue;
+                }
+                for place in 0..count {
+                    let entry = indexes[group].entries[place];
+                    for_each_image(context, &self.hull, &entry.aabb, |image, aabb| {
+                        // Within a group, a pair is found at two opposite images. One is enough.
+                        let wanted = other != group || image > [0; 3];
+                        let slots = if wanted { indexes[other].query(aabb)? } else { &[] };
+                        slots.iter().try_for_each(|&slot| take(&[[entry.slot, slot]], image))
+                    })?;
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether a body's new path may meet more than the pairs that were listed for it.
+    pub fn is_stale(
+        &mut self,
+        context: &ContactContext<V>,
+        slot: u32,
+        body: &SweptBody<V>,
+    ) -> bool {
+        let aabb = swept_aabb(context, body, 0.0, 0.0);
+        let group = self.groups.group_of(slot);
+        body.state != PathState::Free
+            && (body.coasts()
+                || group.is_none_or(|group| !self.groups.indexes[group].aabb(slot).contains(&aabb)))
+    }
+
+    /// Indexes the path that a body takes from `time` on, and sets `pairs` to what it may meet.
+    pub fn update(
+        &mut self,
+        context: &ContactContext<V>,
+        paths: &[SweptBody<V>],
+        slot: u32,
+        time: f64,
+        pairs: &mut Vec<Pair>,
+    ) -> Result<()> {
+        let body = &paths[slot as usize];
+        let aabb = swept_aabb(context, body, time, 0.0);
+        pairs.clear();
+        add_walls(context, slot as usize, body, &aabb, pairs)?;
+        let Some(group) = self.groups.group_of(slot).filter(|_| is_in_range(&aabb)) else {
+            return Ok(());
+        };
+        self.groups.indexes[group].update(slot, &aabb)?;
+        self.hull = self.hull.union(&aabb);
+        for_each_image(context, &self.hull, &aabb, |image, aabb| {
+            for other in self.groups.partners(group) {
+                for &found in self.groups.indexes[other].query(aabb)? {
+                    if context.can_meet(body, &paths[found as usize]) {
+                        push(pairs, Pair::new(paths, slot, found, image))?;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// A margin that reaches what a body would rest on, were its fall stopped.
+#[inline(always)]
+fn resting_margin<V: Vector>(body: &SweptBody<V>, dt: f64) -> f64 {
+    2.0 * SLOP * body.size + largest(body.kick) * dt
+}
+
+/// The box that a body sweeps from `time` on, with `margin` to spare.
+#[inline]
+fn swept_aabb<V: Vector>(
+    context: &ContactContext<V>,
+    body: &SweptBody<V>,
+    time: f64,
+    margin: f64,
+) -> Aabb<V> {
+    let track = body.track(time, context.flight.dt);
+    track.swept(&body.local_aabb(context.bodies)).grown(margin + NOISE_MARGIN * body.noise)
+}
+
+/// Appends a pair for each wall that `aabb` reaches.
+#[inline]
+fn add_walls<V: Vector>(
+    context: &ContactContext<V>,
+    slot: usize,
+    body: &SweptBody<V>,
+    aabb: &Aabb<V>,
+    pairs: &mut Vec<Pair>,
+) -> Result<()> {
+    if !context.walls.interior.contains(aabb) && !body.is_fixed() {
+        reserve(pairs, 2 * V::DIM)?;
+        let reached = Side::all::<V>().filter(|&side| context.walls.distance(aabb, side) < 0.0);
+        pairs.extend(reached.map(|side| context.wall_pair(slot, side)));
+    }
+    Ok(())
+}
+
+/// Visits each image of the bodies in `hull` that may reach `aabb`, with `aabb` shifted back by it.
+#[inline(always)]
+fn for_each_image<V: Vector>(
+    context: &ContactContext<V>,
+    hull: &Aabb<V>,
+    aabb: &Aabb<V>,
+    mut visit: impl FnMut(Image, &Aabb<V>) -> Result<()>,
+) -> Result<()> {
+    let period = context.walls.period;
+    if period == V::ZERO {
+        return visit([0; 3], aabb);
+    }
+    let (mut least, mut most) = ([0; 3], [0; 3]);
+    for axis in (0..V::DIM).filter(|&axis| period[axis] > 0.0) {
+        let periods = |length: f64| (length / period[axis]).clamp(0.0, MAX_PERIODS) as i8;
+        least[axis] = -periods(hull.max[axis] - aabb.min[axis]);
+        most[axis] = periods(aabb.max[axis] - hull.min[axis]);
+    }
+    for z in least[2]..most[2] + 1 {
+        for y in least[1]..most[1] + 1 {
+            for x in least[0]..most[0] + 1 {
+                visit([x, y, z], &aabb.shifted(-context.shift([x, y, z])))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether two bodies are coasting balls that will not touch, as most neighbours in a gas are.
+/// Such a pair is not listed, so a coasting body whose path changes is always stale.
+#[inline(always)]
+fn pass_by<V: Vector>(a: &SweptBody<V>, b: &SweptBody<V>, shift: V, dt: f64) -> bool {
+    let reach = (1.0 + 2.0 * SLOP) * (a.size + b.size);
+    a.coasts() & b.coasts() & a.is_ball & b.is_ball
+        && stay_apart(b.start + shift - a.start, b.slope - a.slope, dt, reach)
+}
+
+#[inline(always)]
+fn is_in_range<V: Vector>(aabb: &Aabb<V>) -> bool {
+    Aabb { min: V::splat(-2.0 * MAX_NUMBER), max: V::splat(2.0 * MAX_NUMBER) }.contains(aabb)
+}
+
+fn too_many() -> Error {
+    Error::limit(format!(
+        ": more than {MAX_CONTACTS} pairs of bodies are in contact; spread them out, or shrink them"
+    ))
+}

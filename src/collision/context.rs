@@ -1,0 +1,79 @@
+//! What every phase of a step may read, and how a pair is named.
+
+use super::rules::Collisions;
+use super::spatial_order::SpatialOrder;
+use super::swept_body::{Flight, SweptBody};
+use super::walls::{Side, Walls};
+use crate::bodies::{Bodies, BodyId};
+use crate::math::Vector;
+
+/// The periods by which a body is shifted along each axis that wraps.
+pub(super) type Image = [i8; 3];
+
+/// Two bodies that may meet, or a body and a wall.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pair {
+    /// The slot of the body with the lower id.
+    pub a: u32,
+    /// The slot of the other body, or of the path that stands for the walls.
+    pub b: u32,
+    /// The image of `b` that is meant.
+    pub image: Image,
+    pub wall: Option<Side>,
+    /// Whether they touch, but too fast to rest. Even the slightest approach is then an impact.
+    pub touching: bool,
+}
+
+impl Pair {
+    /// Two bodies, of which `b` is shifted by `image`.
+    #[inline(always)]
+    pub fn new<V>(paths: &[SweptBody<V>], a: u32, b: u32, image: Image) -> Self {
+        if paths[a as usize].id < paths[b as usize].id {
+            Self { a, b, image, ..Self::default() }
+        } else {
+            Self { a: b, b: a, image: image.map(|periods| -periods), ..Self::default() }
+        }
+    }
+
+    #[inline]
+    pub fn slots(self) -> [usize; 2] {
+        [self.a as usize, self.b as usize]
+    }
+}
+
+/// The inputs that are the same for every phase.
+pub(super) struct ContactContext<'a, V> {
+    /// At the end of their free flights. Nothing is written to them until the paths are final.
+    pub bodies: &'a Bodies<V>,
+    pub flight: Flight<'a, V>,
+    pub walls: &'a Walls<V>,
+    pub rules: &'a Collisions,
+    pub order: &'a SpatialOrder,
+}
+
+impl<V: Vector> ContactContext<'_, V> {
+    /// The slot of the body with this id, if it is still there.
+    #[inline]
+    pub fn slot_of(&self, id: BodyId) -> Option<usize> {
+        self.order.find(&self.bodies.ids, id)
+    }
+
+    pub fn wall_pair(&self, slot: usize, side: Side) -> Pair {
+        Pair { a: slot as u32, b: self.bodies.len() as u32, wall: Some(side), ..Pair::default() }
+    }
+
+    /// Whether these are different bodies whose layers agree, and are not both fixed.
+    #[inline(always)]
+    pub fn can_meet(&self, a: &SweptBody<V>, b: &SweptBody<V>) -> bool {
+        let [first, second] = [a, b].map(|body| self.bodies.filters.get(body.row()));
+        let agree =
+            first.collides_with & second.layer != 0 && second.collides_with & first.layer != 0;
+        a.row != b.row && agree && !(a.is_fixed() && b.is_fixed())
+    }
+
+    /// The displacement of an image.
+    #[inline]
+    pub fn shift(&self, image: Image) -> V {
+        V::from_fn(|axis| f64::from(image[axis]) * self.walls.period[axis])
+    }
+}

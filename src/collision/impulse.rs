@@ -1,0 +1,135 @@
+//! The impulse of one impact, and what it does to two paths.
+
+use super::swept_body::{Flight, PathChange, Support, SweptBody};
+use crate::bodies::Material;
+use crate::geometry::lanes::{exact_max, exact_min, positive_part};
+use crate::math::Vector;
+
+/// How two surfaces behave together.
+#[derive(Clone, Copy)]
+pub(super) struct PairMaterial {
+    pub restitution: f64,
+    pub friction: f64,
+}
+
+impl PairMaterial {
+    /// The greater restitution and the geometric mean of friction. `self` is for unset values.
+    #[inline]
+    pub fn combine(self, a: &Material, b: &Material) -> Self {
+        let [friction_a, friction_b] = [a, b].map(|side| side.friction.unwrap_or(self.friction));
+        let [restitution_a, restitution_b] =
+            [a, b].map(|side| side.restitution.unwrap_or(self.restitution));
+        let friction =
+            if friction_a == friction_b { friction_a } else { (friction_a * friction_b).sqrt() };
+        Self {
+            restitution: if restitution_a > restitution_b { restitution_a } else { restitution_b },
+            friction,
+        }
+    }
+
+    /// The closing speed up to which a contact rests, if a step presses it by the speed `pressed`.
+    ///
+    /// A rebound would be over within a few steps. Resting loses the energy of closing, so nearly
+    /// elastic surfaces go on to much shorter hops.
+    #[inline]
+    pub fn resting_speed(self, pressed: f64) -> f64 {
+        pressed * exact_min(0.125 + 20.0 * (1.0 - self.restitution), 2.0)
+    }
+}
+
+/// The parts of a change in relative velocity that two bodies take. They are not both fixed.
+#[inline]
+pub(super) fn shares(mass_a: f64, mass_b: f64) -> [f64; 2] {
+    debug_assert!(mass_a.min(mass_b) < f64::INFINITY);
+    if mass_a == mass_b {
+        [0.5, 0.5]
+    } else if mass_b == f64::INFINITY {
+        [1.0, 0.0]
+    } else if mass_a == f64::INFINITY {
+        [0.0, 1.0]
+    } else {
+        [mass_b / (mass_a + mass_b), mass_a / (mass_a + mass_b)]
+    }
+}
+
+/// An impact between two bodies, or between a body and a wall.
+pub(super) struct Impact<V> {
+    pub time: f64,
+    /// From the first body to the second.
+    pub normal: V,
+    pub material: PairMaterial,
+}
+
+/// How an impact went.
+pub(super) struct Outcome {
+    /// The closing speed.
+    pub speed: f64,
+    /// Whether it was too fast to count as resting.
+    pub is_fast: bool,
+    pub bounced: bool,
+}
+
+impl<V: Vector> Impact<V> {
+    /// Bounces two paths, or holds one against the other for the rest of the step.
+    pub fn apply(&self, a: &mut SweptBody<V>, b: &mut SweptBody<V>, flight: &Flight<V>) -> Outcome {
+        let (&Self { time, normal, material }, kick) = (self, a.kick - b.kick);
+        debug_assert!(
+            time >= 0.0 && time <= flight.dt * (1.0 + 1e-9),
+            "an impact outside the step"
+        );
+        let (approach, pull) =
+            (a.velocity(time) - b.velocity(time), a.acceleration - b.acceleration);
+        let (speed, pressure) = (approach.dot(normal), pull.dot(normal));
+        // A straight path does not show the forces on it.
+        let hidden = if flight.kick_first || a.is_supported() || b.is_supported() {
+            kick.dot(normal)
+        } else {
+            0.0
+        };
+        let pressed = positive_part(exact_max(pressure * flight.dt, hidden));
+        let is_fast = speed > material.resting_speed(pressed)
+            && speed * flight.dt > 0.25 * (a.noise + b.noise);
+        let is_piled = |body: &SweptBody<V>| body.support == Support::Piled || body.is_fixed();
+        let in_pile = is_piled(a) && is_piled(b) && material.restitution < 1.0;
+        let bounced = is_fast && material.restitution > 0.0 && !in_pile;
+
+        // A straight flight has the true speed only at its middle. Rebounding from any other would
+        // give a ball energy, and it might never rest.
+        let lag = if flight.kick_first { hidden * (time / flight.dt - 0.5) } else { 0.0 };
+        let rebound = if bounced { (1.0 + material.restitution) * (speed + lag) } else { 0.0 };
+        let jump = positive_part(exact_max(speed, rebound));
+        let slide = approach - normal * speed;
+        let friction = clamp_length(slide, material.friction * jump);
+        let creep = speed - jump + (a.pseudo_velocity - b.pseudo_velocity).dot(normal);
+        let mut change = PathChange {
+            velocity: normal * jump + friction,
+            pseudo_velocity: normal * positive_part(creep),
+            acceleration: V::ZERO,
+        };
+        let left = flight.dt - time;
+        if !bounced && pressure > 0.0 && left > 0.0 {
+            let to_stop = (slide - friction) / left + pull - normal * pressure;
+            change.acceleration =
+                normal * pressure + clamp_length(to_stop, material.friction * pressure);
+        }
+
+        let [share_a, share_b] = shares(a.mass, b.mass);
+        for (body, share) in [(a, -share_a), (b, share_b)] {
+            if share != 0.0 {
+                body.deflect(&change, share, time, flight.dt);
+                body.impacts += 1;
+            }
+        }
+        Outcome { speed: positive_part(speed), is_fast, bounced }
+    }
+}
+
+/// `vector`, shortened if need be to the length `limit`.
+#[inline]
+pub(super) fn clamp_length<V: Vector>(vector: V, limit: f64) -> V {
+    if limit <= 0.0 {
+        return V::ZERO;
+    }
+    let square = vector.length_squared();
+    if square > limit * limit { vector * (limit / square.sqrt()) } else { vector }
+}
