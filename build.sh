@@ -4,11 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source tools/toolchain.sh
 
-PACKER=(tools/packer/lib.rs --edition 2024 --crate-type cdylib --target "$WASM_TARGET"
-  -C target-feature=+simd128 -C opt-level=2 --check-cfg 'cfg(packing)')
-WASM_FEATURES=(--enable-simd --enable-bulk-memory --enable-sign-ext --enable-mutable-globals
-  --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue)
-
 usage() {
   cat <<'USAGE'
 Usage: ./build.sh [COMMAND]
@@ -17,6 +12,7 @@ Usage: ./build.sh [COMMAND]
   run      build, then open the galaxy in a browser
   quick    a faster build of a larger, slightly slower library, for editing
   cli      build the command line, target/release/starwheel
+  schema   write the scenes' JSON Schema and TypeScript types again, from the Rust types
   test     linters, type check, native, WebAssembly, Node and page tests
   bench    the benchmarks; further arguments choose rows
   soak     the tests that take many minutes
@@ -28,62 +24,47 @@ USAGE
 
 # Builds www/dist with the cargo profile $1.
 build_web() {
-  local profile=$1 bindings=target/bindings
+  local profile=$1
   local compiled="${CARGO_TARGET_DIR:-target}/$WASM_TARGET/$profile/starwheel.wasm"
-  need_rust
-  need_wasm_bindgen
+  local bindings=www/src/bindings stamp
+  # Whatever may be missing is found before anything is compiled.
   need_node_modules .
+  need_rust
+  need_wasm_opt
+  need_wasm_bindgen
 
   say "Compiling to WebAssembly ($profile)"
-  local wrapper=
-  if [ "$profile" = release ]; then wrapper=$PWD/tools/rustc-small.mjs; fi
   # Cargo skips link-time optimisation when it builds the rlib too.
-  RUSTC_WORKSPACE_WRAPPER=$wrapper \
-    cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
+  with_simd cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
 
-  local stamp
-  stamp="$profile $(find "$compiled" build.sh tools -type f -exec cat {} + | cksum)"
+  stamp="$profile $(cat "$compiled" build.sh | cksum)"
   if [ "$stamp" != "$(cat "$bindings/stamp" 2>/dev/null)" ]; then
     rm -rf "$bindings"
-    mkdir -p "$bindings"
+    wasm-bindgen "$compiled" --target web --omit-default-module-path --out-dir "$bindings"
     if [ "$profile" = release ]; then
-      bind_small "$compiled" "$bindings"
-      build_packer "$bindings"
-    else
-      bind "$compiled" "$bindings"
+      say "Optimising the WebAssembly"
+      # Inlining all that has one caller makes huge functions, which browsers compile late and badly.
+      wasm-opt "$bindings/starwheel_bg.wasm" -o "$bindings/starwheel_bg.wasm" -Oz \
+        --strip-debug --strip-producers --one-caller-inline-max-function-size 40
     fi
     echo "$stamp" >"$bindings/stamp"
   fi
 
   say "Bundling www/dist"
-  node tools/bundle.mjs "--$profile"
+  node tools/bundle.mjs
 }
 
-# Writes the module $1 and its JavaScript bindings into the folder $2.
-bind() {
-  wasm-bindgen "$1" --target web --omit-default-module-path --out-dir "$2"
-}
-
-# Like bind, and makes the module as small as it can. docs/architecture.md gives the steps.
-bind_small() {
-  local stripped="$2/starwheel.wasm" engine="$2/starwheel_bg.wasm"
-  need_wasm_opt
-  say "Optimising the WebAssembly"
-  node tools/shrink/main.mjs strip-panics "$1" "$stripped"
-  bind "$stripped" "$2"
-  # - The lowest kilobyte is the far end of Rust's stack. Saying so lets offsets fold into loads.
-  # - Inlining all that has one caller makes huge functions, which browsers compile late and badly.
-  # - In order of name, like functions lie together and pack better.
-  wasm-opt "$engine" -o "$engine" -Oz "${WASM_FEATURES[@]}" --strip-debug --strip-producers \
-    --low-memory-unused --one-caller-inline-max-function-size 40 --reorder-functions-by-name
-  node tools/shrink/main.mjs renumber-locals "$engine" "$engine"
-}
-
-# Writes the packer and the unpacker into the folder $1.
-build_packer() {
-  rustc "${PACKER[@]}" -C lto --cfg packing -o "$1/pack.wasm"
-  rustc "${PACKER[@]}" -C lto -C strip=symbols -o "$1/unpack.wasm"
-  wasm-opt "$1/unpack.wasm" -o "$1/unpack.wasm" -Oz "${WASM_FEATURES[@]}"
+# Runs a command that builds WebAssembly. Flags in the environment replace those of
+# .cargo/config.toml, so SIMD is added to them.
+with_simd() {
+  if [ -n "${CARGO_ENCODED_RUSTFLAGS+set}" ]; then
+    local flags=${CARGO_ENCODED_RUSTFLAGS:+$CARGO_ENCODED_RUSTFLAGS$'\x1f'}
+    CARGO_ENCODED_RUSTFLAGS="$flags-Ctarget-feature=+simd128" "$@"
+  elif [ -n "${RUSTFLAGS+set}" ]; then
+    RUSTFLAGS="$RUSTFLAGS -Ctarget-feature=+simd128" "$@"
+  else
+    "$@"
+  fi
 }
 
 open_page() {
@@ -103,11 +84,8 @@ lint() {
   need_rust_linters
   say "Checking format, lints and types"
   cargo fmt --check
-  rustfmt --check --edition 2024 tools/packer/lib.rs
-  clippy-driver "${PACKER[@]}" -D warnings --emit metadata -o target/packer.rmeta
-  clippy-driver "${PACKER[@]}" -D warnings --emit metadata -o target/packer.rmeta --cfg packing
   cargo clippy --all-targets -- -D warnings
-  cargo clippy --all-targets --target "$WASM_TARGET" -- -D warnings
+  with_simd cargo clippy --all-targets --target "$WASM_TARGET" -- -D warnings
   npx biome ci --error-on-warnings
   npx tsc -p www
   npx tsc -p www/examples
@@ -119,15 +97,16 @@ node_test() {
 }
 
 run_tests() {
+  need_node
+  need_browsers
   build_web release
   need_wasm_pack
-  need_browsers
   lint
   say "Testing natively"
   cargo test
   say "Testing the WebAssembly in Chrome"
   WASM_BINDGEN_TEST_WEBDRIVER_JSON="$(node tools/webdriver.mjs)" WASM_BINDGEN_TEST_TIMEOUT=300 \
-    wasm-pack test --headless --chrome --mode no-install --chromedriver "$CHROMEDRIVER"
+    with_simd wasm-pack test --headless --chrome --mode no-install --chromedriver "$CHROMEDRIVER"
   say "Testing the library in Node, and the pages in browsers"
   node_test tests/node/*.test.mjs tests/pages/*.test.mjs
   say "All tests passed"
@@ -148,14 +127,22 @@ case "$command" in
     cargo build --release --features cli --bin starwheel
     say "Built ${CARGO_TARGET_DIR:-target}/release/starwheel"
     ;;
+  schema)
+    need_node_modules .
+    need_native_rust
+    schema=$(cargo run --quiet -- schema)
+    printf '%s\n' "$schema" >www/scene.schema.json
+    node tools/scene-types.mjs >src/wasm/scene.d.ts
+    ;;
   bench)
     build_web release
     need_node_modules benches
     node benches/main.mjs "$@"
     ;;
   soak)
-    build_web release
     need_browsers
+    build_web release
+    need_wasm_pack
     # Tests unwind, and a second build of the library that aborts would have the same file names.
     CARGO_PROFILE_RELEASE_PANIC=unwind cargo test --release --tests -- --ignored --nocapture
     node_test tests/soak/*.mjs

@@ -116,7 +116,7 @@ impl Error {
     }
 }
 
-/// Prints a number as JSON does, so that `1e60` stays short and one float printer is linked.
+/// Prints a number as JSON does, so that `1e60` stays short.
 pub(crate) struct Number(pub f64);
 
 impl Display for Number {

@@ -67,6 +67,15 @@ pub use simulation::{
     AnySimulation, BodyChanges, Diagnostics, NewBodies, Simulation, Simulation2, Simulation3, View,
 };
 
+// Cargo drops the flags in `.cargo/config.toml` when RUSTFLAGS is set. The engine then still runs,
+// several times slower, so this makes the compiler say so.
+#[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
+const _: () = {
+    #[deprecated = "this build has no SIMD; add `-C target-feature=+simd128` to RUSTFLAGS"]
+    const WITHOUT_SIMD: () = ();
+    WITHOUT_SIMD
+};
+
 #[cfg(all(test, target_arch = "wasm32"))]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 

@@ -1,30 +1,12 @@
-// Bundles www/src and the WebAssembly in target/bindings into www/dist.
-// With --quick it leaves the engine unpacked, and the type declarations as they are.
+// Bundles www/src, with the WebAssembly in www/src/bindings, into www/dist.
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { build, transform } from "esbuild";
-import { pack, unpack } from "./pack.mjs";
+import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const quick = process.argv.includes("--quick");
 const common = { bundle: true, minify: true, target: "es2022", logLevel: "warning" };
-
-function packEngine(wasm) {
-  const packed = pack(wasm);
-  if (!unpack(packed).equals(wasm)) throw new Error("The engine does not unpack as it was packed");
-  return packed;
-}
-
-/**
- * Spells a byte as one of 80 letters, after another for its count of eighties if it has any. Unlike
- * base64 this keeps a repeat a repeat, so gzip takes a fifth more off the unpacker.
- */
-function toLetters(bytes) {
-  const codes = [...bytes].flatMap((byte) => (byte < 80 ? byte : [79 + byte / 80, byte % 80]));
-  return Buffer.from(codes.map((code) => 40 + Math.floor(code))).toString();
-}
 
 /** Style sheets come in as minified text. */
 const styleAsText = {
@@ -33,17 +15,6 @@ const styleAsText = {
     plugin.onLoad({ filter: /\.css$/ }, async ({ path }) => {
       const { outputFiles } = await build({ ...common, entryPoints: [path], write: false });
       return { contents: outputFiles[0].text, loader: "text" };
-    });
-  },
-};
-
-/** The bindings are always handed a compiled module. At the mere name of these, Node loads fetch. */
-const neverFetch = {
-  name: "bindings",
-  setup(plugin) {
-    plugin.onLoad({ filter: /bindings.starwheel\.js$/ }, async ({ path }) => {
-      const define = { Request: "undefined", Response: "undefined" };
-      return { contents: (await transform(readFileSync(path), { define })).code };
     });
   },
 };
@@ -61,17 +32,7 @@ function virtualModule(name, contents, loader) {
 }
 
 function bundleLibrary(plugins, options) {
-  const unpacker = quick ? "" : toLetters(readFileSync("target/bindings/unpack.wasm"));
-  return build({
-    ...common,
-    plugins: [
-      virtualModule("embedded:unpacker", unpacker, "text"),
-      styleAsText,
-      neverFetch,
-      ...plugins,
-    ],
-    ...options,
-  });
+  return build({ ...common, plugins: [styleAsText, ...plugins], ...options });
 }
 
 /** The script is one function, whose own text is its worker's source and so is not sent twice. */
@@ -121,14 +82,19 @@ async function bundlePages() {
 function declareTypes() {
   rmSync("www/dist/types", { recursive: true, force: true });
   execFileSync("node_modules/.bin/tsc", ["-p", "tools/tsconfig.types.json"], { stdio: "inherit" });
+  // The library replaces wasm-bindgen's `free` with `dispose`.
+  const bindings = readFileSync("www/src/bindings/starwheel.d.ts", "utf8")
+    .replace(/^ *free\(\): void;$/gm, "    /** The same as {@link dispose}, for `using`. */")
+    .replace(/^export type InitInput.*/ms, "");
+  mkdirSync("www/dist/types/bindings");
+  writeFileSync("www/dist/types/bindings/starwheel.d.ts", bindings);
   const libraries = '/// <reference lib="dom" />\n/// <reference lib="esnext.disposable" />\n';
   writeFileSync("www/dist/starwheel.d.mts", `${libraries}export * from "./types/index.js";\n`);
   writeFileSync("www/dist/element.d.mts", 'import "./starwheel.mjs";\n');
 }
 
-const wasm = readFileSync("target/bindings/starwheel_bg.wasm");
-const engine = quick ? wasm : packEngine(wasm);
+const engine = gzipSync(readFileSync("www/src/bindings/starwheel_bg.wasm"), { level: 9 });
 await Promise.all([bundleScript(engine), bundleModule(engine), bundlePages()]);
-if (!quick) declareTypes();
+declareTypes();
 const kilobytes = gzipSync(readFileSync("www/dist/starwheel.js")).length / 1000;
 console.error(`www/dist/starwheel.js is ${kilobytes.toFixed(1)} KB gzipped`);

@@ -65,12 +65,24 @@ add_wasm_target() {
   rustup target add "$WASM_TARGET" >/dev/null 2>&1 && rust_has_wasm
 }
 
+# Rust links programs, and so build scripts and macros, with the C compiler.
+need_linker() {
+  if cc --version >/dev/null 2>&1; then return; fi
+  [ "$(uname)" != Darwin ] || fail "Rust needs Apple's linker. Run: xcode-select --install"
+  if [ -x "$CACHE/linker/bin/cc" ] || conda_install "$CACHE/linker" gcc; then
+    use_bin "$CACHE/linker/bin"
+  else
+    apt_install gcc libc6-dev || fail "Rust needs a linker. Run: sudo apt-get install gcc libc6-dev"
+  fi
+}
+
 need_rust() {
+  need_linker
   if rust_is_recent && rust_has_wasm; then return; fi
   if [ ! -x "$CACHE/rust/bin/cargo" ]; then
     if rust_is_recent && add_wasm_target; then return; fi
     conda_install "$CACHE/rust" "rust=$CACHED_RUST_VERSION" \
-      "rust-std-$WASM_TARGET=$CACHED_RUST_VERSION" wasm-pack binaryen ||
+      "rust-std-$WASM_TARGET=$CACHED_RUST_VERSION" ||
       fail "A recent Rust with the $WASM_TARGET target is needed. Install rustup (https://rustup.rs)," \
         "then run: rustup update && rustup target add $WASM_TARGET"
   fi
@@ -80,6 +92,7 @@ need_rust() {
 # For native builds any recent Rust will do. The cached one is preferred when it is there, so that
 # the two do not rebuild each other's output.
 need_native_rust() {
+  need_linker
   if [ -x "$CACHE/rust/bin/cargo" ] || ! rust_is_recent; then need_rust; fi
 }
 
@@ -105,8 +118,27 @@ cargo_tool() {
 need_wasm_bindgen() {
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
-    cargo_tool wasm-bindgen-cli "$version" wasm-bindgen
+  if [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ]; then return; fi
+  [ -d "$CACHE/wasm-bindgen-$version/bin" ] || download_wasm_bindgen "$version" || true
+  cargo_tool wasm-bindgen-cli "$version" wasm-bindgen
+}
+
+# Fetches its makers' own build of version $1, as wasm-pack does, to where cargo_tool would put it.
+download_wasm_bindgen() {
+  local system root="$CACHE/wasm-bindgen-$1"
+  case "$(uname -sm)" in
+    "Linux x86_64") system=x86_64-unknown-linux-musl ;;
+    "Linux aarch64") system=aarch64-unknown-linux-musl ;;
+    "Darwin x86_64") system=x86_64-apple-darwin ;;
+    "Darwin arm64") system=aarch64-apple-darwin ;;
+    *) return 1 ;;
+  esac
+  mkdir -p "$root/download"
+  curl --fail --silent --location --connect-timeout 10 --max-time 300 \
+    "https://github.com/wasm-bindgen/wasm-bindgen/releases/download/$1/wasm-bindgen-$1-$system.tar.gz" |
+    tar -xz -C "$root/download" --strip-components 1 2>/dev/null &&
+    "$root/download/wasm-bindgen" --version >/dev/null &&
+    mv "$root/download" "$root/bin"
 }
 
 need_wasm_pack() {
@@ -123,6 +155,12 @@ need_wasm_opt() {
   local found
   found=$(wasm-opt --version 2>/dev/null | sed -n 's/^wasm-opt version \([0-9]*\).*/\1/p') || true
   if [ "${found:-0}" -ge "$OLDEST_WASM_OPT" ]; then return; fi
+  # conda-forge's native build is several times quicker than npm's.
+  if [ -x "$CACHE/binaryen/bin/wasm-opt" ] || { [ ! -d "$CACHE/binaryen" ] &&
+    conda_install "$CACHE/binaryen" "binaryen>=$OLDEST_WASM_OPT"; }; then
+    use_bin "$CACHE/binaryen/bin"
+    return
+  fi
   if [ ! -x "$CACHE/binaryen/node_modules/.bin/wasm-opt" ]; then
     say "Installing wasm-opt into $CACHE/binaryen"
     npm install --silent --prefix "$CACHE/binaryen" binaryen@132 >&2
@@ -179,11 +217,12 @@ need_browsers() {
   local chrome_cure="sudo apt-get install chromium chromium-driver"
   local firefox_cure="sudo apt-get install firefox-esr"
   if [ "$(uname)" = Darwin ]; then
-    chrome_cure="brew install --cask google-chrome chromedriver"
+    chrome_cure="npx @puppeteer/browsers install chrome@stable, and the same for chromedriver@stable"
     firefox_cure="brew install --cask firefox"
   fi
   find_chrome || { apt_install chromium chromium-driver && find_chrome; } ||
-    fail "The tests need Chrome and its driver. Set CHROME and CHROMEDRIVER, or run: $chrome_cure"
+    fail "The tests need Chrome and its driver. Run: $chrome_cure." \
+      "If they are not on PATH, set CHROME and CHROMEDRIVER."
   find_firefox ||
     { { apt_install firefox-esr || conda_install "$CACHE/firefox" firefox; } && find_firefox; } ||
     fail "The tests need Firefox. Set FIREFOX, or run: $firefox_cure"

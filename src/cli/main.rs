@@ -1,9 +1,5 @@
 //! The `starwheel` command. It uses only the library's public interface.
 
-// WebAssembly has no terminal and no files, so there the whole program is left out.
-#![cfg_attr(target_arch = "wasm32", no_main)]
-#![cfg(not(target_arch = "wasm32"))]
-
 mod failure;
 mod output;
 mod progress;

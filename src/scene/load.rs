@@ -1,7 +1,7 @@
 //! From a scene, or its text, to a simulation.
 
 use super::format::check_version;
-use super::json::Node;
+use super::json::Raw;
 use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
 use crate::error::{Error, ErrorCode, Result, push};
@@ -14,14 +14,14 @@ use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
 #[derive(Clone, Copy)]
 enum BodyList<'a> {
     Read(&'a [Body]),
-    Text(Node<'a>),
+    Text(Raw<'a>),
 }
 
 impl BodyList<'_> {
     fn len(self) -> Result<usize> {
         match self {
             Self::Read(bodies) => Ok(bodies.len()),
-            Self::Text(array) => Ok(array.items().map_err(|error| error.at("bodies"))?.count()),
+            Self::Text(array) => array.len().map_err(|error| error.at("bodies")),
         }
     }
 
@@ -32,16 +32,20 @@ impl BodyList<'_> {
             Self::Read(bodies) => {
                 (0..).zip(bodies).try_for_each(|(index, body)| placed(index, take(body)))
             }
-            Self::Text(array) => (0..).zip(array.items()?).try_for_each(|(index, node)| {
-                placed(index, node.read().and_then(|body| take(&body)))
-            }),
+            Self::Text(array) => {
+                let mut count = 0;
+                array.for_each(&mut |item| {
+                    count += 1;
+                    placed(count - 1, item.read().and_then(|body| take(&body)))
+                })
+            }
         }
     }
 }
 
 /// Reads all of a scene's text but its bodies.
 fn read_settings(text: &str) -> Result<(Scene, BodyList<'_>)> {
-    let mut object = Node::parse(text)?.object().map_err(|error| error.at("a scene"))?;
+    let mut object = Raw::parse(text)?.object().map_err(|error| error.at("a scene"))?;
     // A newer scene may have keys that we do not know, and its version explains them best.
     if let Some(version) = object.get("version") {
         check_version(version.read().map_err(|error| error.at("version"))?)?;

@@ -43,6 +43,13 @@ impl<V: Vector> Simulation<V> {
         &self.view
     }
 
+    /// Replaces the view, which saved scenes and snapshots hold.
+    pub fn set_view(&mut self, view: View) -> Result<()> {
+        view.check(V::DIM).map_err(|error| error.at("view"))?;
+        self.view = view;
+        Ok(())
+    }
+
     /// The solver that summed gravity in the last step; failing that, the electric force.
     /// It is `None` before the first step, and in a scene with neither force.
     pub fn solver(&self) -> Option<Solver> {

@@ -1,101 +1,174 @@
 //! Adding, reading, changing and removing bodies.
 
-use super::arrays::{self, coords, vectors};
-use super::engine::Engine;
+use super::Outcome;
+use super::arguments::{body_id, whole};
+use super::arrays::{Columns, vector};
+use super::buffers::id_array;
+use super::plain_data::{description, json_text, to_js};
+use super::simulation::{Simulation, edit, read};
 use crate::bodies::{Body, BodyId, Color};
-use crate::error::{Result, reserve};
-use crate::scene::json;
+use crate::error::{ErrorCode, Result, reserve};
+use crate::math::{Coords, Vector};
 use crate::simulation::{BodyChanges, NewBodies};
-use crate::with_simulation;
-use js_sys::{Float64Array, Uint8Array, Uint32Array};
+use glam::DVec3;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+/// A body, with the keys that a scene leaves out when they are at their defaults.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct BodyState<'a> {
+    radius: f64,
+    charge: f64,
+    fixed: bool,
+    drag: f64,
+    damping: f64,
+    sensor: bool,
+    layer: u32,
+    collides_with: u32,
+    thrust: Coords,
+    #[serde(flatten)]
+    body: &'a Body,
+}
+
 #[wasm_bindgen]
-impl Engine {
-    #[wasm_bindgen(js_name = addBody)]
-    pub fn add_body(&mut self, body: &Uint8Array) -> Result<BodyId> {
-        let body = Body::from_json(&arrays::text(body)?)?;
-        with_simulation!(&mut self.0, sim => sim.add_body(&body))
+impl Simulation {
+    /// Adds a body, and returns its id.
+    #[wasm_bindgen(js_name = addBody, unchecked_return_type = "BodyId")]
+    pub fn add_body(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Omit<Body, \"id\">")] body: JsValue,
+    ) -> Outcome<BodyId> {
+        let body = description("body", &body);
+        Ok(edit!(self, sim => sim.add_body(&body?))?)
     }
 
-    #[wasm_bindgen(js_name = getBody)]
-    pub fn body(&self, id: BodyId) -> Result<String> {
-        json::to_text(&with_simulation!(&self.0, sim => sim.body(id))?)
+    /// A copy of a body's present state.
+    #[wasm_bindgen(js_name = getBody, unchecked_return_type = "BodyState")]
+    pub fn get_body(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "BodyId")] id: JsValue,
+    ) -> Outcome {
+        let body = &read!(self, sim => sim.body(body_id(&id)?))?;
+        let &Body { radius, charge, fixed, drag, damping, sensor, layer, collides_with, .. } = body;
+        let thrust = Coords::from_3d(body.thrust.to::<DVec3>(), self.dimensions()?);
+        to_js(&BodyState {
+            radius,
+            charge,
+            fixed,
+            drag,
+            damping,
+            sensor,
+            layer,
+            collides_with,
+            thrust,
+            body,
+        })
     }
 
+    /// Changes the keys of a body that `patch` names.
     #[wasm_bindgen(js_name = setBody)]
-    pub fn patch_body(&mut self, id: BodyId, patch: &Uint8Array) -> Result<()> {
-        let patch = arrays::text(patch)?;
-        with_simulation!(&mut self.0, sim => sim.patch_body(id, &patch))
+    pub fn set_body(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "BodyId")] id: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "BodyPatch")] patch: JsValue,
+    ) -> Outcome<()> {
+        let patch = json_text("patch", &patch);
+        Ok(edit!(self, sim => sim.patch_body(body_id(&id)?, &patch?))?)
     }
 
+    /// Removes a body, and every force that names it.
     #[wasm_bindgen(js_name = removeBody)]
-    pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
-        with_simulation!(&mut self.0, sim => sim.remove_body(id))
+    pub fn remove_body(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "BodyId")] id: JsValue,
+    ) -> Outcome<()> {
+        Ok(edit!(self, sim => sim.remove_body(body_id(&id)?))?)
     }
 
+    /// Whether a body has this id. It takes null, since an event's `b` may be that.
     #[wasm_bindgen(js_name = hasBody)]
-    pub fn has_body(&self, id: BodyId) -> bool {
-        with_simulation!(&self.0, sim => sim.has_body(id))
+    pub fn has_body(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "BodyId | null")] id: JsValue,
+    ) -> Outcome<bool> {
+        read!(self, sim => match body_id(&id) {
+            Ok(id) => Ok(sim.has_body(id)),
+            Err(error) if id.is_null() || error.code() == ErrorCode::UnknownBody => Ok(false),
+            Err(error) => Err(error.into()),
+        })
     }
 
+    /// Changes a body's momentum at once.
     #[wasm_bindgen(js_name = applyImpulse)]
-    pub fn apply_impulse(&mut self, id: BodyId, impulse: &[f64]) -> Result<()> {
-        let impulse = coords(impulse);
-        with_simulation!(&mut self.0, sim => sim.apply_impulse(id, impulse.to()))
+    pub fn apply_impulse(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "BodyId")] id: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Vector")] impulse: JsValue,
+    ) -> Outcome<()> {
+        Ok(edit!(self, sim => sim.apply_impulse(body_id(&id)?, vector("impulse", &impulse)?))?)
     }
 
-    /// Returns the id of the first.
-    #[wasm_bindgen(js_name = addBodies)]
+    /// Adds many bodies at once, and returns their ids.
+    #[wasm_bindgen(js_name = addBodies, unchecked_return_type = "BodyId[]")]
     pub fn add_bodies(
-        &mut self,
-        positions: Option<Float64Array>,
-        velocities: Option<Float64Array>,
-        masses: Option<Float64Array>,
-        charges: Option<Float64Array>,
-        radii: Option<Float64Array>,
-        colors: Option<Uint8Array>,
-    ) -> Result<BodyId> {
-        let (positions, velocities) = (arrays::floats(positions)?, arrays::floats(velocities)?);
-        let (masses, charges) = (arrays::floats(masses)?, arrays::floats(charges)?);
-        let radii = arrays::floats(radii)?;
-        let colors = colors.as_ref().map(read_colors).transpose()?;
-        let ids = with_simulation!(&mut self.0, sim => sim.add_bodies(NewBodies {
-            positions: vectors("positions", &positions)?,
-            velocities: vectors("velocities", &velocities)?,
-            masses: masses.as_deref(),
-            charges: charges.as_deref(),
-            radii: radii.as_deref(),
-            colors: colors.as_deref(),
-        }))?;
-        Ok(ids.start)
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "NewBodies")] bodies: JsValue,
+    ) -> Outcome {
+        let (before, dimensions) = (self.count()?, self.dimensions()?);
+        let keys = ["positions", "velocities", "masses", "charges", "radii", "colors"];
+        let columns = Columns::new("bodies", &bodies, keys)?;
+        let numbers = |key, stride| columns.read(key, stride, Ok);
+        let (positions, velocities) =
+            (numbers("positions", dimensions)?, numbers("velocities", dimensions)?);
+        let (masses, charges) = (numbers("masses", 1)?, numbers("charges", 1)?);
+        let radii = numbers("radii", 1)?;
+        let channels = columns.read("colors", 4, |channel| Ok(whole(channel, 255)? as u8))?;
+        let colors = channels.as_deref().map(colors).transpose()?;
+        edit!(self, sim => {
+            sim.add_bodies(NewBodies {
+                positions: vectors(&positions),
+                velocities: vectors(&velocities),
+                masses: masses.as_deref(),
+                charges: charges.as_deref(),
+                radii: radii.as_deref(),
+                colors: colors.as_deref(),
+            })?;
+            Ok(id_array(&sim.ids()[before..]))
+        })
     }
 
+    /// Changes many bodies at once.
     #[wasm_bindgen(js_name = setBodies)]
     pub fn set_bodies(
-        &mut self,
-        ids: Option<Uint32Array>,
-        positions: Option<Float64Array>,
-        velocities: Option<Float64Array>,
-        thrusts: Option<Float64Array>,
-    ) -> Result<()> {
-        let ids = ids.as_ref().map(arrays::ids).transpose()?;
-        let (positions, velocities) = (arrays::floats(positions)?, arrays::floats(velocities)?);
-        let thrusts = arrays::floats(thrusts)?;
-        with_simulation!(&mut self.0, sim => sim.set_bodies(BodyChanges {
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "BodyChanges")] changes: JsValue,
+    ) -> Outcome<()> {
+        let dimensions = self.dimensions()?;
+        let keys = ["ids", "positions", "velocities", "thrusts"];
+        let columns = Columns::new("changes", &changes, keys)?;
+        let ids =
+            columns.read("ids", 1, |id| whole(id, u32::MAX).or_else(|_| body_id(&id.into())))?;
+        let flat = |key| columns.read(key, dimensions, Ok);
+        let (positions, velocities) = (flat("positions")?, flat("velocities")?);
+        let thrusts = flat("thrusts")?;
+        Ok(edit!(self, sim => sim.set_bodies(BodyChanges {
             ids: ids.as_deref(),
-            positions: vectors("positions", &positions)?,
-            velocities: vectors("velocities", &velocities)?,
-            thrusts: vectors("thrusts", &thrusts)?,
-        }))
+            positions: vectors(&positions),
+            velocities: vectors(&velocities),
+            thrusts: vectors(&thrusts),
+        }))?)
     }
 }
 
-fn read_colors(array: &Uint8Array) -> Result<Vec<Color>> {
-    let bytes = arrays::bytes(array)?;
-    arrays::check_stride("colors", bytes.len(), 4)?;
+/// `flat` must hold whole vectors.
+fn vectors<V: Vector>(flat: &Option<Vec<f64>>) -> Option<&[V]> {
+    flat.as_deref().map(bytemuck::cast_slice)
+}
+
+fn colors(channels: &[u8]) -> Result<Vec<Color>> {
     let mut colors = Vec::new();
-    reserve(&mut colors, bytes.len() / 4)?;
-    colors.extend(bytes.as_chunks().0.iter().copied().map(Color));
+    reserve(&mut colors, channels.len() / 4)?;
+    colors.extend(channels.as_chunks().0.iter().copied().map(Color));
     Ok(colors)
 }

@@ -1,38 +1,68 @@
 //! Probing fields, and tracing their lines.
 
-use super::arrays::{self, coords};
-use super::engine::Engine;
+use super::Outcome;
+use super::arguments::{self, word};
+use super::arrays::{flat, item, length_of, vector};
+use super::buffers::copy_vectors;
+use super::plain_data::{description, to_js};
+use super::simulation::{Simulation, read};
 use crate::error::Result;
+use crate::fields::FieldLineOptions;
 use crate::forces::FieldKind;
 use crate::math::Coords;
-use crate::scene::json;
-use crate::with_simulation;
-use js_sys::{Array, Float64Array, Uint8Array};
+use js_sys::{Array, Object, Reflect};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
 use wasm_bindgen::prelude::*;
 
-/// `kind` is a JSON string.
-fn field_kind(kind: &str) -> Result<FieldKind> {
-    json::read(kind).map_err(|error| error.at("kind"))
+fn field_kind(kind: &JsValue) -> Result<FieldKind> {
+    let kind: Result<_> = FieldKind::deserialize(word("kind", kind)?.into_deserializer());
+    kind.map_err(|error| error.at("kind"))
+}
+
+/// The options, whose `seeds` may be one flat array.
+fn line_options(options: &JsValue, dimensions: usize) -> Outcome<FieldLineOptions> {
+    let [seeds, count, bounds] = arguments::options(options, ["seeds", "count", "bounds"])?;
+    if length_of(&seeds).is_none() || item(&seeds, 0)?.as_f64().is_none() {
+        return Ok(description("options", options)?);
+    }
+    let numbers = flat(&seeds, dimensions, Ok).map_err(|error| error.at("seeds"))?;
+    let point = |xyz: &[f64]| match *xyz {
+        [x, y] => Coords::from([x, y]),
+        _ => Coords::from([xyz[0], xyz[1], xyz[2]]),
+    };
+    let others = Object::new();
+    Reflect::set(&others, &"count".into(), &count)?;
+    Reflect::set(&others, &"bounds".into(), &bounds)?;
+    let seeds: Vec<_> = numbers.chunks(dimensions).map(point).collect();
+    Ok(description::<FieldLineOptions>("options", &others)?.seeds(seeds))
 }
 
 #[wasm_bindgen]
-impl Engine {
-    #[wasm_bindgen(js_name = fieldAt)]
-    pub fn field_at(&self, kind: &str, point: &[f64]) -> Result<String> {
-        let (kind, point) = (field_kind(kind)?, coords(point));
+impl Simulation {
+    /// The field at a point.
+    #[wasm_bindgen(js_name = fieldAt, unchecked_return_type = "Point")]
+    pub fn field_at(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "FieldKind")] kind: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Vector")] point: JsValue,
+    ) -> Outcome {
         let field: Coords =
-            with_simulation!(&self.0, sim => sim.field_at(kind, point.to())?.into());
-        json::to_text(&field)
+            read!(self, sim => sim.field_at(field_kind(&kind)?, vector("point", &point)?)?.into());
+        to_js(&field)
     }
 
-    /// A `Float64Array` for each line.
-    #[wasm_bindgen(js_name = fieldLines)]
-    pub fn field_lines(&self, kind: &str, options: &Uint8Array) -> Result<Array> {
-        let (kind, options) = (field_kind(kind)?, json::read(&arrays::text(options)?)?);
-        let lines = Array::new();
-        with_simulation!(&self.0, sim => for line in sim.field_lines(kind, &options)? {
-            lines.push(&Float64Array::from(bytemuck::cast_slice::<_, f64>(&line)));
-        });
-        Ok(lines)
+    /// Lines that run along a field, each a flat array of points.
+    #[wasm_bindgen(js_name = fieldLines, unchecked_return_type = "Float64Array[]")]
+    pub fn field_lines(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "FieldKind")] kind: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "FieldLineOptions")] options: JsValue,
+    ) -> Outcome<Array> {
+        let options = line_options(&options, self.dimensions()?)?;
+        read!(self, sim => {
+            let lines = sim.field_lines(field_kind(&kind)?, &options)?;
+            lines.iter().map(|line| copy_vectors(line, JsValue::UNDEFINED)).collect()
+        })
     }
 }

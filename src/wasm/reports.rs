@@ -1,13 +1,12 @@
 //! Events and totals, in the shapes that JavaScript gets.
 
-use super::engine::Engine;
+use super::Outcome;
+use super::plain_data::to_js;
+use super::simulation::{Simulation, edit, read};
 use crate::bodies::{BodyId, Event};
 use crate::describe::is_default;
-use crate::error::Result;
 use crate::math::{Coords, Vector};
-use crate::scene::json;
 use crate::simulation::Diagnostics;
-use crate::with_simulation;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -72,15 +71,18 @@ impl<V: Vector> From<Diagnostics<V>> for DiagnosticsReport {
 }
 
 #[wasm_bindgen]
-impl Engine {
-    pub fn events(&mut self) -> Result<String> {
-        let events: Vec<EventReport> =
-            with_simulation!(&mut self.0, sim => sim.events().iter().map(Into::into).collect());
-        json::to_text(&events)
+impl Simulation {
+    /// Returns and clears what has happened since the last call, oldest first.
+    #[wasm_bindgen(unchecked_return_type = "SimulationEvent[]")]
+    pub fn events(&self) -> Outcome {
+        to_js::<Vec<EventReport>>(
+            &edit!(self, sim => sim.events().iter().map(Into::into).collect()),
+        )
     }
 
-    pub fn diagnostics(&self) -> Result<String> {
-        let totals: DiagnosticsReport = with_simulation!(&self.0, sim => sim.diagnostics()?.into());
-        json::to_text(&totals)
+    /// Energy, momentum and the centre of mass. It costs about a step.
+    #[wasm_bindgen(unchecked_return_type = "Diagnostics")]
+    pub fn diagnostics(&self) -> Outcome {
+        to_js::<DiagnosticsReport>(&read!(self, sim => sim.diagnostics()?.into()))
     }
 }

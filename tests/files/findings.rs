@@ -6,9 +6,9 @@ use starwheel::Simulation2;
 #[test]
 fn the_samples_pass_the_fuzzers_checks() {
     let scene = include_str!("../samples/scene-v1.json");
-    exercise::scene(scene.as_bytes());
-    exercise::snapshot(&Simulation2::from_json(scene).unwrap().snapshot().unwrap());
-    exercise::table(include_bytes!("../samples/planets/excel-de.csv"));
+    exercise::scene(scene.as_bytes()).unwrap();
+    exercise::snapshot(&Simulation2::from_json(scene).unwrap().snapshot().unwrap()).unwrap();
+    exercise::table(include_bytes!("../samples/planets/excel-de.csv")).unwrap();
 }
 
 #[test]
@@ -16,7 +16,8 @@ fn a_snapshot_opens_after_its_bodies_have_outgrown_the_mesh() {
     exercise::scene(
         br#"{"dt":257,"forces":[{"type":"gravity","softening":0.2,"solver":"mesh"}],
         "populations":[{"type":"scatter","count":200,"min":[0,0],"max":[1,0],"speed":1}]}"#,
-    );
+    )
+    .unwrap();
 }
 
 #[test]
@@ -25,5 +26,6 @@ fn the_lines_of_a_vanishingly_weak_field_are_drawn_without_a_hang() {
         br#"{"forces":[{"type":"electric","constant":5e-324}],
         "view":{"center":[0,0],"width":6,"fieldLines":"electric"},
         "bodies":[{"position":[1e39,0],"charge":1,"fixed":true},{"charge":-1,"fixed":true}]}"#,
-    );
+    )
+    .unwrap();
 }

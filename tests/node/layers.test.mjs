@@ -38,7 +38,8 @@ test("only src/wasm knows the browser", () => {
 /** The files of www/src that `path` needs when it runs, and so not those of types alone. */
 function importsOf(path) {
   const pattern = /^(?:import|export) (?!type\b)[^;]*?from "(\.[^"]*)\.js";/gm;
-  return captures(textOf(path), pattern).map((name) => join(dirname(path), `${name}.ts`));
+  const names = captures(textOf(path), pattern).filter((name) => !name.includes("bindings/"));
+  return names.map((name) => join(dirname(path), `${name}.ts`));
 }
 
 test("no TypeScript file imports itself, however indirectly", () => {
@@ -58,7 +59,7 @@ test("the limits that JavaScript checks first are the engine's", () => {
       new Function(`return ${formula}`)(),
     ]);
   const engine = new Map(limits("src/limits.rs"));
-  const shared = limits("www/src/input/limits.ts").filter(([name]) => name !== "MAX_NESTING");
-  assert.ok(shared.length > 5);
+  const shared = limits("www/src/input/limits.ts");
+  assert.equal(shared.length, textOf("www/src/input/limits.ts").match(/export const/g).length);
   for (const [name, value] of shared) assert.equal(value, engine.get(name), name);
 });

@@ -51,7 +51,7 @@ function uncommented(path) {
     if (/^\w/.test(line)) hasMembers = /^export (interface|declare class) /.test(line);
     const isExport = /^export (declare|interface|type \w)/.test(line);
     // A `type` key only tells the variants apart, and a setter shares its getter's comment.
-    const isMember = hasMembers && /^ {4}(?!type:|set |private )[\w$[]/.test(line);
+    const isMember = hasMembers && /^(?: {2}| {4})(?!type:|set |private )[\w$[]/.test(line);
     if ((isExport || isMember) && !lines[at - 1]?.endsWith("*/")) bare.push(`${path}: ${line}`);
   }
   return bare;
@@ -61,6 +61,6 @@ test("every public declaration, and each of its members, has a comment", () => {
   const index = textOf("www/dist/types/index.d.ts");
   const modules = Array.from(index.matchAll(/from "\.\/(.*)\.js"/g), ([, name]) => name);
   const paths = modules.map((name) => `www/dist/types/${name}.d.ts`);
-  const bare = [...paths, ...filesIn("www/dist/types/types", ".d.ts")].flatMap(uncommented);
+  const bare = [...paths, "www/dist/types/bindings/starwheel.d.ts"].flatMap(uncommented);
   assert.deepEqual(bare, []);
 });

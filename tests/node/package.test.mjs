@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { makeProject, PROGRAMS, packInto, STEPPED, TSC } from "../support/consumer.mjs";
@@ -15,6 +15,10 @@ test("the tarball installs alone, steps in Node, and satisfies strict TypeScript
     installed.filter((name) => !name.startsWith(".")),
     ["starwheel"],
   );
+  const readme = join(project.folder, "node_modules/starwheel/README.md");
+  for (const [, path] of readFileSync(readme, "utf8").matchAll(/(?:\]\(|src=")(docs\/[\w./-]+)/g)) {
+    assert.ok(existsSync(join(readme, "..", path)), `the README links to ${path}`);
+  }
   assert.equal(project.run(process.execPath, "step.js"), STEPPED);
   assert.equal(project.run(TSC), "");
 });

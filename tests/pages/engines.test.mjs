@@ -2,12 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileUrl, launchChromium, launchFirefox, openPage } from "../support/browser.mjs";
 import * as Starwheel from "../support/library.mjs";
-import { root } from "../support/paths.mjs";
+import { root, textOf } from "../support/paths.mjs";
 import { untilLit, untilRunning } from "../support/post.mjs";
 
 const [chromium, firefox] = await Promise.all([launchChromium(), launchFirefox()]);
@@ -36,44 +34,54 @@ async function hashesInWasm(t, run) {
 }
 
 /** The same hash, from the table that the command line prints. */
-function hashNatively(file, steps) {
-  const command = [
-    "run",
-    "--quiet",
-    "--bin",
-    "starwheel",
-    "--",
-    "run",
-    file,
-    "--steps",
-    `${steps}`,
-  ];
-  const table = execFileSync("cargo", command, { cwd: root, encoding: "utf8" });
-  const [header, ...rows] = table
+function hashNatively({ scene, steps }) {
+  const command = `run --quiet --bin starwheel -- run - --steps ${steps}`.split(" ");
+  const options = { cwd: root, input: scene, encoding: "utf8", maxBuffer: 2 ** 26 };
+  const [header, ...rows] = execFileSync("cargo", command, options)
     .trim()
     .split(/\r?\n/)
     .map((line) => line.split(","));
-  const columns = (...names) =>
-    rows.flatMap((row) => names.map((name) => row[header.indexOf(name)]));
-  const state = Float64Array.from([...columns("x", "y"), ...columns("vx", "vy")], (x) => +x + 0);
-  return createHash("sha256").update(state).digest("hex");
+  const columns = (...names) => {
+    const present = names.map((name) => header.indexOf(name)).filter((index) => index >= 0);
+    return rows.flatMap((row) => present.map((index) => row[index]));
+  };
+  const numbers = [...columns("x", "y", "z"), ...columns("vx", "vy", "vz")];
+  return createHash("sha256")
+    .update(Float64Array.from(numbers, (x) => +x + 0))
+    .digest("hex");
 }
 
-test("a long run of the direct sum, the tree and contacts has one hash everywhere", async (t) => {
-  const file = join(root, "tests/pages/mixed-run.json");
-  const run = { scene: readFileSync(file, "utf8"), steps: 1000 };
-  const probe = new Starwheel.Simulation(run.scene);
-  probe.step(100);
-  assert.ok(probe.events().filter(({ type }) => type === "contactBegin").length > 100);
-  const native = hashNatively(file, run.steps);
-  assert.deepEqual(await hashesInWasm(t, run), { node: native, chromium: native, firefox: native });
-});
+const hasContacts = (sim) =>
+  sim.events().filter(({ type }) => type === "contactBegin").length > 100;
+const galaxy = Starwheel.Simulation.presetScene("galaxy", { count: 20_000 });
 
-test("the galaxy has one hash in Node, Chromium and Firefox", async (t) => {
-  const scene = Starwheel.Simulation.presetScene("galaxy", { count: 20_000 });
-  const { node, ...browsers } = await hashesInWasm(t, { scene, steps: 300 });
-  assert.deepEqual(browsers, { chromium: node, firefox: node });
-});
+/** Each run's name, scene and steps, and what shows after 100 steps that it reaches its subject. */
+const RUNS = [
+  [
+    "the direct sum, the tree and contacts",
+    textOf("tests/pages/mixed-run.json"),
+    1000,
+    hasContacts,
+  ],
+  ["the galaxy on the mesh", JSON.stringify(galaxy), 300, (sim) => sim.solver === "mesh"],
+  [
+    "the tree and contacts in 3D",
+    textOf("tests/pages/space-run.json"),
+    300,
+    (sim) => sim.dimensions === 3 && sim.solver === "tree" && hasContacts(sim),
+  ],
+];
+
+for (const [name, scene, steps, reachesItsSubject] of RUNS) {
+  test(`a long run of ${name} has one hash everywhere`, async (t) => {
+    const probe = new Starwheel.Simulation(scene);
+    probe.step(100);
+    assert.ok(reachesItsSubject(probe));
+    const native = hashNatively({ scene, steps });
+    const everywhere = { node: native, chromium: native, firefox: native };
+    assert.deepEqual(await hashesInWasm(t, { scene, steps }), everywhere);
+  });
+}
 
 test("in Firefox the element runs in a worker", async (t) => {
   const { page, errors } = await openPage(t, firefox, fileUrl("embed.html?count=20000&controls"));

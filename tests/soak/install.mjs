@@ -45,7 +45,7 @@ for (const [name, source] of Object.entries({
 })) {
   test(`from a ${name}, the package works in Node, TypeScript and Vite`, async (t) => {
     const project = makeProject(t, { ...PROGRAMS, ...APP, "public/favicon.ico": "" });
-    project.run("npm", "install", source(project), "vite@8");
+    project.run("npm", "install", "--allow-git=all", source(project), "vite@8");
     assert.equal(project.run(process.execPath, "step.js"), STEPPED);
     assert.equal(project.run(TSC), "");
 

@@ -1,6 +1,6 @@
 // A project outside the checkout that depends on Starwheel, as a user's would.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { root } from "./paths.mjs";
@@ -25,8 +25,11 @@ export function makeProject(t, files) {
 
 /** Packs the library that has been built into `project`, and returns the tarball's path. */
 export function packInto(project) {
-  const [{ filename }] = JSON.parse(project.run("npm", "pack", root, "--ignore-scripts", "--json"));
-  return join(project.folder, filename);
+  project.run("npm", "pack", root, "--ignore-scripts");
+  return join(
+    project.folder,
+    readdirSync(project.folder).find((name) => name.endsWith(".tgz")),
+  );
 }
 
 /** The files of a user's program in Node, and of one in strict TypeScript. */

@@ -1,15 +1,9 @@
 // Texts that tools/bundle.mjs puts inside the library.
 
-declare module "embedded:unpacker" {
-  /** The WebAssembly of tools/packer, as letters. It is empty if the engine is not packed. */
-  const wasm: string;
-  export default wasm;
-}
-
 declare module "embedded:engine" {
-  /** The engine's WebAssembly, packed and in base64. */
-  const packed: string;
-  export default packed;
+  /** The engine's WebAssembly, gzipped and in base64. */
+  const gzipped: string;
+  export default gzipped;
 }
 
 declare module "embedded:worker" {

@@ -43,30 +43,10 @@ export function messageOf(thrown: unknown): string {
 /** Gives a code to whatever a call into the WebAssembly threw. */
 export function coded(thrown: unknown): StarwheelError {
   if (thrown instanceof StarwheelError) return thrown;
-  // The engine refuses a call by throwing its code and its message, with a space between.
-  if (typeof thrown === "string") {
-    const space = thrown.indexOf(" ");
-    return new StarwheelError(thrown.slice(0, space), thrown.slice(space + 1));
+  // The engine throws plain errors, with our name and a code.
+  if (thrown instanceof Error && thrown.name === "StarwheelError" && "code" in thrown) {
+    return new StarwheelError(`${thrown.code}`, thrown.message);
   }
   const message = `this is a bug in Starwheel; please report it: ${messageOf(thrown)}`;
   return new StarwheelError("internal", message, { cause: thrown });
-}
-
-/** Runs `work`, and lets only coded errors out of it. */
-export function guard<T>(work: () => T): T {
-  try {
-    return work();
-  } catch (thrown) {
-    throw coded(thrown);
-  }
-}
-
-/** Runs `make`, which allocates in JavaScript's own memory, and reports a lack of that. */
-export function allocate<T>(make: () => T): T {
-  try {
-    return make();
-  } catch (cause) {
-    if (!(cause instanceof RangeError)) throw cause;
-    throw new StarwheelError("limit", "out of memory; use fewer bodies", { cause });
-  }
 }

@@ -1,10 +1,10 @@
 // The classic script: it defines the global `Starwheel` and the element. Run again without its
 // engine, it is its own worker.
-import packedEngine from "embedded:engine";
+import engine from "embedded:engine";
 import * as library from "./index.js";
 import { serve } from "./worker/serve.js";
 
-if (packedEngine) {
+if (engine) {
   const scope = globalThis as { Starwheel?: Partial<typeof library> };
   // If the script is included twice, the first copy stays, with the simulations that it has made.
   if (!scope.Starwheel?.init) scope.Starwheel = library;

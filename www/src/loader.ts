@@ -1,21 +1,22 @@
-// Unpacks and compiles the WebAssembly that is embedded in the library.
-
+// Decompresses and compiles the WebAssembly that is embedded in the library.
+import engine from "embedded:engine";
+import { fromBase64 } from "./base64.js";
+import { instantiate } from "./engine.js";
 import { StarwheelError } from "./errors.js";
-import { instantiate } from "./runtime.js";
-import { unpackEngine } from "./unpack.js";
 
 let compilation: Promise<WebAssembly.Module> | undefined;
 
 /** The compiled engine, which workers share. */
 export function compile(): Promise<WebAssembly.Module> {
-  compilation ??= unpackAndCompile().catch(async (cause) => {
+  compilation ??= decompressAndCompile().catch(async (cause) => {
     throw new StarwheelError("unsupported", await obstacle(), { cause });
   });
   return compilation;
 }
 
-async function unpackAndCompile(): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await unpackEngine());
+async function decompressAndCompile(): Promise<WebAssembly.Module> {
+  const wasm = new Blob([fromBase64(engine)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(wasm).arrayBuffer());
 }
 
 /** Browsers word their refusals differently, so this tells the causes apart by experiment. */

@@ -2,7 +2,7 @@ import { invalid, StarwheelError } from "./errors.js";
 import { isList } from "./input/arrays.js";
 import { MAX_MASK_SIDE } from "./input/limits.js";
 import { boolean, keyed, positive, refuse, whole } from "./input/values.js";
-import type { MaskShape } from "./types/bodies.js";
+import type { MaskShape } from "./types/index.js";
 
 /** An `ImageData`, or anything like it: RGBA bytes in rows, from the top. */
 export interface Sprite {

@@ -3,7 +3,7 @@
 // Angles are compass bearings in radians: 0 is +y, growing toward +x.
 import { vector } from "./input/arrays.js";
 import { boolean, finite, keyed } from "./input/values.js";
-import type { Point, Vector } from "./types/vectors.js";
+import type { Point, Vector } from "./types/index.js";
 
 /** Which way the y axis points. A bearing of 0 is up the screen either way. */
 export interface AxisOptions {

@@ -1,4 +1,4 @@
-import type { Simulation } from "./simulation.js";
+import type { Simulation } from "./engine.js";
 
 /** Without a `timeScale`, a step is shown for this many seconds. */
 const TICK = 0.025;

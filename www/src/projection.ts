@@ -1,7 +1,9 @@
-import type { Area } from "./canvas.js";
 import { vector } from "./input/arrays.js";
 import { finite } from "./input/values.js";
-import type { Point } from "./types/vectors.js";
+import type { Point } from "./types/index.js";
+
+/** A rectangle in the viewport, in CSS pixels. */
+export type Area = Pick<DOMRect, "left" | "top" | "width" | "height">;
 
 /** Where a picture lies in the world. It is plain data, so a worker can send it to its page. */
 export interface Projection {

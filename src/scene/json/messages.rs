@@ -1,8 +1,8 @@
 //! serde's complaints, in words for someone who is writing a scene.
 
-use super::Node;
 use crate::error::{Error, Number, quoted, unknown_word};
 use serde::de::{Expected, Unexpected};
+use serde_path_to_error::Segment;
 use std::fmt::Display;
 
 /// A syntax error with its line and column, and the likely slip.
@@ -29,13 +29,27 @@ fn is_name(text: &str) -> bool {
     text.bytes().next().is_some_and(|first| first.is_ascii_alphabetic() || first == b'.')
 }
 
+/// The error with its place, such as `bodies[3].mass`.
 #[cold]
-pub(super) fn mismatch(expected: &dyn Expected, found: Node) -> Error {
-    match found.0.as_bytes().first() {
-        Some(b'{') => must_be(expected, &"an object"),
-        Some(b'[') => must_be(expected, &"an array"),
-        Some(b'"') => must_be(expected, &quoted(found.0.trim_matches('"'))),
-        _ => must_be(expected, &quoted(found.0).trim_matches('"')),
+pub(super) fn placed(error: serde_path_to_error::Error<Error>) -> Error {
+    // An unknown key is quoted in its message, so the place is the object that holds it.
+    let unknown_keys = usize::from(error.inner().to_string().starts_with("unknown key"));
+    let outward = error.path().iter().rev().skip(unknown_keys);
+    outward.fold(error.inner().clone(), |error, segment| match segment {
+        Segment::Seq { index } => error.at_item("", *index),
+        Segment::Map { key } => error.at(key),
+        _ => error,
+    })
+}
+
+/// The error for a value, given as `json`, that is not of the `expected` kind.
+#[cold]
+pub(super) fn mismatch(expected: &str, json: &str) -> Error {
+    match json.as_bytes().first() {
+        Some(b'{') => must_be(&expected, &"an object"),
+        Some(b'[') => must_be(&expected, &"an array"),
+        Some(b'"') => must_be(&expected, &quoted(json.trim_matches('"'))),
+        _ => must_be(&expected, &quoted(json).trim_matches('"')),
     }
 }
 

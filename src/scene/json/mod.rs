@@ -1,13 +1,9 @@
-//! Reading JSON into descriptions, with errors that name the place and the cure.
-//!
-//! serde_json checks the syntax. The values are then read in place, with no tree of them in
-//! memory, so a million bodies can be taken one at a time.
+//! Descriptions to and from JSON, with errors that name the place and the cure.
 
 mod messages;
-mod node;
-mod reader;
+mod raw;
 
-pub(crate) use node::{Node, Object};
+pub(crate) use raw::{Object, Raw};
 
 use crate::bytes::Writer;
 use crate::error::{Result, out_of_memory};
@@ -16,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 /// Reads a description from its JSON text.
 pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
-    Node::parse(text)?.read()
+    Raw::parse(text)?.read()
 }
 
 /// Appends the JSON text of a description.

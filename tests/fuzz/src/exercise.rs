@@ -3,13 +3,13 @@
 use starwheel::forces::Gravity;
 use starwheel::render::{Renderer, Screen};
 use starwheel::scene::Population;
-use starwheel::{AnySimulation, Scene, Simulation, Vector, with_simulation};
+use starwheel::{AnySimulation, Result, Scene, Simulation, Vector, with_simulation};
 
 /// Populations are cut down to this, so that each input takes milliseconds.
 const MOST_BODIES: u64 = 300;
 
-/// Opens a scene file, and runs it if it loads.
-pub fn scene(bytes: &[u8]) {
+/// Opens a scene file, and runs it if it loads. Like the others, it returns the reader's refusal.
+pub fn scene(bytes: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(bytes);
     let opened = match Scene::from_json(&text) {
         Ok(mut scene) if !scene.populations.is_empty() => {
@@ -25,14 +25,13 @@ pub fn scene(bytes: &[u8]) {
         }
         _ => AnySimulation::from_json_bytes(bytes),
     };
-    if let Ok(mut any) = opened {
-        with_simulation!(&mut any, sim => run(sim));
-    }
+    with_simulation!(&mut opened?, sim => run(sim));
+    Ok(())
 }
 
 /// Opens a table, and runs it under gravity if it loads.
-pub fn table(bytes: &[u8]) {
-    let Ok(mut any) = AnySimulation::from_csv(bytes) else { return };
+pub fn table(bytes: &[u8]) -> Result<()> {
+    let mut any = AnySimulation::from_csv(bytes)?;
     let written = with_simulation!(&any, sim => sim.to_csv()).unwrap();
     let twin = AnySimulation::from_csv(&written).expect("our own table reads back");
     assert_eq!(with_simulation!(&twin, sim => sim.to_csv()).unwrap(), written);
@@ -40,13 +39,13 @@ pub fn table(bytes: &[u8]) {
         sim.add_force(Gravity::new()).unwrap();
         run(sim);
     });
+    Ok(())
 }
 
 /// Opens a snapshot whatever its checksum, and runs it if it loads.
-pub fn snapshot(bytes: &[u8]) {
-    if let Ok(mut any) = AnySimulation::restore(&reseal(bytes)) {
-        with_simulation!(&mut any, sim => run(sim));
-    }
+pub fn snapshot(bytes: &[u8]) -> Result<()> {
+    with_simulation!(&mut AnySimulation::restore(&reseal(bytes))?, sim => run(sim));
+    Ok(())
 }
 
 /// Replaces a snapshot's checksum, as a careful forger would.

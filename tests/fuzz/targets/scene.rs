@@ -4,7 +4,7 @@ use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
 use starwheel_fuzz::{exercise, keep_if_quick, mutate, seeds};
 
 fuzz_target!(init: seeds::plant("scene", seeds::scenes()), |bytes: &[u8]| -> Corpus {
-    keep_if_quick(|| exercise::scene(bytes))
+    keep_if_quick(|| drop(exercise::scene(bytes)))
 });
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate::text(data, size, max_size, seed)

@@ -1,8 +1,8 @@
-import { pictureArea } from "../canvas.js";
+import { sceneFile } from "../engine.js";
 import { coded, StarwheelError } from "../errors.js";
 import { isBytes } from "../input/arrays.js";
-import { sceneFile } from "../input/json.js";
 import { refuse } from "../input/values.js";
+import { init } from "../loader.js";
 import { unproject } from "../projection.js";
 import type { Point, Scene, SceneSource } from "../types/index.js";
 import type { WorkerSimulation } from "../worker/simulation.js";
@@ -110,7 +110,7 @@ export class Controller {
     const scene = this.#assigned ?? this.#shown;
     if (typeof scene !== "string" && !isBytes(scene)) return scene;
     try {
-      return JSON.parse(new TextDecoder().decode(sceneFile(scene)));
+      return JSON.parse(typeof scene === "string" ? scene.trim() : new TextDecoder().decode(scene));
     } catch {
       return null;
     }
@@ -142,8 +142,9 @@ export class Controller {
 
   toWorld(clientX: number, clientY: number): Point {
     const projection = this.#visit?.player?.projection;
-    const area = pictureArea(this.#surface.canvas);
-    if (projection && area) return unproject(projection, area, clientX, clientY);
+    const area = this.#surface.canvas.getBoundingClientRect();
+    if (projection && area.width * area.height > 0)
+      return unproject(projection, area, clientX, clientY);
     throw new StarwheelError("not-initialized", "the element shows nothing yet; await its `ready`");
   }
 
@@ -213,6 +214,7 @@ export class Controller {
     signal.throwIfAborted();
     this.#speed();
     const assigned = this.#assigned;
+    if (assigned !== null) await init();
     const origin =
       assigned === null ? await originOf(this.#element, signal) : { scene: sceneFile(assigned) };
     signal.throwIfAborted();

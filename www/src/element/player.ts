@@ -1,4 +1,3 @@
-import { pictureArea, resolutionFor } from "../canvas.js";
 import type { Projection } from "../projection.js";
 import type { Scene } from "../types/index.js";
 import { Channel } from "../worker/channel.js";
@@ -131,10 +130,10 @@ export class Player {
   /** Returns whether a picture was drawn. */
   async #frame(seconds: number, redraw: boolean): Promise<boolean> {
     this.#stale = false;
-    const area = pictureArea(this.#canvas);
-    const resolution = area && resolutionFor(area.width, area.height, devicePixelRatio);
+    const { width, height } = this.#canvas.getBoundingClientRect();
+    const size = { width, height, pixelRatio: devicePixelRatio };
     const budget = this.#channel.inWorker ? BUDGET.worker : BUDGET.page;
-    const request = { seconds, speed: this.#speed, budget, resolution, redraw };
+    const request = { seconds, speed: this.#speed, budget, size, redraw };
     const projection = await this.#channel.send("frame", [request]);
     this.projection = projection ?? this.projection;
     return projection !== null;

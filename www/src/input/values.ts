@@ -1,5 +1,5 @@
-// Checks on single arguments. WebAssembly would silently coerce whatever it is given.
-import { invalid, StarwheelError } from "../errors.js";
+// Checks on single arguments, for the calls that do not reach the engine on this thread.
+import { invalid, type StarwheelError } from "../errors.js";
 import { MAX_NUMBER } from "./limits.js";
 
 /** The built-in class of `value`, such as "Float64Array", whichever frame it comes from. */
@@ -24,12 +24,8 @@ export function refuse(name: string, rule: string, value: unknown): StarwheelErr
   return invalid(`${name} must be ${rule}, got ${describe(value)}`);
 }
 
-export function isFiniteNumber(value: unknown): value is number {
-  return typeof value === "number" && Math.abs(value) <= MAX_NUMBER;
-}
-
 export function finite(name: string, value: unknown): number {
-  if (isFiniteNumber(value)) return value;
+  if (typeof value === "number" && Math.abs(value) <= MAX_NUMBER) return value;
   throw refuse(name, "a finite number of at most 1e60 in size", value);
 }
 
@@ -39,32 +35,16 @@ export function positive(name: string, value: unknown): number {
   throw refuse(name, "more than 0", value);
 }
 
-export function isWhole(value: unknown, max: number): value is number {
-  return typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= max;
-}
-
 export function whole(name: string, value: unknown, max: number): number {
-  if (isWhole(value, max)) return value;
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= max) {
+    return value;
+  }
   throw refuse(name, `a whole number from 0 to ${max}`, value);
 }
 
 export function boolean(name: string, value: unknown): boolean {
   if (typeof value === "boolean") return value;
   throw refuse(name, "true or false", value);
-}
-
-/** A name from a list that the engine keeps. It is cut short, since no such name is long. */
-export function word(name: string, value: unknown): string {
-  if (typeof value === "string") return value.slice(0, 100);
-  throw refuse(name, "text", value);
-}
-
-export const MAX_ID = 2 ** 32 - 1;
-
-export function id(kind: "body" | "force", value: unknown, name = "id"): number {
-  if (isWhole(value, MAX_ID)) return value;
-  if (!Number.isInteger(value)) throw refuse(name, `the id of a ${kind}, a whole number`, value);
-  throw new StarwheelError(`unknown-${kind}`, `no ${kind} has id ${value}; ids count from 0`);
 }
 
 /** An object with no keys but the `known` ones. */

@@ -1,5 +1,2 @@
-export type * from "./bodies.js";
-export type * from "./forces.js";
-export type * from "./results.js";
-export type * from "./scene.js";
-export type * from "./vectors.js";
+// The types of scenes, arguments and results, which come from src/wasm.
+export type * from "../bindings/starwheel.js";

@@ -1,8 +1,16 @@
+import { Simulation } from "../engine.js";
 import { coded, disposed } from "../errors.js";
 import type { Projection } from "../projection.js";
-import { Simulation } from "../simulation.js";
 import type * as T from "../types/index.js";
-import type { Commands, FrameRequest, Method, Origin, Reply, Request } from "./protocol.js";
+import type {
+  Commands,
+  FrameRequest,
+  Method,
+  Origin,
+  Reply,
+  Request,
+  Settable,
+} from "./protocol.js";
 import { Stage } from "./stage.js";
 
 /** Owns a simulation and answers requests about it: in a worker, or where those are barred, not. */
@@ -47,8 +55,8 @@ export class Host implements Commands {
     return Reflect.apply(this.#loaded[method], this.#loaded, args);
   }
 
-  setDt(dt: number): void {
-    this.#loaded.dt = dt;
+  set(properties: Partial<Settable>): void {
+    Object.assign(this.#loaded, properties);
   }
 
   attach(canvas: HTMLCanvasElement | OffscreenCanvas): void {

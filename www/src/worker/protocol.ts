@@ -1,7 +1,6 @@
 // The messages between a page and the host of its simulation.
-import type { Resolution } from "../canvas.js";
+import type { Simulation } from "../engine.js";
 import type { Projection } from "../projection.js";
-import type { Simulation } from "../simulation.js";
 import type * as T from "../types/index.js";
 
 /** Where a simulation comes from. */
@@ -12,6 +11,9 @@ export type Origin =
 
 /** The properties of a simulation, which every reply brings up to date. */
 export type Status = Pick<Simulation, "count" | "dimensions" | "time" | "dt" | "solver" | "view">;
+
+/** Those that can be set. */
+export type Settable = Pick<Status, "dt" | "view">;
 
 /** The methods of a simulation that can be called from afar. */
 export type Method = Exclude<keyof Simulation, keyof Status | "dispose" | symbol>;
@@ -24,8 +26,8 @@ export interface FrameRequest {
   speed: number;
   /** Milliseconds that the steps may take. */
   budget: number;
-  /** The picture's size; null when it has none yet. */
-  resolution: Resolution | null;
+  /** The picture's size in CSS pixels, which is 0 while it is not laid out. */
+  size: { width: number; height: number; pixelRatio: number };
   /** Whether to draw even if no step is due. */
   redraw: boolean;
 }
@@ -35,7 +37,7 @@ export interface Commands {
   /** Replaces the simulation. For a preset it returns the scene. */
   load(origin: Origin): T.Scene | null;
   call(method: Method, args: unknown[]): unknown;
-  setDt(dt: number): void;
+  set(properties: Partial<Settable>): void;
   attach(canvas: HTMLCanvasElement | OffscreenCanvas): void;
   /** Plays and draws. It returns null if there was nothing new to draw. */
   frame(request: FrameRequest): Projection | null;

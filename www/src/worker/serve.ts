@@ -1,4 +1,4 @@
-import { instantiate } from "../runtime.js";
+import { instantiate } from "../engine.js";
 import { Host } from "./host.js";
 import type { Request } from "./protocol.js";
 import { nodeThreads } from "./threads.js";

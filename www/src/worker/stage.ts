@@ -1,8 +1,6 @@
-import { resize } from "../canvas.js";
+import { Renderer, type Simulation } from "../engine.js";
 import { Pacer, timeScaleOf } from "../pacer.js";
 import type { Projection } from "../projection.js";
-import { projectionOf, Renderer } from "../renderer.js";
-import type { Simulation } from "../simulation.js";
 import type { FrameRequest } from "./protocol.js";
 
 /** Milliseconds. */
@@ -29,14 +27,14 @@ export class Stage {
     // Between steps the picture is interpolated, which is worth drawing only if that is quick.
     const glides = duration > 0 && this.#drawTime < QUICK_DRAW;
     if (steps === 0 && !glides && !request.redraw) return null;
-    if (request.resolution && !("style" in this.#canvas)) {
-      resize(this.#canvas, request.resolution);
-      this.#renderer.pixelRatio = request.resolution.pixelRatio;
+    const { width, height, pixelRatio } = request.size;
+    if (width * height > 0 && !("style" in this.#canvas)) {
+      this.#renderer.resize(width, height, pixelRatio);
     }
     const start = performance.now();
     this.#renderer.draw(simulation);
     this.#drawTime = performance.now() - start;
-    return projectionOf(this.#renderer);
+    return this.#renderer.projection();
   }
 
   dispose(): void {

@@ -1,0 +1,438 @@
+// Generated from the Rust types by `./build.sh schema`.
+
+/** A CSS hex colour. */
+export type Color = string;
+/** A vector that you give: one number for each dimension. */
+export type Vector = readonly number[] | Float32Array | Float64Array;
+/** A body's outline, centred on its position. Shapes do not turn. */
+export type Shape = BoxShape | SegmentShape | MaskShape;
+/** What the sides of the [`Bounds`] do. */
+export type Edges = Edge | Sides;
+/** What one side of the [`Bounds`] does to a body. */
+export type Edge = "bounce" | "wrap" | "remove" | "open";
+/** What two bodies do when they meet. */
+export type ContactResponse = "bounce" | "merge" | "report";
+/** Any force. Make one from its description with `into()`. */
+export type Force =
+  | GravityForce
+  | ElectricForce
+  | MagneticForce
+  | WireForce
+  | UniformForce
+  | PlanetForce
+  | AttractorForce
+  | HaloForce
+  | DragForce
+  | DampingForce
+  | GroundForce
+  | SpringForce;
+/** A way to sum the inverse-square law over all pairs. */
+export type SolverChoice = "auto" | "direct" | "tree" | "mesh";
+/** The value of a uniform magnetic field. */
+export type MagneticField = number | Vector;
+/** A rule for advancing positions and velocities by `dt`. */
+export type Integrator = "euler" | "leapfrog" | "adaptive";
+/** A generator of bodies. The scene's `seed` decides where each one goes. */
+export type Population = ScatterPopulation | PlummerPopulation | GalaxyPopulation;
+/** A feature that is switched on or off, or is on with a setting. */
+export type FieldToggle = boolean | FieldKind;
+/** A field that can be probed and drawn. */
+export type FieldKind = "gravity" | "electric" | "magnetic";
+/** A feature that is switched on or off, or is on with a setting. */
+export type NumberToggle = boolean | number;
+
+/** Everything needed to start a simulation. Every key is optional, and units are the user's. */
+export interface Scene {
+  /** Where an editor finds the JSON Schema. The engine ignores it. */
+  $schema?: string;
+  /** The bodies. */
+  bodies?: Body[];
+  /** A box around the scene. Without it, space is open. */
+  bounds?: Bounds;
+  /** What bodies do when they meet. Without it, they pass through each other. */
+  collisions?: Collisions;
+  /** 2 or 3. Default 2. */
+  dimensions?: 2 | 3;
+  /** The length of a step. Default 0.025. */
+  dt?: number;
+  /** The forces. Without any, bodies coast. */
+  forces?: Force[];
+  /** The galaxies whose stars are among `bodies`. A saved scene has these. */
+  galaxies?: Galaxy[];
+  /** How a step is taken. Default "leapfrog". */
+  integrator?: Integrator;
+  /** The least id that a body added later may get, so that a removed one's is not reused. */
+  nextBodyId?: number;
+  /** The same for forces. */
+  nextForceId?: number;
+  /** Seeded generators of bodies, which are created after `bodies`. */
+  populations?: Population[];
+  /** Seeds the populations, and the rebirth of stars. Default 1. */
+  seed?: number;
+  /** The time at the start. Default 0. */
+  time?: number;
+  /** The version of the format. Default 1. */
+  version?: number;
+  /** How the scene asks to be shown. */
+  view?: View;
+}
+/** One body, in the user's own units. Every key is optional. */
+export interface Body {
+  /** Electric charge. It needs a mass. */
+  charge?: number;
+  /** The layers that it meets, as 32 bits. Both bodies must agree. */
+  collidesWith?: number;
+  /** The colour that it is drawn in. */
+  color?: Color;
+  /** Multiplies the scene's `damping` forces for this body. */
+  damping?: number;
+  /** Multiplies the scene's `drag` forces for this body. */
+  drag?: number;
+  /** Whether it ignores forces and contacts. It still travels at its own velocity. */
+  fixed?: boolean;
+  /** The coefficient of friction in contacts. Without it, the scene's. */
+  friction?: number;
+  /** The body's id. Only a scene may choose it. */
+  id?: number;
+  /** The layers that it is on, as 32 bits. */
+  layer?: number;
+  /** Mass 0 is a tracer: it falls and bounces, but pulls and pushes nothing. Default 1. */
+  mass?: number;
+  /** Any text. */
+  name?: string;
+  /** Where its centre is. */
+  position?: Vector;
+  /** The radius of its circle or sphere. */
+  radius?: number;
+  /** The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's. */
+  restitution?: number;
+  /** A place to go straight to, heeding contacts but no force. */
+  seek?: Seek;
+  /** Whether it reports contacts and never pushes. */
+  sensor?: boolean;
+  /** An outline to have instead of a radius. */
+  shape?: Shape;
+  /** Set on the stars of a galaxy. */
+  star?: Star;
+  /** A force that lasts until it is changed. It needs a mass. */
+  thrust?: Vector;
+  /** Length per unit of time. */
+  velocity?: Vector;
+}
+/** An order to go straight to a place and stop there. */
+export interface Seek {
+  /** Length per unit of time. */
+  speed: number;
+  /** Where to go. */
+  target: Vector;
+}
+/** A box along the axes. */
+export interface BoxShape {
+  /** The whole length of each side. */
+  size: Vector;
+  type: "box";
+}
+/** A line with no thickness, for fixed bodies in 2D. */
+export interface SegmentShape {
+  /** One end, relative to the body's position. */
+  from: Vector;
+  /** The other end. */
+  to: Vector;
+  type: "segment";
+}
+/** A grid of solid and empty pixels, in 2D. */
+export interface MaskShape {
+  /** The side of one pixel. Default 1. */
+  pixelSize?: number;
+  /** Rows of `#` (solid) and `.` (empty). The first has the least y. */
+  rows: readonly string[];
+  type: "mask";
+}
+/** How a star of a galaxy was born, which sets how it shines. The numbers are kept roughly. */
+export interface Star {
+  /** How far from the centre it was born, in units of its galaxy's `radius`, up to 8. Default 0. */
+  birthRadius?: number;
+  /** When it was born, in rotations of its galaxy since time 0. Default 0. */
+  born?: number;
+  /** The index of its galaxy in the scene's `galaxies`. Default 0. */
+  galaxy?: number;
+  /** The density of its birthplace over the mean at that radius, up to 4. Default 0. */
+  overdensity?: number;
+}
+/** A box around the scene. */
+export interface Bounds {
+  /** What the sides do to a body. Default "bounce". */
+  edge?: Edges;
+  /** The coefficient of friction of the walls. Default 0. */
+  friction?: number;
+  /** The opposite corner. */
+  max: Vector;
+  /** The corner with the least coordinates. */
+  min: Vector;
+  /** The share of closing speed kept in a bounce, from 0 to 1. Default 0.9. */
+  restitution?: number;
+}
+/** A choice for each side of the [`Bounds`]. Those left out bounce. */
+export type Sides = {
+  /** The side with the greatest x. */
+  maxX?: Edge;
+  /** The side with the greatest y. */
+  maxY?: Edge;
+  /** The side with the greatest z. */
+  maxZ?: Edge;
+  /** The side with the least x. */
+  minX?: Edge;
+  /** The side with the least y. */
+  minY?: Edge;
+  /** The side with the least z. */
+  minZ?: Edge;
+}
+/** What bodies do when they meet. */
+export interface Collisions {
+  /** The coefficient of friction. Default 0. */
+  friction?: number;
+  /** Whether they bounce, merge or only report. Default "bounce". */
+  response?: ContactResponse;
+  /** The share of closing speed kept in a bounce, from 0 to 1. Default 0.9. */
+  restitution?: number;
+}
+/** Every body attracts every other. */
+export interface GravityForce {
+  /** G, the constant of gravitation. Default 1. */
+  constant?: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** Softened distances below this count as this. Default 0. */
+  minDistance?: number;
+  /** A length whose square is added to every squared distance. Default 0. */
+  softening?: number;
+  /** How the sum is done. Default "auto". */
+  solver?: SolverChoice;
+  /** The median relative error allowed; the 99th percentile may be ten times it. Default 0.005. */
+  tolerance?: number;
+  type: "gravity";
+}
+/** Charges push and pull each other. */
+export interface ElectricForce {
+  /** k, Coulomb's constant. Default 1. */
+  constant?: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** Softened distances below this count as this. Default 0. */
+  minDistance?: number;
+  /** A length whose square is added to every squared distance. Default 0. */
+  softening?: number;
+  /** How the sum is done. Default "auto". */
+  solver?: SolverChoice;
+  /** The median relative error allowed; the 99th percentile may be ten times it. Default 0.005. */
+  tolerance?: number;
+  type: "electric";
+}
+/** A magnetic field that is the same everywhere. */
+export interface MagneticForce {
+  /** B: a number in 2D, and a vector in 3D. */
+  field: MagneticField;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  type: "magnetic";
+}
+/** The magnetic field of a straight current. */
+export interface WireForce {
+  /** μ₀ / 2π in the scene's units. Default 1. */
+  constant?: number;
+  /** Charge per unit of time, along +z. */
+  current: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** A point on the wire. */
+  position?: Vector;
+  /** The radius inside which the field falls to zero. Default 0. */
+  softening?: number;
+  type: "wire";
+}
+/** The same acceleration for every body. */
+export interface UniformForce {
+  /** Length per unit of time squared. */
+  acceleration: Vector;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  type: "uniform";
+}
+/** Gravity that weakens with height. */
+export interface PlanetForce {
+  /** The acceleration at the surface. Height is measured against it. */
+  acceleration: Vector;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** How far the planet's centre lies below the origin. */
+  radius: number;
+  type: "planet";
+}
+/** The pull of one softened mass. */
+export interface AttractorForce {
+  /** The body that carries the centre, and takes the reaction. */
+  body?: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** The centre, if it stays still. With neither this nor `body`, it is the origin. */
+  position?: Vector;
+  /** The radius of its core. Default 0. */
+  softening?: number;
+  /** G·M. A negative strength repels. */
+  strength: number;
+  type: "attractor";
+}
+/** The pull of a dark halo. */
+export interface HaloForce {
+  /** The body that carries the centre, and takes the reaction. */
+  body?: number;
+  /** The radius inside which that speed falls to zero. */
+  coreRadius: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** The centre, if it stays still. With neither this nor `body`, it is the origin. */
+  position?: Vector;
+  /** The speed of a circular orbit far outside the core. */
+  speed: number;
+  type: "halo";
+}
+/** Air resistance. */
+export interface DragForce {
+  /** Per unit of length, at height 0. A body's `drag` multiplies it. */
+  coefficient: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** The height over which the air thins by a factor of e. Without it, it does not thin. */
+  scaleHeight?: number;
+  type: "drag";
+  /** The direction of height: by default +y in 2D, and +z in 3D. */
+  up?: Vector;
+  /** The velocity of the air. */
+  wind?: Vector;
+}
+/** Loss of speed at a steady rate. */
+export interface DampingForce {
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** Per unit of time. A body's `damping` multiplies it. */
+  rate: number;
+  type: "damping";
+}
+/** Friction with ground that is seen from above. */
+export interface GroundForce {
+  /** Length per unit of time squared. */
+  deceleration: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  type: "ground";
+}
+/** A spring between two bodies. */
+export interface SpringForce {
+  /** The id of the body at one end. */
+  a: number;
+  /** The id of the body at the other end. */
+  b: number;
+  /** Force per unit of speed along the spring. Default 0. */
+  damping?: number;
+  /** The force's id. Only a scene may choose it. */
+  id?: number;
+  /** Its length at rest. */
+  length: number;
+  /** Force per unit of stretch. */
+  stiffness: number;
+  type: "spring";
+}
+/** A galaxy whose stars already exist, as a saved scene lists it. To make a new one, use a [`GalaxyPopulation`]. */
+export interface Galaxy {
+  /** The id of the `attractor` that is its bulge. With neither force, no star is reborn. */
+  bulge?: number;
+  /** The id of its `halo` force, whose centre is the galaxy's. */
+  halo?: number;
+  /** In 3D, the direction across the disc. The default is +z. */
+  normal?: Vector;
+  /** The time of one rotation. A star lives for one and a half. Default 13.4. */
+  period?: number;
+  /** The scale length of its disc. Default 1. */
+  radius?: number;
+  /** Whether its stars are reborn. Default true. */
+  rebirth?: boolean;
+  /** 1 to turn counter-clockwise about the normal, or −1. Default 1. */
+  spin?: 1 | -1;
+  /** The mass that each star is taken to have when new orbits are worked out. Default 0. */
+  starMass?: number;
+}
+/** Copies of one body, scattered over a box. */
+export interface ScatterPopulation {
+  /** The body to copy. Default {"mass":1}. */
+  body?: Body;
+  /** The number of bodies. */
+  count: number;
+  /** The opposite corner. */
+  max: Vector;
+  /** The corner of the box with the least coordinates. */
+  min: Vector;
+  /** Each body gets this speed in a random direction, on top of the velocity of `body`. */
+  speed?: number;
+  type: "scatter";
+}
+/** A star cluster in balance under its own gravity. */
+export interface PlummerPopulation {
+  /** The body to copy. Its position and velocity are the cluster's, and its mass is unused. Default {"mass":1}. */
+  body?: Body;
+  /** The number of stars. */
+  count: number;
+  /** The mass of them all. Default 1. */
+  mass?: number;
+  /** The radius of the core. Default 1. */
+  radius?: number;
+  type: "plummer";
+}
+/** A spiral galaxy. */
+export interface GalaxyPopulation {
+  /** The number of bodies: the stars, and the core if there is one. */
+  count: number;
+  /** The mass of all its stars. The halo and the bulge are scaled to it. Default 1. */
+  mass?: number;
+  /** In 3D, the direction across the disc. The default is +z. */
+  normal?: Vector;
+  /** Whether its halo and bulge stay where they are. If not, its first body is a massless core that carries them. By default a lone galaxy at rest is pinned. */
+  pinned?: boolean;
+  /** Where its centre is. */
+  position?: Vector;
+  /** The scale length of its disc, which reaches 5.5 times as far. Default 1. */
+  radius?: number;
+  /** Whether its stars are reborn; the default is true. Without that, the arms fade. */
+  rebirth?: boolean;
+  /** 1 to turn counter-clockwise about the normal, or −1. Default 1. */
+  spin?: 1 | -1;
+  type: "galaxy";
+  /** The velocity of its centre. */
+  velocity?: Vector;
+}
+/** The camera and the look of a picture. Every key is optional. Without a `center`, or with neither `width` nor `height`, the first picture is fitted to the scene. */
+export interface View {
+  /** The bearing along which the camera looks in 3D, in radians from +y toward +x. */
+  azimuth?: number;
+  /** The colour behind everything. It may be light, or clear. */
+  background?: Color;
+  /** The point at the middle of the picture. */
+  center?: Vector;
+  /** The camera's angle above the xy plane in 3D, in radians. */
+  elevation?: number;
+  /** Whether field lines are drawn, or the field whose lines are. */
+  fieldLines?: FieldToggle;
+  /** The length that it spans from top to bottom; more, if `width` needs it. */
+  height?: number;
+  /** The least radius that a body is drawn with, in CSS pixels. */
+  minPixelRadius?: number;
+  /** How fast the azimuth grows, in radians per unit of simulated time. */
+  orbit?: number;
+  /** The simulated time to a second on screen. The default is one step every 25 ms. */
+  timeScale?: number;
+  /** Whether bodies leave trails, or the simulated time for which a trail lasts. */
+  trails?: NumberToggle;
+  /** The length that the picture spans from left to right; more, if `height` needs it. */
+  width?: number;
+  /** Whether y grows down the screen; in 3D, z. */
+  yDown?: boolean;
+}

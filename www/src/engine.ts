@@ -1,0 +1,92 @@
+// The classes that Rust exports, behind a guard: before `init()` they say so, and whatever they
+// throw, even a trap, becomes a StarwheelError.
+import instantiateBindings, * as bindings from "./bindings/starwheel.js";
+import { coded, StarwheelError } from "./errors.js";
+import { refuse } from "./input/values.js";
+
+let started = false;
+let instantiation: Promise<void> | undefined;
+
+/** @internal Starts the one instance of the WebAssembly on this thread. */
+export function instantiate(module: WebAssembly.Module): Promise<void> {
+  instantiation ??= instantiateBindings({ module_or_path: module }).then(
+    () => {
+      started = true;
+    },
+    (thrown) => {
+      instantiation = undefined;
+      throw thrown instanceof RangeError
+        ? new StarwheelError("limit", "out of memory; close other simulations or tabs")
+        : coded(thrown);
+    },
+  );
+  return instantiation;
+}
+
+function guarded<Args extends unknown[], Result>(call: (...args: Args) => Result) {
+  return function (this: unknown, ...args: Args): Result {
+    if (!started) {
+      const message = "Starwheel has not started; `await init()` first";
+      throw new StarwheelError("not-initialized", message);
+    }
+    try {
+      return call.apply(this, args);
+    } catch (thrown) {
+      throw coded(thrown);
+    }
+  };
+}
+
+/** Guards the methods and accessors of `owner`, in place. */
+function guardMembers(owner: object): void {
+  for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+    for (const part of ["value", "get", "set"] as const) {
+      if (typeof member[part] === "function") member[part] = guarded(member[part]);
+    }
+    Object.defineProperty(owner, name, member);
+  }
+}
+
+/** The class `name`, with its constructor and every member guarded. */
+function guardedClass<Name extends "Simulation" | "Renderer">(
+  name: Name,
+  Class: (typeof bindings)[Name],
+): (typeof bindings)[Name] {
+  const { prototype } = Class;
+  // After wasm-bindgen's `free` a call could not say what is wrong, so `dispose` takes its place.
+  for (const member of ["free", "__destroy_into_raw"]) Reflect.deleteProperty(prototype, member);
+  guardMembers(Class);
+  guardMembers(prototype);
+  const guard = new Proxy<(typeof bindings)[Name]>(Class, {
+    construct: guarded(Reflect.construct),
+  });
+  Object.defineProperties(prototype, {
+    constructor: { value: guard },
+    // With this it does not pass for plain data, in our own checks or in Vue's.
+    [Symbol.toStringTag]: { value: name },
+    ...(Symbol.dispose && { [Symbol.dispose]: { value: prototype.dispose } }),
+  });
+  return guard;
+}
+
+const { draw } = bindings.Renderer.prototype;
+bindings.Renderer.prototype.draw = function (simulation) {
+  if (simulation instanceof bindings.Simulation) return draw.call(this, simulation);
+  throw refuse("sim", "a Simulation on this thread", simulation);
+};
+
+/** Bodies, the forces on them, and the steps that move them. Await {@link init} first. */
+export const Simulation: typeof bindings.Simulation = guardedClass(
+  "Simulation",
+  bindings.Simulation,
+);
+/** A running simulation. Every failure is a {@link StarwheelError}. */
+export type Simulation = bindings.Simulation;
+
+/** Draws simulations on a canvas. Await {@link init} first. */
+export const Renderer: typeof bindings.Renderer = guardedClass("Renderer", bindings.Renderer);
+/** A renderer, with its canvas. */
+export type Renderer = bindings.Renderer;
+
+/** @internal A scene as the bytes of a file. */
+export const sceneFile = guarded(bindings.sceneFile);
