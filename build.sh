@@ -35,7 +35,9 @@ build_web() {
 
   say "Compiling to WebAssembly ($profile)"
   # Cargo skips link-time optimisation when it builds the rlib too.
-  with_simd cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile"
+  # Loops whose length is not known gain nothing from unrolling here, since the browser compiles again.
+  with_simd cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile" \
+    -- -C llvm-args=-unroll-runtime=0 -C llvm-args=-unroll-allow-partial=0
 
   stamp="$profile $(cat "$compiled" build.sh | cksum)"
   if [ "$stamp" != "$(cat "$bindings/stamp" 2>/dev/null)" ]; then
@@ -43,9 +45,12 @@ build_web() {
     wasm-bindgen "$compiled" --target web --omit-default-module-path --out-dir "$bindings"
     if [ "$profile" = release ]; then
       say "Optimising the WebAssembly"
-      # Inlining all that has one caller makes huge functions, which browsers compile late and badly.
+      # - Inlining all that has one caller makes huge functions, which browsers compile late and badly.
+      # - In order of name, a function's 2D and 3D forms lie together, and gzip finds the repeats.
+      # - The lowest kilobyte is the far end of Rust's stack. Saying so lets offsets fold into loads.
       wasm-opt "$bindings/starwheel_bg.wasm" -o "$bindings/starwheel_bg.wasm" -Oz \
-        --strip-debug --strip-producers --one-caller-inline-max-function-size 40
+        --one-caller-inline-max-function-size 40 --reorder-functions-by-name --low-memory-unused \
+        --strip-debug --strip-producers
     fi
     echo "$stamp" >"$bindings/stamp"
   fi

@@ -70,10 +70,14 @@ impl Error {
         Self(Box::new(Details { code, place: String::new(), problem }))
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn invalid(problem: impl Into<String>) -> Self {
         Self::new(ErrorCode::InvalidInput, problem.into())
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn limit(problem: impl Into<String>) -> Self {
         Self::new(ErrorCode::Limit, problem.into())
     }
@@ -160,7 +164,14 @@ pub(crate) fn out_of_memory() -> Error {
 }
 
 /// Makes room for `additional` more items, or reports that memory ran out.
+#[inline]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
+    if items.capacity() - items.len() >= additional { Ok(()) } else { grow(items, additional) }
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
     items
         .try_reserve(additional)
         .or_else(|_| items.try_reserve_exact(additional))

@@ -21,7 +21,7 @@ function randomNumbers() {
 }
 
 /** Balls that cover a fifth of a square, each at speed 10. */
-function gas(count) {
+export function gas(count) {
   const random = randomNumbers();
   const width = Math.sqrt((count * Math.PI * RADIUS ** 2) / 0.2);
   const columns = Math.ceil(Math.sqrt(count));
@@ -43,7 +43,7 @@ function shuffledGas(count) {
 }
 
 /** A loose grid of balls over a box in which they lie 40 deep. */
-function pit(count) {
+export function pit(count) {
   const random = randomNumbers();
   const width = count / 40;
   const columns = Math.floor(width / 1.1);
@@ -66,7 +66,7 @@ function walls({ width, height }) {
 }
 
 // Each engine gives `step()`, `read()` for the balls' present state, and `free()`.
-function starwheel(Starwheel, { balls, width, height, gravity, restitution }) {
+export function starwheel(Starwheel, { balls, width, height, gravity, restitution }) {
   const sim = new Starwheel.Simulation({
     dt: DT,
     forces: gravity ? [{ type: "uniform", acceleration: [0, -gravity] }] : [],

@@ -43,11 +43,14 @@ fn coded(code: &str, message: &str) -> JsValue {
 }
 
 /// The error for a call on a `what` that is gone.
+#[cold]
 fn disposed(what: &str) -> JsValue {
     coded("disposed", &format!("this {what} was disposed of; make a new one"))
 }
 
 impl From<Error> for JsValue {
+    #[cold]
+    #[inline(never)]
     fn from(error: Error) -> Self {
         coded(error.code().as_str(), &error.to_string())
     }

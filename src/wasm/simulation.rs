@@ -53,11 +53,13 @@ fn interrupted<E>(_: E) -> JsValue {
 }
 
 impl Simulation {
+    #[inline(never)]
     pub(super) fn engine(&self) -> Outcome<Ref<'_, AnySimulation>> {
         Ref::filter_map(self.engine.try_borrow().map_err(interrupted)?, Option::as_ref)
             .map_err(|_| disposed("simulation"))
     }
 
+    #[inline(never)]
     pub(super) fn engine_mut(&self) -> Outcome<RefMut<'_, AnySimulation>> {
         RefMut::filter_map(self.engine.try_borrow_mut().map_err(interrupted)?, Option::as_mut)
             .map_err(|_| disposed("simulation"))

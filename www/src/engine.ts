@@ -1,26 +1,20 @@
 // The classes that Rust exports, behind a guard: before `init()` they say so, and whatever they
 // throw, even a trap, becomes a StarwheelError.
-import instantiateBindings, * as bindings from "./bindings/starwheel.js";
+import * as bindings from "./bindings/starwheel.js";
 import { coded, StarwheelError } from "./errors.js";
 import { refuse } from "./input/values.js";
 
 let started = false;
-let instantiation: Promise<void> | undefined;
 
-/** @internal Starts the one instance of the WebAssembly on this thread. */
-export function instantiate(module: WebAssembly.Module): Promise<void> {
-  instantiation ??= instantiateBindings({ module_or_path: module }).then(
-    () => {
-      started = true;
-    },
-    (thrown) => {
-      instantiation = undefined;
-      throw thrown instanceof RangeError
-        ? new StarwheelError("limit", "out of memory; close other simulations or tabs")
-        : coded(thrown);
-    },
-  );
-  return instantiation;
+/** @internal Starts the one instance of the WebAssembly on this thread. Further calls do nothing. */
+export function instantiate(module: WebAssembly.Module): void {
+  try {
+    bindings.initSync({ module });
+    started = true;
+  } catch (thrown) {
+    if (!(thrown instanceof RangeError)) throw coded(thrown);
+    throw new StarwheelError("limit", "out of memory; close other simulations or tabs");
+  }
 }
 
 function guarded<Args extends unknown[], Result>(call: (...args: Args) => Result) {

@@ -15,8 +15,13 @@ export function compile(): Promise<WebAssembly.Module> {
 }
 
 async function decompressAndCompile(): Promise<WebAssembly.Module> {
-  const wasm = new Blob([fromBase64(engine)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(wasm).arrayBuffer());
+  // A `Response` would gather the parts too, but Node takes longer to load it than all of this.
+  const parts: BlobPart[] = [];
+  await new Blob([fromBase64(engine)])
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip"))
+    .pipeTo(new WritableStream({ write: (part) => void parts.push(part) }));
+  return WebAssembly.compile(await new Blob(parts).arrayBuffer());
 }
 
 /** Browsers word their refusals differently, so this tells the causes apart by experiment. */
@@ -35,5 +40,5 @@ async function obstacle(): Promise<string> {
  * calls do nothing.
  */
 export async function init(): Promise<void> {
-  await instantiate(await compile());
+  instantiate(await compile());
 }

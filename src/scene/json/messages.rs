@@ -53,6 +53,7 @@ pub(super) fn mismatch(expected: &str, json: &str) -> Error {
     }
 }
 
+#[cold]
 fn must_be(expected: &dyn Expected, found: &dyn Display) -> Error {
     Error::invalid(format!("must be {expected}, got {found}"))
 }
@@ -62,6 +63,8 @@ impl serde::de::Error for Error {
         Self::invalid(message.to_string())
     }
 
+    #[cold]
+    #[inline(never)]
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
         match found {
             Unexpected::Bool(value) => must_be(expected, &value),
@@ -82,18 +85,26 @@ impl serde::de::Error for Error {
         must_be(expected, &length)
     }
 
+    #[cold]
+    #[inline(never)]
     fn unknown_variant(value: &str, known: &'static [&'static str]) -> Self {
         unknown_word("value", value, known)
     }
 
+    #[cold]
+    #[inline(never)]
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
         unknown_word("key", key, known)
     }
 
+    #[cold]
+    #[inline(never)]
     fn missing_field(key: &'static str) -> Self {
         Self::invalid("is required").at(key)
     }
 
+    #[cold]
+    #[inline(never)]
     fn duplicate_field(key: &'static str) -> Self {
         Self::invalid("is given twice; keep one").at(key)
     }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, push};
 use crate::limits::MAX_BODIES;
 use crate::scene::text::check_size;
 use serde::Deserialize;
-use serde::de::value::{CowStrDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, IntoDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -55,6 +55,7 @@ impl<'a> Raw<'a> {
         self.visit("an array", |json| Vec::<IgnoredAny>::deserialize(json)).map(|items| items.len())
     }
 
+    #[inline(never)]
     pub fn object(self) -> Result<Object<'a>> {
         match self {
             Self::Text(_) => self.visit("an object", |json| json.deserialize_map(Object(vec![]))),
@@ -77,16 +78,19 @@ impl<'a> Raw<'a> {
             .map_err(|_| mismatch(expected, self.json()))
     }
 
+    #[inline(never)]
     fn text(self) -> Result<Cow<'a, str>> {
         let expected = if self.json().starts_with('"') { "valid Unicode" } else { "a string" };
         self.visit(expected, |json| Text::deserialize(json)).map(|text| text.0)
     }
 
     /// A number too large for `f64` is infinite, and checks then refuse it by name.
+    #[inline(never)]
     fn scalar<T: std::str::FromStr>(self, expected: &str) -> Result<T> {
         self.json().parse().map_err(|_| mismatch(expected, self.json()))
     }
 
+    #[inline(never)]
     fn items(self) -> Result<Vec<Self>> {
         let mut items = Vec::new();
         self.for_each(&mut |item| match items.len() {
@@ -97,6 +101,7 @@ impl<'a> Raw<'a> {
     }
 
     /// A whole number up to `most`. A huge `u64` is left to its own check.
+    #[inline(never)]
     fn whole(self, most: u64) -> Result<u64> {
         match self.json().parse::<f64>() {
             Ok(number) if number.fract() == 0.0 && number >= 0.0 && number as u64 <= most => {
@@ -133,8 +138,8 @@ impl<'a> Object<'a> {
         Raw::Edited(self).read()
     }
 
-    fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Raw<'a>)> {
-        self.0.into_iter().map(|(key, value)| (key, Raw::Text(value)))
+    fn members(&self) -> impl Iterator<Item = (&str, Raw<'a>)> {
+        self.0.iter().map(|(key, value)| (key.as_ref(), Raw::Text(value)))
     }
 }
 
@@ -184,9 +189,11 @@ impl IntoDeserializer<'_, Error> for Raw<'_> {
     }
 }
 
-/// Declares methods of a `Deserializer`, each as one expression.
+/// Declares methods of a `Deserializer`, each as one expression. Inlined, they would be
+/// repeated for every key of every description.
 macro_rules! methods {
     ($raw:ident, $visitor:ident: $($method:ident($($unused:ty),*) => $body:expr;)*) => {$(
+        #[inline(never)]
         fn $method<T: Visitor<'de>>($raw, $(_: $unused,)* $visitor: T) -> Result<T::Value> {
             $body
         }
@@ -218,7 +225,7 @@ impl<'de> Deserializer<'de> for Raw<'_> {
         deserialize_u64() => visitor.visit_u64(self.whole(u64::MAX)?);
         deserialize_str() => visitor.visit_str(&self.text()?);
         deserialize_string() => self.deserialize_str(visitor);
-        deserialize_enum(&str, &[&str]) => visitor.visit_enum(CowStrDeserializer::new(self.text()?));
+        deserialize_enum(&str, &[&str]) => visitor.visit_enum(StrDeserializer::new(&self.text()?));
         deserialize_seq() => visitor.visit_seq(SeqDeserializer::new(self.items()?.into_iter()));
         deserialize_map() => visitor.visit_map(MapDeserializer::new(self.object()?.members()));
         deserialize_struct(&str, &[&str]) => self.deserialize_map(visitor);

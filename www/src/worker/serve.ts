@@ -20,9 +20,11 @@ export function serve(): void {
   port.onmessageerror = () => port.postMessage(false);
   port.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
     port.onmessage = answer;
-    instantiate(data).then(
-      () => port.postMessage(true),
-      () => port.postMessage(false),
-    );
+    try {
+      instantiate(data);
+      port.postMessage(true);
+    } catch {
+      port.postMessage(false);
+    }
   };
 }
