@@ -1,7 +1,7 @@
 //! From a scene, or its text, to a simulation.
 
 use super::format::check_version;
-use super::json::Raw;
+use super::json::{Object, Raw};
 use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
 use crate::error::{Error, ErrorCode, Result, push};
@@ -45,7 +45,7 @@ impl BodyList<'_> {
 
 /// Reads all of a scene's text but its bodies.
 fn read_settings(text: &str) -> Result<(Scene, BodyList<'_>)> {
-    let mut object = Raw::parse(text)?.object().map_err(|error| error.at("a scene"))?;
+    let mut object = Object::parse(text, "a scene")?;
     // A newer scene may have keys that we do not know, and its version explains them best.
     if let Some(version) = object.get("version") {
         check_version(version.read().map_err(|error| error.at("version"))?)?;

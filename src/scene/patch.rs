@@ -1,6 +1,6 @@
 //! Changing some keys of a body or a force, from JSON.
 
-use super::json::{self, Object, Raw};
+use super::json::{self, Object};
 use crate::bodies::{Body, BodyId};
 use crate::error::{Error, Result};
 use crate::forces::{Force, ForceId};
@@ -10,8 +10,8 @@ use crate::simulation::Simulation;
 /// Lays `patch` over the JSON of a description. Of the two `rivals`, which exclude each other,
 /// setting one clears the other.
 fn overlay<'a>(base: &'a str, patch: &'a str, rivals: [&str; 2]) -> Result<Object<'a>> {
-    let mut object = Raw::parse(base)?.object()?;
-    let patch = Raw::parse(patch)?.object().map_err(|error| error.at("a patch"))?;
+    let mut object = Object::parse(base, "")?;
+    let patch = Object::parse(patch, "a patch")?;
     if rivals.iter().any(|key| patch.sets(key)) {
         for key in rivals {
             object.remove(key);
@@ -24,7 +24,7 @@ fn overlay<'a>(base: &'a str, patch: &'a str, rivals: [&str; 2]) -> Result<Objec
 impl Body {
     /// Reads a body from JSON.
     pub fn from_json(text: &str) -> Result<Self> {
-        Raw::parse(text)?.object().map_err(|error| error.at("a body"))?.read()
+        Object::parse(text, "a body")?.read()
     }
 
     fn patched(&self, patch: &str) -> Result<Self> {
@@ -35,14 +35,14 @@ impl Body {
 impl Force {
     /// Reads a force from JSON.
     pub fn from_json(text: &str) -> Result<Self> {
-        Raw::parse(text)?.object().map_err(|error| error.at("a force"))?.read()
+        Object::parse(text, "a force")?.read()
     }
 
     fn patched(&self, patch: &str) -> Result<Self> {
         let base = json::to_text(self)?;
         let object = overlay(&base, patch, ["position", "body"])?;
         let kind = |object: &Object| object.get("type").and_then(|kind| kind.read::<String>().ok());
-        if kind(&object) != kind(&Raw::parse(&base)?.object()?) {
+        if kind(&object) != kind(&Object::parse(&base, "")?) {
             return Err(
                 Error::invalid("cannot be changed; remove the force and add another").at("type")
             );

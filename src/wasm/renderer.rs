@@ -122,7 +122,7 @@ impl Renderer {
 
     /// The point of the world under a pointer event's `clientX` and `clientY`.
     #[wasm_bindgen(js_name = toWorld, unchecked_return_type = "Point")]
-    pub fn to_world(
+    pub fn point_under(
         &mut self,
         #[wasm_bindgen(js_name = clientX, unchecked_param_type = "number")] x: JsValue,
         #[wasm_bindgen(js_name = clientY, unchecked_param_type = "number")] y: JsValue,
@@ -136,7 +136,7 @@ impl Renderer {
 
     /// Where a point of the world is drawn, in CSS pixels from the picture's top left corner.
     #[wasm_bindgen(js_name = toScreen, unchecked_return_type = "[number, number]")]
-    pub fn to_screen(
+    pub fn place_of(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Vector")] point: JsValue,
     ) -> Outcome {

@@ -114,6 +114,16 @@ impl<'a> Raw<'a> {
 }
 
 impl<'a> Object<'a> {
+    /// The members of a whole document, which is `what` in a message.
+    pub fn parse(text: &'a str, what: &str) -> Result<Self> {
+        check_size(text.len())?;
+        let mut json = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+        match json.deserialize_map(Self(vec![])).and_then(|object| json.end().map(|()| object)) {
+            Ok(object) => Ok(object),
+            Err(_) => Raw::parse(text)?.object().map_err(|error| error.at(what)),
+        }
+    }
+
     pub fn get(&self, key: &str) -> Option<Raw<'a>> {
         self.0.iter().find(|(name, _)| name == key).map(|&(_, value)| Raw::Text(value))
     }
