@@ -1,4 +1,4 @@
-//! Colours, written in scenes as CSS hex.
+//! Colours, written in scenes as CSS hex or by their CSS names.
 
 use crate::error::{Error, Result, quoted};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -16,7 +16,7 @@ use std::str::FromStr;
 #[cfg_attr(
     all(feature = "schema", not(target_arch = "wasm32")),
     derive(schemars::JsonSchema),
-    schemars(with = "String", description = "A CSS hex colour.", extend("pattern" = "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"))
+    schemars(with = "String", description = "A CSS colour, by name or in hex.", extend("pattern" = "^([a-zA-Z]+|#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8}))$"))
 )]
 pub struct Color(pub [u8; 4]);
 
@@ -27,6 +27,13 @@ impl Color {
     /// An opaque colour from `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {
         Self((rgb << 8 | 0xff).to_be_bytes())
+    }
+
+    fn named(text: &str) -> Option<Self> {
+        match csscolorparser::NAMED_COLORS.get(text.into()) {
+            Some(&[red, green, blue]) => Some(Self([red, green, blue, 255])),
+            None => text.eq_ignore_ascii_case("transparent").then_some(Self([0; 4])),
+        }
     }
 
     fn parse(text: &str) -> Option<Self> {
@@ -49,9 +56,13 @@ impl FromStr for Color {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let problem =
-            || format!("must be a CSS hex colour such as \"#ff8800\", got {}", quoted(text));
-        Self::parse(text).ok_or_else(|| Error::invalid(problem()))
+        let problem = || {
+            format!(
+                "must be a CSS hex colour such as \"#ff8800\", or a name such as \"orange\", got {}",
+                quoted(text)
+            )
+        };
+        Self::parse(text).or_else(|| Self::named(text)).ok_or_else(|| Error::invalid(problem()))
     }
 }
 

@@ -31,6 +31,11 @@ impl Failure {
     }
 }
 
+/// Tells the user of something that does not stop the command.
+pub fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "starwheel: warning: {}", printable(message));
+}
+
 /// Messages quote files, whose text must not reach the terminal as commands.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")

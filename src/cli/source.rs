@@ -1,9 +1,9 @@
 //! What a command starts from: a preset, a scene, a table or a snapshot.
 
-use crate::failure::{Failure, Outcome, refuse};
+use crate::failure::{Failure, Outcome, refuse, warn};
 use starwheel::forces::{Force, Gravity};
 use starwheel::limits::{MAX_SNAPSHOT_BYTES, MAX_TEXT_BYTES};
-use starwheel::scene::FileKind;
+use starwheel::scene::{FileKind, TableOptions, inspect_csv};
 use starwheel::{AnySimulation, PresetOptions, Simulation, Vector, with_simulation};
 use std::fs::File;
 use std::io::{self, Read};
@@ -29,6 +29,9 @@ pub struct Source {
     /// The softening of gravity [default: the scene's; 0 for a table]
     #[arg(long, value_name = "LENGTH", allow_hyphen_values = true, help_heading = "Scene")]
     softening: Option<f64>,
+    /// A table's columns in turn, such as mass,x,y,-,vx,vy; "-" skips one [default: its headings]
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true, help_heading = "Scene")]
+    columns: Option<String>,
 }
 
 /// Reads a count as people write it: `1000000`, `1_000_000` or `1e6`.
@@ -57,6 +60,9 @@ impl Source {
             Some(preset) => (AnySimulation::preset(preset.name, &self.preset_options())?, false),
             None => self.open_file()?,
         };
+        if self.columns.is_some() && !is_table {
+            return refuse("--columns is for tables");
+        }
         with_simulation!(&mut simulation, sim => self.adjust(sim, is_table))?;
         Ok(simulation)
     }
@@ -77,13 +83,24 @@ impl Source {
         };
         let opened = match kind {
             FileKind::Scene => AnySimulation::from_json_bytes(&bytes),
-            FileKind::Table => AnySimulation::from_csv(&bytes),
+            FileKind::Table => self.open_table(&bytes),
             FileKind::Snapshot => AnySimulation::restore(&bytes),
         };
         match opened {
             Ok(simulation) => Ok((simulation, kind == FileKind::Table)),
             Err(error) => refuse(format!("{}: {error}", self.path.display())),
         }
+    }
+
+    /// Opens a table, and warns if it may not have been read as its author meant.
+    fn open_table(&self, bytes: &[u8]) -> starwheel::Result<AnySimulation> {
+        let names = |list: &str| list.split(',').map(|name| Some(name.trim().into())).collect();
+        let options = TableOptions::new().columns(self.columns.as_deref().map(names));
+        let simulation = AnySimulation::from_csv_with(bytes, &options)?;
+        if let Some(warning) = inspect_csv(bytes, &options)?.warning {
+            warn(&format!("{}: {warning}", self.path.display()));
+        }
+        Ok(simulation)
     }
 
     /// The bytes of the source, read no further than the limit for their kind.

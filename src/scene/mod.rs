@@ -18,3 +18,4 @@ pub use format::{SCENE_VERSION, Scene};
 pub use kind::FileKind;
 pub use populations::{Plummer, Population, Scatter};
 pub use presets::{Preset, PresetOptions, presets};
+pub use table::{TableOptions, TableReport, inspect_csv};

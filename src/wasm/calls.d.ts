@@ -105,6 +105,22 @@ export interface BodyChanges {
   thrusts?: Numbers;
 }
 
+/** How to read a table. */
+export interface TableOptions {
+  /** The name of each column in turn, which overrides any headings. Null or "-" skips one. */
+  columns?: readonly (string | null)[];
+}
+
+/** What {@link Simulation.inspectCsv} finds in a table. */
+export interface TableReport {
+  /** The number of bodies that it gives. */
+  rows: number;
+  /** For each heading that is used, the key that it gives, as in `{ "X (km)": "x" }`. */
+  columns: Record<string, string>;
+  /** The other headings. */
+  ignored: string[];
+}
+
 /** A scene as an object, as JSON text, or as the bytes of a JSON file. */
 export type SceneSource = Scene | string | Bytes;
 

@@ -3,12 +3,30 @@
 use super::Outcome;
 use super::arrays::{self, text_file};
 use super::buffers::{copy, id_array};
-use super::plain_data;
+use super::plain_data::{self, description, to_js};
 use super::simulation::{Simulation, edit, read};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_SNAPSHOT_BYTES, MAX_TEXT_BYTES};
+use crate::scene::{TableOptions, TableReport, inspect_csv};
 use crate::simulation::AnySimulation;
+use serde::{Serialize, Serializer};
 use wasm_bindgen::prelude::*;
+
+#[derive(Serialize)]
+struct Inspection {
+    rows: usize,
+    #[serde(serialize_with = "as_object")]
+    columns: Vec<(String, &'static str)>,
+    ignored: Vec<String>,
+}
+
+fn as_object<S: Serializer>(pairs: &[(String, &str)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(heading, key)| (heading, key)))
+}
+
+fn table_arguments(table: &JsValue, options: &JsValue) -> Result<(Vec<u8>, TableOptions)> {
+    Ok((text_file(table).map_err(|error| error.at("the table"))?, description("options", options)?))
+}
 
 #[wasm_bindgen]
 impl Simulation {
@@ -33,13 +51,36 @@ impl Simulation {
     pub fn add_bodies_from_csv(
         &self,
         #[wasm_bindgen(unchecked_param_type = "string | Bytes")] table: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "TableOptions")] options: JsValue,
     ) -> Outcome {
         let before = self.count()?;
-        let file = text_file(&table).map_err(|error| error.at("the table"))?;
+        let (file, options) = table_arguments(&table, &options)?;
         edit!(self, sim => {
-            sim.add_bodies_from_csv(&file)?;
+            sim.add_bodies_from_csv_with(&file, &options)?;
             Ok(id_array(&sim.ids()[before..]))
         })
+    }
+
+    /// Says what {@link addBodiesFromCsv} would read of a table, or refuses it as that would.
+    #[wasm_bindgen(js_name = inspectCsv, unchecked_return_type = "TableReport")]
+    pub fn inspect_csv(
+        #[wasm_bindgen(unchecked_param_type = "string | Bytes")] table: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "TableOptions")] options: JsValue,
+    ) -> Outcome {
+        let (file, options) = table_arguments(&table, &options)?;
+        let TableReport { rows, columns, ignored, .. } = inspect_csv(file, &options)?;
+        to_js(&Inspection { rows, columns, ignored })
+    }
+
+    /// A message for the user if a column of numbers is ignored while the mass or the velocity
+    /// takes its default, and otherwise null.
+    #[wasm_bindgen(js_name = csvWarning, unchecked_return_type = "string | null")]
+    pub fn csv_warning(
+        #[wasm_bindgen(unchecked_param_type = "string | Bytes")] table: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "TableOptions")] options: JsValue,
+    ) -> Outcome {
+        let (file, options) = table_arguments(&table, &options)?;
+        Ok(inspect_csv(file, &options)?.warning.map_or(JsValue::NULL, JsValue::from))
     }
 
     /// The bodies as a CSV table, which {@link addBodiesFromCsv} and spreadsheets read.

@@ -1,6 +1,6 @@
 // Generated from the Rust types by `./build.sh schema`.
 
-/** A CSS hex colour. */
+/** A CSS colour, by name or in hex. */
 export type Color = string;
 /** A vector that you give: one number for each dimension. */
 export type Vector = readonly number[] | Float32Array | Float64Array;

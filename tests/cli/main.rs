@@ -5,6 +5,7 @@
 mod output;
 mod released;
 mod run;
+mod tables;
 mod terminal;
 
 use std::path::PathBuf;

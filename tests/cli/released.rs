@@ -2,7 +2,7 @@
 
 use crate::Folder;
 
-const SOURCE_OPTIONS: &str = "--count --seed --dt --gravity --softening";
+const SOURCE_OPTIONS: &str = "--count --seed --dt --gravity --softening --columns";
 
 #[test]
 fn every_released_command_and_option_is_there() {

@@ -139,5 +139,5 @@ fn the_manuals_commands_run() {
 #[test]
 fn the_shipped_schema_is_current() {
     let is_current = Folder::new().run("schema") == include_str!("../../www/scene.schema.json");
-    assert!(is_current, "run: cargo run -- schema > www/scene.schema.json");
+    assert!(is_current, "run ./build.sh schema");
 }

@@ -3,6 +3,7 @@
 #[path = "../fuzz/src/exercise.rs"]
 mod exercise;
 mod findings;
+mod public_tables;
 mod samples;
 mod snapshots;
 mod tables;

@@ -136,7 +136,7 @@ fn a_cell_that_is_not_wholly_a_number_is_refused() {
     }
     refused("x,y,mass\n0,0,2\n0,0,", &["row 3, column 3", "empty"]);
     refused("x,y,mass\n0,0,-2", &["row 2, column 3", "0 or more"]);
-    refused("x,y,color\n0,0,red", &["row 2, column 3", "hex"]);
+    refused("x,y,color\n0,0,reddish", &["row 2, column 3", "hex"]);
     refused("x,y,mass,charge\n0,0,0,1", &["row 2", "charge"]);
 }
 

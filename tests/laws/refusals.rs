@@ -14,7 +14,7 @@ fn a_bad_scene_gets_a_code_and_a_message_that_names_the_place() {
         (r#"{ "bodies": [{ "position": [1, 1e61] }] }"#, InvalidInput, "bodies[0].position[1] must be a finite number"),
         (r#"{ "bodies": [{ "position": [1, 2, 3] }] }"#, InvalidInput, "bodies[0].position must have 2 numbers in a 2D scene, got 3"),
         (r#"{ "bodies": [{ "mass": 0, "charge": 1 }] }"#, InvalidInput, "bodies[0].charge needs a body with a mass"),
-        (r#"{ "bodies": [{ "color": "red" }] }"#, InvalidInput, "bodies[0].color must be a CSS hex colour"),
+        (r#"{ "bodies": [{ "color": "reddish" }] }"#, InvalidInput, "bodies[0].color must be a CSS hex colour"),
         (r#"{ "bodies": [{ "id": 1 }, { "id": 1 }] }"#, InvalidInput, "bodies[1].id must be unique"),
         (r#"{ "bodies": {} }"#, InvalidInput, "bodies must be an array, got an object"),
         (r#"{ "forces": 3 }"#, InvalidInput, "forces must be an array, got 3"),

@@ -45,7 +45,7 @@ test("the schema and the engine both refuse a slip", () => {
     { bodies: [{ mas: 1 }] },
     { bodies: [{ mass: -1 }] },
     { bodies: [{ position: [1] }] },
-    { bodies: [{ color: "red" }] },
+    { bodies: [{ color: "#ff" }] },
     { bodies: [{ shape: { type: "box" } }] },
     { forces: [{ type: "gravty" }] },
     { forces: [{ type: "gravity", rate: 1 }] },

@@ -208,3 +208,32 @@ test("after dispose every call is refused, and other simulations go on", () => {
   other.step();
   assert.equal(other.time, 0.5);
 });
+
+test("a table's columns can be named, and what is ignored is reported", () => {
+  const table = "X (km),y,heft,__proto__\n1,2,3,4";
+  assert.deepEqual(Simulation.inspectCsv(Buffer.from(table)), {
+    rows: 1,
+    columns: { "X (km)": "x", y: "y" },
+    ignored: ["heft", "__proto__"],
+  });
+  assert.match(Simulation.csvWarning(table), /"heft".* every mass is 1/);
+  const options = { columns: ["y", "x", "mass", null] };
+  assert.equal(Simulation.csvWarning(table, options), null);
+  const sim = new Simulation();
+  const [id] = sim.addBodiesFromCsv(table, options);
+  assert.deepEqual([sim.getBody(id).position, sim.getBody(id).mass], [[2, 1], 3]);
+  assert.throws(
+    () => sim.addBodiesFromCsv(table, { colums: [] }),
+    coded("invalid-input", "columns"),
+  );
+});
+
+test("the view can be set, and saves then hold it", () => {
+  const sim = new Simulation(pair);
+  sim.view = { background: "white", width: 3 };
+  assert.throws(
+    () => Reflect.set(sim, "view", { width: -1 }),
+    coded("invalid-input", "view.width"),
+  );
+  assert.deepEqual(Simulation.restore(sim.snapshot()).view, { width: 3, background: "#ffffff" });
+});

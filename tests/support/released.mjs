@@ -19,7 +19,7 @@ const SIMULATION = words(`
 
 export const CLASSES = {
   Simulation: {
-    statics: words("preset presets presetScene describePreset restore"),
+    statics: words("preset presets presetScene describePreset restore inspectCsv csvWarning"),
     members: SIMULATION,
   },
   WorkerSimulation: {

@@ -29,7 +29,7 @@ const NAMES: [(Field, &str, &str); Field::COUNT] = [
     (Vx, "vx velx xvel velocityx xvelocity geschwindigkeitx", "xv vvx xdot speedx xspeed"),
     (Vy, "vy vely yvel velocityy yvelocity geschwindigkeity", "yv vvy ydot speedy yspeed"),
     (Vz, "vz velz zvel velocityz zvelocity geschwindigkeitz", "zv vvz zdot speedz zspeed"),
-    (Mass, "mass masses masse", "m gm weight gewicht"),
+    (Mass, "mass masses masse", "m weight gewicht"),
     (Radius, "radius radii", "r rad meanradius bodyradius"),
     (Charge, "charge charges ladung", "q chg chrg"),
     (Time, "time zeit", "t"),
@@ -37,6 +37,16 @@ const NAMES: [(Field, &str, &str); Field::COUNT] = [
     (Name, "name names", ""),
     (Color, "color colour farbe", ""),
 ];
+
+/// Headings that give a field only in a table that has no usual heading for it.
+const ALTERNATIVES: [(Field, &str); 4] =
+    [(Vx, "dxdt"), (Vy, "dydt"), (Vz, "dzdt"), (Name, "targetbodyname")];
+
+/// Headings of dates, which may be the time.
+const DATES: &str = "date jd jdtdb jdtt jdut mjd epoch datetimejd datum";
+
+/// Headings that tell bodies apart in a table with no names.
+const IDENTITIES: &str = "body object planet target targetname";
 
 /// The words that units are made of. Units are the user's own, so they are never converted.
 const UNITS: &str = "m km cm mm nm au ae pc kpc mpc ly px ft mi s ms sec h d day days yr myr \
@@ -49,9 +59,10 @@ fn lists(list: &str, word: &str) -> bool {
 
 /// The words of `text` in lower case, up to any bracket or slash that brings in a unit.
 fn words(text: &str) -> Vec<String> {
+    let text = text.to_ascii_lowercase().replace("/dt", "dt").replace("/ dt", "dt");
     let name = text.split(['(', '（', '[', '{', '/']).next().unwrap_or_default();
     let is_gap = |symbol: char| symbol.is_ascii_punctuation() || symbol.is_whitespace();
-    name.split(is_gap).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).collect()
+    name.split(is_gap).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 /// Whether a cell under the headings holds a unit, a rule or nothing.
@@ -79,8 +90,31 @@ fn stem(heading: &str) -> Option<String> {
     Some(words.concat()).filter(|stem| !stem.is_empty())
 }
 
+pub(super) fn is_date(heading: &str) -> bool {
+    stem(heading).is_some_and(|stem| lists(DATES, &stem))
+}
+
+pub(super) fn is_identity(heading: &str) -> bool {
+    stem(heading).is_some_and(|stem| lists(IDENTITIES, &stem))
+}
+
+/// The columns of the galactic velocities U, V and W, if all three are among `headings`. U and V
+/// alone are more often magnitudes.
+pub(super) fn galactic_velocities(headings: &[String]) -> Option<[usize; 3]> {
+    let column =
+        |letter| headings.iter().position(|heading| stem(heading).as_deref() == Some(letter));
+    Some([column("u")?, column("v")?, column("w")?])
+}
+
+/// Whether a heading is that of a mass times the constant of gravity.
+pub(super) fn is_gravitational_parameter(heading: &str) -> bool {
+    heading.len() <= 100 && words(heading).iter().any(|word| word == "gm")
+}
+
 impl Field {
     pub const COUNT: usize = 13;
+    pub const ALL: [Self; Self::COUNT] =
+        [X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Time, Id, Name, Color];
     pub const NUMBERS: [Self; 10] = [X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Time];
 
     fn spellings(self) -> impl Iterator<Item = &'static str> {
@@ -95,6 +129,12 @@ impl Field {
     pub fn named(heading: &str) -> Option<Self> {
         let stem = stem(heading)?;
         NAMES.iter().find(|names| lists(names.1, &stem)).map(|names| names.0)
+    }
+
+    /// The field that `heading` names if no other does.
+    pub fn named_otherwise(heading: &str) -> Option<Self> {
+        let stem = stem(heading)?;
+        ALTERNATIVES.iter().find(|names| names.1 == stem).map(|names| names.0)
     }
 
     /// The field that an unknown `heading` may be meant for, among those that the table lacks.
@@ -116,7 +156,10 @@ impl Field {
                     let mistyped = (has(Vx) || has(Vy)) && stem.starts_with('v') && stem.len() > 1;
                     stem.starts_with(name) || (mistyped && one_slip_from(name))
                 }
-                Mass => words.iter().any(|word| word.starts_with(name)),
+                Mass => {
+                    is_gravitational_parameter(heading)
+                        || words.iter().any(|word| word.starts_with(name))
+                }
                 Radius | Charge => stem.starts_with(name),
                 X | Y | Time | Id | Name | Color => false,
             };
@@ -124,6 +167,6 @@ impl Field {
                 || lists(NAMES[field as usize].2, &stem)
                 || field.spellings().any(|spelling| spelling.len() >= 4 && one_slip_from(spelling))
         };
-        NAMES.iter().map(|names| names.0).filter(|&field| !has(field)).find(resembles)
+        Self::ALL.into_iter().filter(|&field| !has(field)).find(resembles)
     }
 }

@@ -1,22 +1,71 @@
 //! Tables of bodies, as spreadsheets and programs save them.
 
+mod dates;
 mod field;
 mod header;
+mod horizons;
 mod label;
+mod latest;
 mod number;
 mod read;
 mod records;
+mod report;
 mod write;
+
+pub use report::TableReport;
 
 use super::{json, text};
 use crate::bodies::{BodyId, check_count};
 use crate::bytes::Writer;
-use crate::error::Result;
+use crate::describe::description;
+use crate::error::{Error, Result};
 use crate::math::Vector;
 use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
+use header::Header;
+use latest::Latest;
 use read::Table;
 use std::ops::Range;
 use write::Layout;
+
+description! {
+    /// How to read a table.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct TableOptions {
+        /// The name of each column in turn, such as `x` or `mass`, for a table with no headings or
+        /// with others. `None` or `-` skips a column.
+        pub columns: Option<Vec<Option<String>>>,
+    }
+}
+
+impl TableOptions {
+    /// The columns are those that the table's headings name.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+/// Gives `work` the rows of a file.
+fn open<T>(
+    file: &[u8],
+    options: &TableOptions,
+    work: impl FnOnce(&Latest) -> Result<T>,
+) -> Result<T> {
+    let text = text::decode_table(file)?;
+    let from_horizons = horizons::to_csv(&text)?;
+    let text = from_horizons.as_deref().unwrap_or(&text);
+    let header = match &options.columns {
+        None => Header::find(text)?,
+        Some(names) if from_horizons.is_none() => Header::given(text, names)?,
+        Some(_) => return Err(Error::invalid("cannot be given for a Horizons table").at("columns")),
+    };
+    work(&Latest::of(Table::new(text, header)?)?)
+}
+
+/// Says what would be read of a table, or refuses it as reading it would.
+pub fn inspect_csv(table: impl AsRef<[u8]>, options: &TableOptions) -> Result<TableReport> {
+    open(table.as_ref(), options, TableReport::of)
+}
 
 impl<V: Vector> Simulation<V> {
     /// Adds the bodies of a table, or none of them if it has a fault, and returns their ids.
@@ -31,11 +80,19 @@ impl<V: Vector> Simulation<V> {
     /// # Ok::<(), starwheel::Error>(())
     /// ```
     pub fn add_bodies_from_csv(&mut self, table: impl AsRef<[u8]>) -> Result<Range<BodyId>> {
-        let text = text::decode_table(table.as_ref())?;
-        self.add_table(&Table::new(&text)?, false)
+        self.add_bodies_from_csv_with(table, &TableOptions::new())
     }
 
-    fn add_table(&mut self, table: &Table, keep_ids: bool) -> Result<Range<BodyId>> {
+    /// [`Self::add_bodies_from_csv`], with options.
+    pub fn add_bodies_from_csv_with(
+        &mut self,
+        table: impl AsRef<[u8]>,
+        options: &TableOptions,
+    ) -> Result<Range<BodyId>> {
+        open(table.as_ref(), options, |rows| self.add_table(rows, false))
+    }
+
+    fn add_table(&mut self, table: &Latest, keep_ids: bool) -> Result<Range<BodyId>> {
         check_count(self.count() as u64 + table.count as u64)?;
         self.bodies.all_or_none(|bodies| {
             let first = bodies.ids.next();
@@ -47,11 +104,11 @@ impl<V: Vector> Simulation<V> {
         })
     }
 
-    fn from_table(table: &Table) -> Result<Self> {
+    fn from_table(table: &Latest) -> Result<Self> {
         let mut sim = Self::default();
         // Ids that repeat are some other program's, and the bodies get new ones.
         sim.add_table(table, true).or_else(|_| sim.add_table(table, false))?;
-        sim.time = table.time.unwrap_or(0.0);
+        sim.time = table.time();
         Ok(sim)
     }
 
@@ -92,11 +149,14 @@ impl AnySimulation {
     /// Starts a simulation, with no forces, of a table's bodies. It is in 3D if the table has `z`
     /// or `vz`, and it takes the table's last `time` and its `id`s if it has them.
     pub fn from_csv(table: impl AsRef<[u8]>) -> Result<Self> {
-        let text = text::decode_table(table.as_ref())?;
-        let table = Table::new(&text)?;
-        match table.dimensions {
-            3 => Simulation3::from_table(&table).map(Self::from),
-            _ => Simulation2::from_table(&table).map(Self::from),
-        }
+        Self::from_csv_with(table, &TableOptions::new())
+    }
+
+    /// [`Self::from_csv`], with options.
+    pub fn from_csv_with(table: impl AsRef<[u8]>, options: &TableOptions) -> Result<Self> {
+        open(table.as_ref(), options, |rows| match rows.table.dimensions {
+            3 => Simulation3::from_table(rows).map(Self::from),
+            _ => Simulation2::from_table(rows).map(Self::from),
+        })
     }
 }

@@ -32,6 +32,11 @@ impl Mark {
         }
     }
 
+    /// Whether `cell` is a number with either mark.
+    pub fn is_number(cell: &str) -> bool {
+        Self::Point.read(cell).or_else(|| Self::Comma.read(cell)).is_some()
+    }
+
     /// The value of `cell`, rounded correctly, if it is a number with this decimal mark.
     pub fn read(self, cell: &str) -> Option<f64> {
         let is_plain = |byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'e' | b'E');
@@ -95,7 +100,7 @@ fn copy_digits<'a>(text: &'a str, plain: &mut String) -> &'a str {
 
 /// What follows `e`, Fortran's `D` or `× 10^`.
 fn strip_exponent_sign(text: &str) -> Option<&str> {
-    text.strip_prefix(['e', 'E', 'D']).or_else(|| {
+    text.strip_prefix(['e', 'E', 'd', 'D']).or_else(|| {
         text.trim_start().strip_prefix(['×', 'x', '*', '·'])?.trim_start().strip_prefix("10^")
     })
 }

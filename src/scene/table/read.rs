@@ -1,6 +1,6 @@
 //! Turns the rows of a table into bodies.
 
-use super::field::{Field, is_unit};
+use super::field::{Field, is_date, is_unit};
 use super::header::Header;
 use super::label;
 use super::number::Mark;
@@ -13,13 +13,11 @@ use glam::DVec3;
 /// A table that has been looked over, so that each cell can have only one meaning.
 pub(super) struct Table<'a> {
     text: &'a str,
-    header: Header,
+    pub header: Header,
     /// The decimal mark, and the first cell that could have no other.
     mark: Option<(Mark, String)>,
     /// The optional columns that have no values at all, and so count as absent.
     blank: [bool; Field::COUNT],
-    /// The latest value in the `time` column. Only its rows are read.
-    pub time: Option<f64>,
     /// The number of bodies, as far as it is known before they are read.
     pub count: usize,
     /// 3 if there is a column for z or vz, and otherwise 2.
@@ -27,24 +25,41 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: &'a str) -> Result<Self> {
-        let header = Header::find(text)?;
+    pub fn new(text: &'a str, header: Header) -> Result<Self> {
         let dimensions = if header.has(Field::Z) || header.has(Field::Vz) { 3 } else { 2 };
-        let mut table =
-            Self { text, header, mark: None, blank: [false; _], time: None, count: 0, dimensions };
-        table.survey()?;
-        if table.header.has(Field::Time) && !table.blank[Field::Time as usize] {
-            table.find_last_time()?;
-        }
+        let mut table = Self { text, header, mark: None, blank: [false; _], count: 0, dimensions };
+        table.scan()?;
         Ok(table)
     }
 
+    /// The decimal mark, if a cell has settled it.
+    pub fn mark(&self) -> Option<Mark> {
+        self.mark.as_ref().map(|(mark, _)| *mark)
+    }
+
+    /// Whether a field has a column with values in it.
+    pub fn gives(&self, field: Field) -> bool {
+        self.header.has(field) && !self.blank[field as usize]
+    }
+
+    /// Whether most of a column's values near the top are numbers.
+    pub fn holds_numbers(&self, column: usize) -> Result<bool> {
+        let (mut row, mut rows, mut lead) = (self.rows(), 0, 0);
+        while rows < 20 && self.next_row(&mut row, rows == 0)? {
+            rows += 1;
+            if !row.cell(column).is_empty() {
+                lead += if Mark::is_number(row.cell(column)) { 1 } else { -1 };
+            }
+        }
+        Ok(lead > 0)
+    }
+
     /// Counts the rows, learns the decimal mark, and finds the blank columns.
-    fn survey(&mut self) -> Result<()> {
+    fn scan(&mut self) -> Result<()> {
         let mut row = self.rows();
         let mut more = self.next_row(&mut row, true)?;
         self.count = if more { 1 + row.count_the_rest() } else { 0 };
-        if !self.header.has(Field::Time) {
+        if !self.header.has(Field::Time) && !self.header.headings.iter().any(|text| is_date(text)) {
             check_count(self.count as u64)?;
         }
         for field in &Field::NUMBERS[Field::Z as usize..] {
@@ -63,38 +78,8 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn find_last_time(&mut self) -> Result<()> {
-        let (mut last, mut count) = (f64::NEG_INFINITY, 0);
-        self.for_each_row(&mut |row| {
-            let time = self.number(row, Field::Time)?;
-            if time > last {
-                (last, count) = (time, 0);
-            }
-            count += usize::from(time == last);
-            Ok(())
-        })?;
-        (self.time, self.count) = (Some(last), count);
-        Ok(())
-    }
-
-    /// Visits each body, checked for a space of `dimensions`. It has an id if its row has one.
-    pub fn for_each_body(
-        &self,
-        dimensions: usize,
-        visit: &mut dyn FnMut(Body) -> Result<()>,
-    ) -> Result<()> {
-        self.for_each_row(&mut |row| {
-            if self.time.is_some() && self.time != Some(self.number(row, Field::Time)?) {
-                return Ok(());
-            }
-            let body = self.body(row, dimensions)?;
-            body.check(dimensions).map_err(|error| row.refuse(&format!(": {error}")))?;
-            visit(body)
-        })
-    }
-
     /// Visits the rows that hold bodies.
-    fn for_each_row(&self, visit: &mut dyn FnMut(&Records) -> Result<()>) -> Result<()> {
+    pub fn for_each_row(&self, visit: &mut dyn FnMut(&Records) -> Result<()>) -> Result<()> {
         let (mut row, mut is_first) = (self.rows(), true);
         while self.next_row(&mut row, std::mem::take(&mut is_first))? {
             visit(&row)?;
@@ -176,7 +161,8 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn body(&self, row: &Records, dimensions: usize) -> Result<Body> {
+    /// The body in a row. It has an id if the row has one.
+    pub fn body(&self, row: &Records, dimensions: usize) -> Result<Body> {
         let vector = |[x, y, z]: [Field; 3]| {
             let vector =
                 DVec3::new(self.number(row, x)?, self.number(row, y)?, self.number(row, z)?);
@@ -203,8 +189,8 @@ impl<'a> Table<'a> {
     }
 
     /// A field's number, or its default if the table has no such column.
-    fn number(&self, row: &Records, field: Field) -> Result<f64> {
-        let Some(column) = self.header.column(field).filter(|_| !self.blank[field as usize]) else {
+    pub fn number(&self, row: &Records, field: Field) -> Result<f64> {
+        let Some(column) = self.header.column(field).filter(|_| self.gives(field)) else {
             return Ok(if field == Field::Mass { 1.0 } else { 0.0 });
         };
         let value = match (row.cell(column), field) {
@@ -223,7 +209,7 @@ impl<'a> Table<'a> {
     }
 
     fn parse(&self, cell: &str) -> Result<f64> {
-        let known = self.mark.as_ref().map(|(mark, _)| *mark);
+        let known = self.mark();
         let mark = known.unwrap_or(Mark::Point);
         let Some(value) = mark.read(cell) else {
             return Err(self.unreadable(cell, mark));
