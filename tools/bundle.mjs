@@ -1,12 +1,22 @@
 // Bundles www/src, with the WebAssembly in www/src/bindings, into www/dist.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const common = { bundle: true, minify: true, target: "es2022", logLevel: "warning" };
+// The oldest browsers that the manual and the loader's message name.
+const target = ["es2022", "chrome120", "firefox121", "safari17.2"];
+const common = { bundle: true, minify: true, target, logLevel: "warning" };
 
 /** Style sheets come in as minified text. */
 const styleAsText = {
@@ -90,7 +100,9 @@ function declareTypes() {
   writeFileSync("www/dist/types/bindings/starwheel.d.ts", bindings);
   const libraries = '/// <reference lib="dom" />\n/// <reference lib="esnext.disposable" />\n';
   writeFileSync("www/dist/starwheel.d.mts", `${libraries}export * from "./types/index.js";\n`);
-  writeFileSync("www/dist/element.d.mts", 'import "./starwheel.mjs";\n');
+  copyFileSync("www/src/element/jsx.d.ts", "www/dist/types/element/jsx.d.ts");
+  const imports = (...paths) => paths.map((path) => `import "./${path}";\n`).join("");
+  writeFileSync("www/dist/element.d.mts", imports("starwheel.mjs", "types/element/jsx.js"));
 }
 
 const engine = gzipSync(readFileSync("www/src/bindings/starwheel_bg.wasm"), { level: 9 });

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { transform } from "esbuild";
 import { chromiumForTests, fileUrl, newPage, openPage } from "../support/browser.mjs";
 import { root } from "../support/paths.mjs";
 import { BALL, pageOf, publish, SCRIPT, simTag, untilLit, untilRunning } from "../support/post.mjs";
@@ -99,4 +100,22 @@ test("without 'wasm-unsafe-eval', the message names that", async (t) => {
     await page.evaluate(() => Starwheel.init().catch(({ code }) => code)),
     "unsupported",
   );
+});
+
+test("`using` works where the browser has no Symbol.dispose", async (t) => {
+  const hide = `<script>
+    window.Symbol = Object.assign(Symbol.bind(), Object.fromEntries(
+      Object.getOwnPropertyNames(Symbol)
+        .filter((key) => !/dispose|name|length/i.test(key)).map((key) => [key, Symbol[key]])));
+    window.wasMissing = !Symbol.dispose</script>`;
+  const { page } = await openPage(t, browser, await publish(t, hide + SCRIPT));
+  const program = `(async () => {
+    await Starwheel.init();
+    const sims = [new Starwheel.Simulation(), await Starwheel.WorkerSimulation.create()];
+    for (const sim of sims) { using _ = sim; }
+    return Promise.all(sims.map(async (sim) => sim.step()).map((step) => step.catch((e) => e.code)));
+  })()`;
+  const { code } = await transform(program, { target: "es2022" });
+  assert.deepEqual(await page.evaluate(code), ["disposed", "disposed"]);
+  assert.ok(await page.evaluate("wasMissing"));
 });

@@ -47,7 +47,7 @@ export const PRESETS = words(`
 export const PACKAGE_PATHS = words(". ./element ./starwheel.js ./scene.schema.json ./package.json");
 
 export const ELEMENT = {
-  attributes: words("preset count seed src speed paused controls alt"),
+  attributes: words("preset count seed src speed paused controls alt scene"),
   members: words("ready scene simulation paused time play pause reset toWorld"),
 };
 

@@ -4,6 +4,9 @@ import * as bindings from "./bindings/starwheel.js";
 import { coded, StarwheelError } from "./errors.js";
 import { refuse } from "./input/values.js";
 
+// `using` needs this symbol, which some browsers lack. Compilers expect it under this name there.
+(Symbol as { dispose: symbol }).dispose ??= Symbol.for("Symbol.dispose");
+
 let started = false;
 
 /** @internal Starts the one instance of the WebAssembly on this thread. Further calls do nothing. */
@@ -58,7 +61,7 @@ function guardedClass<Name extends "Simulation" | "Renderer">(
     constructor: { value: guard },
     // With this it does not pass for plain data, in our own checks or in Vue's.
     [Symbol.toStringTag]: { value: name },
-    ...(Symbol.dispose && { [Symbol.dispose]: { value: prototype.dispose } }),
+    [Symbol.dispose]: { value: prototype.dispose },
   });
   return guard;
 }

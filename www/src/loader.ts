@@ -29,7 +29,7 @@ async function obstacle(): Promise<string> {
   if (typeof WebAssembly !== "object") return "WebAssembly is switched off in this browser";
   const emptyModule = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
   return WebAssembly.compile(emptyModule).then(
-    () => "this browser lacks WebAssembly SIMD; use Chrome 96, Firefox 105, Safari 16.4 or later",
+    () => "this browser is too old; use Chrome 120, Firefox 121, Safari 17.2 or later",
     () =>
       "this page's content security policy bars WebAssembly; add 'wasm-unsafe-eval' to its script-src",
   );

@@ -1,37 +1,24 @@
+import { flagAttribute, numberAttribute, setFlagAttribute } from "../custom-element.js";
 import { sceneFile } from "../engine.js";
 import { coded, StarwheelError } from "../errors.js";
 import { isBytes } from "../input/arrays.js";
 import { refuse } from "../input/values.js";
-import { init } from "../loader.js";
+import { compile, init } from "../loader.js";
 import { unproject } from "../projection.js";
 import type { Point, Scene, SceneSource } from "../types/index.js";
+import type { Origin } from "../worker/protocol.js";
 import type { WorkerSimulation } from "../worker/simulation.js";
-import { numberAttribute, originOf } from "./origin.js";
+import { originOf } from "./origin.js";
 import { Player } from "./player.js";
+import { Readiness } from "./readiness.js";
 import { Surface } from "./surface.js";
 import { prefersReducedMotion, watch } from "./watch.js";
-
-/** The promise behind `ready`. */
-class Readiness {
-  settled = false;
-  settle: (error?: StarwheelError) => void = () => {};
-  readonly promise = new Promise<void>((resolve, reject) => {
-    this.settle = (error) => {
-      this.settled = true;
-      if (error) reject(error);
-      else resolve();
-    };
-  });
-
-  constructor() {
-    // The element shows its own errors, so a page need not handle them.
-    this.promise.catch(() => {});
-  }
-}
 
 /** One stay of the element in a document. */
 interface Visit {
   end: AbortController;
+  /** The document that it is watched in, and the way to stop that. */
+  watch?: { document: Document; end: AbortController };
   visible: boolean;
   /** Whether the scene has been asked for, by being seen or through `ready`. */
   wanted: boolean;
@@ -49,8 +36,9 @@ export class Controller {
   #readiness = new Readiness();
   /** Whether `ready` was read before the element was in a document. */
   #awaited = false;
-  /** Counts the changes of scene, so that a load can tell that it is out of date. */
-  #edition = 0;
+  /** Aborted at each change of scene, which ends a load that is out of date. */
+  #edition = new AbortController();
+  #message = "";
   #assigned: SceneSource | null = null;
   #shown: SceneSource | null = null;
   /** Whether play() has overruled the reader's preference for reduced motion. */
@@ -65,10 +53,17 @@ export class Controller {
   }
 
   connect(): void {
-    if (this.#visit) return;
-    const end = new AbortController();
-    const visit: Visit = { end, visible: false, wanted: this.#awaited, loading: false };
-    this.#visit = visit;
+    this.#surface.adoptStyle();
+    const wanted = this.#awaited;
+    this.#visit ??= { end: new AbortController(), visible: false, wanted, loading: false };
+    if (this.#visit.watch?.document !== this.#element.ownerDocument) this.#watch(this.#visit);
+    this.update();
+  }
+
+  #watch(visit: Visit): void {
+    visit.watch?.end.abort();
+    visit.watch = { document: this.#element.ownerDocument, end: new AbortController() };
+    visit.visible = false;
     const watcher = {
       onVisibility: (visible: boolean) => {
         visit.visible = visible;
@@ -78,13 +73,13 @@ export class Controller {
       onResize: () => visit.player?.redraw(),
       onMotionPreference: () => this.update(),
     };
-    watch(this.#element, watcher, end.signal);
-    this.update();
+    watch(this.#element, watcher, visit.watch.end.signal);
   }
 
   disconnect(): void {
     if (!this.#visit) return;
     this.#visit.end.abort();
+    this.#visit.watch?.end.abort();
     this.#visit = undefined;
     this.#awaited = false;
     this.#surface.renewCanvas();
@@ -122,21 +117,21 @@ export class Controller {
     this.reload();
   }
 
-  /** Follows a change of the attribute `name`. A new `preset` or `src` replaces an assigned scene. */
+  /** Follows a change of the attribute `name`. A new source replaces an assigned scene. */
   changeSource(name: string): void {
-    if ((name === "preset" || name === "src") && this.#element.hasAttribute(name)) {
+    if (["preset", "src", "scene"].includes(name) && this.#element.hasAttribute(name)) {
       this.#assigned = null;
     }
     if (this.#assigned === null) this.reload();
   }
 
   get paused(): boolean {
-    return this.#element.hasAttribute("paused") || (!this.#played && prefersReducedMotion());
+    return flagAttribute(this.#element, "paused") || (!this.#played && prefersReducedMotion());
   }
 
   setPaused(paused: boolean): void {
     this.#played ||= !paused;
-    this.#element.toggleAttribute("paused", paused);
+    setFlagAttribute(this.#element, "paused", paused);
     this.update();
   }
 
@@ -150,7 +145,8 @@ export class Controller {
 
   /** Starts the scene afresh, as soon as it is wanted. */
   reload(): void {
-    this.#edition++;
+    this.#edition.abort();
+    this.#edition = new AbortController();
     if (this.#readiness.settled) this.#readiness = new Readiness();
     this.#visit?.player?.halt();
     this.#loadIfDue();
@@ -160,26 +156,30 @@ export class Controller {
   update(): void {
     const visit = this.#visit;
     if (!visit) return;
-    const element = this.#element;
-    const { paused } = this;
-    const fewest = prefersReducedMotion() ? "play" : "none";
-    this.#surface.show({
-      alt: element.getAttribute("alt") || "A physics simulation",
-      paused,
-      buttons: element.hasAttribute("controls") ? "all" : fewest,
-    });
+    this.#show();
     try {
       const speed = visit.player ? this.#speed() : 0;
-      visit.player?.pace(visit.visible, paused ? 0 : speed);
+      visit.player?.pace(visit.visible, this.paused ? 0 : speed);
     } catch (error) {
       this.#fail(error);
     }
     this.#loadIfDue();
   }
 
+  #show(): void {
+    const fewest = prefersReducedMotion() ? "play" : "none";
+    this.#surface.show({
+      alt: this.#element.getAttribute("alt") || "A physics simulation",
+      paused: this.paused,
+      buttons: flagAttribute(this.#element, "controls") ? "all" : fewest,
+      hasPicture: this.#visit?.player !== undefined,
+      message: this.#message,
+    });
+  }
+
   /** Follows the `speed` attribute, and starts again if a bad one had stopped the scene. */
   changeSpeed(): void {
-    if (this.#surface.hasMessage) this.reload();
+    if (this.#message) this.reload();
     else this.update();
   }
 
@@ -196,37 +196,50 @@ export class Controller {
     visit.loading = true;
     // Attributes that are set together make one load.
     await Promise.resolve();
-    const edition = this.#edition;
-    const outcome = await this.#load(visit).then(() => null, coded);
+    const { signal } = this.#edition;
+    const outcome = await this.#load(visit, signal).then(() => null, coded);
     visit.loading = false;
-    if (edition !== this.#edition || visit !== this.#visit) return this.#loadIfDue();
+    if (signal.aborted || visit !== this.#visit) return this.#loadIfDue();
     if (outcome) return this.#fail(outcome);
     this.#readiness.settle();
-    this.#surface.showMessage("");
+    this.#message = "";
     visit.player?.start();
     this.update();
     this.#element.dispatchEvent(new Event("load"));
     this.#element.dispatchEvent(new Event("frame"));
   }
 
-  async #load(visit: Visit): Promise<void> {
-    const { signal } = visit.end;
-    signal.throwIfAborted();
+  async #load(visit: Visit, signal: AbortSignal): Promise<void> {
+    if (visit !== this.#visit) return;
     this.#speed();
-    const assigned = this.#assigned;
-    if (assigned !== null) await init();
-    const origin =
-      assigned === null ? await originOf(this.#element, signal) : { scene: sceneFile(assigned) };
+    const [, origin] = await Promise.all([compile(), this.#origin(signal)]);
     signal.throwIfAborted();
+    const player = await this.#player(visit);
+    const preset = await player.load(origin);
+    this.#shown = "scene" in origin ? (origin.scene ?? null) : preset;
+    visit.player = player;
+  }
+
+  async #origin(signal: AbortSignal): Promise<Origin> {
+    const assigned = this.#assigned;
+    if (assigned === null) return originOf(this.#element, signal);
+    await init();
+    return { scene: sceneFile(assigned) };
+  }
+
+  /** The visit's player, or a new one if there is none that works. */
+  async #player(visit: Visit): Promise<Player> {
+    const opened = await visit.opening;
+    visit.end.signal.throwIfAborted();
+    if (opened && !opened.isClosed) return opened;
+    if (opened) this.#surface.renewCanvas();
+    visit.player = undefined;
     const audience = {
       onFrame: () => this.#element.dispatchEvent(new Event("frame")),
       onError: (error: unknown) => this.#fail(error),
     };
-    visit.opening ??= Player.open(this.#surface.canvas, audience, signal);
-    const player = await visit.opening;
-    const preset = await player.load(origin);
-    this.#shown = "scene" in origin ? (origin.scene ?? null) : preset;
-    visit.player = player;
+    visit.opening = Player.open(this.#surface.canvas, audience, visit.end.signal);
+    return visit.opening;
   }
 
   #fail(thrown: unknown): void {
@@ -235,7 +248,8 @@ export class Controller {
     this.#readiness.settle(error);
     // A page that disposes of the simulation wants it stopped, and no message.
     if (error.code === "disposed") return;
-    this.#surface.showMessage(`This simulation cannot run: ${error.message}`);
+    this.#message = `This simulation cannot run: ${error.message}`;
+    this.#show();
     this.#element.dispatchEvent(new CustomEvent("error", { detail: error }));
   }
 }

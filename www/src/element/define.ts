@@ -1,9 +1,10 @@
+import { setFlagAttribute, upgradeProperties } from "../custom-element.js";
 import type { SceneSource } from "../types/index.js";
 import { Controller } from "./controller.js";
 import type { StarwheelMembers } from "./types.js";
 
 const TAG = "starwheel-sim";
-const SCENE_ATTRIBUTES = ["preset", "count", "seed", "src"];
+const SCENE_ATTRIBUTES = ["preset", "count", "seed", "src", "scene"];
 
 /** The class is made on demand, because there is no `HTMLElement` to extend on a server. */
 function elementClass(): CustomElementConstructor {
@@ -12,13 +13,7 @@ function elementClass(): CustomElementConstructor {
     readonly #controller = new Controller(this);
 
     connectedCallback() {
-      // A property that was set before this script loaded would hide our own.
-      for (const name of ["scene", "paused"]) {
-        if (!Object.hasOwn(this, name)) continue;
-        const value = Reflect.get(this, name);
-        Reflect.deleteProperty(this, name);
-        Reflect.set(this, name, value);
-      }
+      upgradeProperties(this, ["scene", "paused"]);
       this.#controller.connect();
     }
 
@@ -56,7 +51,7 @@ function elementClass(): CustomElementConstructor {
 
     set paused(paused) {
       // Frameworks set this on every render, which is no reason to overrule reduced motion.
-      this.toggleAttribute("paused", Boolean(paused));
+      setFlagAttribute(this, "paused", Boolean(paused));
     }
 
     get time() {

@@ -1,16 +1,9 @@
 // Finds the scene that an element's markup asks for.
+import { numberAttribute } from "../custom-element.js";
 import { invalid, messageOf } from "../errors.js";
 import { checkSize, MAX_TEXT_BYTES } from "../input/limits.js";
-import { quoted, refuse } from "../input/values.js";
+import { quoted } from "../input/values.js";
 import type { Origin } from "../worker/protocol.js";
-
-/** The number in an attribute, or undefined if there is no such attribute. */
-export function numberAttribute(element: Element, name: string): number | undefined {
-  const text = element.getAttribute(name);
-  if (text === null) return undefined;
-  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
-  throw refuse(`the attribute ${name}`, "a plain number", text);
-}
 
 async function download(src: string, signal: AbortSignal): Promise<ArrayBuffer> {
   const fail = (reason: string): never => {
@@ -28,12 +21,21 @@ async function download(src: string, signal: AbortSignal): Promise<ArrayBuffer> 
   return response.arrayBuffer().catch(unreachable);
 }
 
-/** The scene by `src`, else by `preset`, else in a child script, else the galaxy. */
+/** The text of an attribute that holds JSON, or null. */
+export function jsonAttribute(element: Element, name: string): string | null {
+  const text = element.getAttribute(name);
+  if (text !== "[object Object]") return text;
+  throw invalid(`the attribute ${name} was given an object; pass JSON.stringify(${name})`);
+}
+
+/** The scene by `src`, else by `preset`, else in `scene` or a child script, else the galaxy. */
 export async function originOf(element: Element, signal: AbortSignal): Promise<Origin> {
   const src = element.getAttribute("src");
   if (src) return { scene: await download(src, signal) };
   const preset = element.getAttribute("preset");
   if (preset === null) {
+    const scene = jsonAttribute(element, "scene");
+    if (scene) return { scene };
     // The parser makes an element before its children.
     if (document.readyState === "loading") {
       await new Promise((parsed) =>

@@ -1,3 +1,4 @@
+import { windowOf } from "../custom-element.js";
 import type { Projection } from "../projection.js";
 import type { Scene } from "../types/index.js";
 import { Channel } from "../worker/channel.js";
@@ -33,7 +34,8 @@ export class Player {
   /** Whether a scene is loaded and sound. */
   #sound = false;
   #awaitingFrame = false;
-  #refresh: number | undefined;
+  /** Withdraws the request for the next refresh, while there is one. */
+  #cancelRefresh: (() => void) | undefined;
   #lastTime: number | undefined;
 
   /** Starts a host that draws on `canvas`, unless `signal` is aborted first. */
@@ -59,6 +61,11 @@ export class Player {
   /** The simulated time, even after the page has disposed of the simulation. */
   get time(): number {
     return this.#channel.lastStatus?.time ?? 0;
+  }
+
+  /** Whether its simulation has been disposed of, or its worker has crashed. */
+  get isClosed(): boolean {
+    return this.#channel.isClosed;
   }
 
   /** Loads a scene and draws it. For a preset it returns the scene. */
@@ -98,15 +105,21 @@ export class Player {
     const showing = this.#sound && this.#visible;
     if (!showing || this.#speed === 0) this.#lastTime = undefined;
     if (showing && (this.#speed > 0 || this.#stale)) {
-      this.#refresh ??= requestAnimationFrame((time) => this.#onRefresh(time));
-    } else if (this.#refresh !== undefined) {
-      cancelAnimationFrame(this.#refresh);
-      this.#refresh = undefined;
+      this.#cancelRefresh ??= this.#requestRefresh();
+    } else {
+      this.#cancelRefresh?.();
+      this.#cancelRefresh = undefined;
     }
   }
 
+  #requestRefresh(): () => void {
+    const window = windowOf(this.#canvas);
+    const handle = window.requestAnimationFrame((time) => this.#onRefresh(time));
+    return () => window.cancelAnimationFrame(handle);
+  }
+
   #onRefresh(time: number): void {
-    this.#refresh = undefined;
+    this.#cancelRefresh = undefined;
     if (!this.#awaitingFrame) {
       const seconds = Math.min((time - (this.#lastTime ?? time)) / 1000, LONGEST_GAP);
       this.#lastTime = time;
@@ -131,7 +144,7 @@ export class Player {
   async #frame(seconds: number, redraw: boolean): Promise<boolean> {
     this.#stale = false;
     const { width, height } = this.#canvas.getBoundingClientRect();
-    const size = { width, height, pixelRatio: devicePixelRatio };
+    const size = { width, height, pixelRatio: windowOf(this.#canvas).devicePixelRatio };
     const budget = this.#channel.inWorker ? BUDGET.worker : BUDGET.page;
     const request = { seconds, speed: this.#speed, budget, size, redraw };
     const projection = await this.#channel.send("frame", [request]);

@@ -55,8 +55,8 @@ export interface StarwheelListeners {
 }
 
 /**
- * `<starwheel-sim>`. Its attributes are `preset`, `count`, `seed`, `src`, `speed`, `paused`,
- * `controls` and `alt`; a child `<script type="application/json">` may hold the scene instead.
+ * `<starwheel-sim>`. Its attributes are `preset`, `count`, `seed`, `src`, `scene`, `speed`,
+ * `paused`, `controls` and `alt`; a child `<script type="application/json">` may hold the scene instead.
  */
 export type StarwheelElement = StarwheelMembers & StarwheelListeners & HTMLElement;
 

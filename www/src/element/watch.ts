@@ -1,4 +1,5 @@
 // Watches the things outside an element that decide whether it runs, and how sharp it must be.
+import { windowOf } from "../custom-element.js";
 
 /** What the element needs to hear. */
 export interface Watcher {
@@ -17,23 +18,25 @@ export function prefersReducedMotion(): boolean {
 
 /** Reports to `watcher` until `signal` is aborted. */
 export function watch(element: Element, watcher: Watcher, signal: AbortSignal): void {
+  const window = windowOf(element);
+  const { document } = window;
   let onScreen = false;
   const reportVisibility = () => watcher.onVisibility(onScreen && !document.hidden);
-  const intersections = new IntersectionObserver((entries) => {
+  const intersections = new window.IntersectionObserver((entries) => {
     onScreen = entries.at(-1)?.isIntersecting ?? onScreen;
     reportVisibility();
   });
   intersections.observe(element);
   document.addEventListener("visibilitychange", reportVisibility, { signal });
 
-  const sizes = new ResizeObserver(watcher.onResize);
+  const sizes = new window.ResizeObserver(watcher.onResize);
   sizes.observe(element);
   const watchPixelRatio = () => {
     const onChange = () => {
       watcher.onResize();
       watchPixelRatio();
     };
-    const present = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    const present = window.matchMedia(`(resolution: ${window.devicePixelRatio}dppx)`);
     present.addEventListener("change", onChange, { once: true, signal });
   };
   watchPixelRatio();

@@ -34,6 +34,10 @@ export class Channel {
     return !(this.#peer instanceof Host);
   }
 
+  get isClosed(): boolean {
+    return this.#closed !== undefined;
+  }
+
   /** {@link lastStatus}, while the channel is open. */
   get status(): Status {
     if (this.#closed || !this.lastStatus) throw this.#closed ?? disposed("simulation");

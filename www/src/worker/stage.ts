@@ -17,6 +17,11 @@ export class Stage {
   constructor(canvas: HTMLCanvasElement | OffscreenCanvas) {
     this.#canvas = canvas;
     this.#renderer = new Renderer(canvas);
+    // A browser that is short of memory may drop the pixels, and a paused scene draws no more.
+    canvas.addEventListener(
+      "contextrestored",
+      () => this.#shown && this.#renderer.draw(this.#shown),
+    );
   }
 
   frame(simulation: Simulation, request: FrameRequest): Projection | null {
@@ -38,6 +43,7 @@ export class Stage {
   }
 
   dispose(): void {
+    this.#shown = undefined;
     this.#renderer.dispose();
   }
 }
