@@ -4,6 +4,9 @@ use crate::math::Coords;
 use crate::simulation::View;
 use glam::{DVec2, DVec3, dvec2, dvec3};
 
+/// The cosine of a tilt below which a plane counts as edge on.
+const EDGE_ON: f64 = 1e-6;
+
 /// A parallel projection onto some grid of pixels or cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Projection {
@@ -49,6 +52,8 @@ pub struct Camera {
     y_down: bool,
     azimuth: f64,
     elevation: f64,
+    tilt: f64,
+    roll: f64,
 }
 
 impl Camera {
@@ -58,17 +63,21 @@ impl Camera {
         let turned = libm::remainder(view.orbit.unwrap_or(0.0) * time, std::f64::consts::TAU);
         let azimuth = view.azimuth.unwrap_or(-0.5) + turned;
         let elevation = view.elevation.unwrap_or(0.5);
+        let (tilt, roll) = (view.tilt.unwrap_or(0.0), view.roll.unwrap_or(0.0));
         let (right, up) = if dimensions == 3 {
             let ((east, north), (rise, run)) = (libm::sincos(azimuth), libm::sincos(elevation));
             (dvec3(north, -east, 0.0), dvec3(east * rise, north * rise, run))
         } else {
-            (DVec3::X, DVec3::Y)
+            let (sin, cos) = libm::sincos(tilt);
+            (DVec3::X, dvec3(0.0, cos, sin))
         };
         debug_assert!(right.is_normalized() && up.is_normalized() && right.dot(up).abs() < 1e-9);
         let down = if y_down { up } else { -up };
+        let (sin, cos) = libm::sincos(roll);
+        let (right, down) = (right * cos + down * sin, down * cos - right * sin);
         let projection =
             Projection { center: DVec3::ZERO, middle: DVec2::ZERO, right, down, scale: 1.0 };
-        Self { projection, dimensions, y_down, azimuth, elevation }
+        Self { projection, dimensions, y_down, azimuth, elevation, tilt, roll }
     }
 
     /// Centres a screen of `size` on `center`, as close as shows all of `extent`.
@@ -79,11 +88,24 @@ impl Camera {
         self
     }
 
-    /// The point of the world under a pixel. In 3D it is as far away as the view's centre.
+    /// The point of the world under a pixel. In 3D it is as far away as the view's centre, and in
+    /// 2D it lies in the scene's plane.
     pub fn to_world(&self, x: f64, y: f64) -> Coords {
-        let Projection { center, middle, right, down, scale } = self.projection;
+        let Projection { center, middle, scale, .. } = self.projection;
         let offset = (dvec2(x, y) - middle) / scale;
+        let [right, down] = self.unprojected_axes();
         Coords::from_3d(center + right * offset.x + down * offset.y, self.dimensions)
+    }
+
+    /// The steps in the world that are drawn as unit steps to the right and down.
+    fn unprojected_axes(&self) -> [DVec3; 2] {
+        let axes = [self.projection.right, self.projection.down];
+        let sight = self.projection.toward_viewer();
+        // Seen edge on, a plane has no point off its line, and the nearest one on it must serve.
+        if self.dimensions == 3 || sight.z.abs() < EDGE_ON {
+            return axes;
+        }
+        axes.map(|axis| axis - sight * (axis.z / sight.z))
     }
 
     /// Where a point of the world is drawn.
@@ -91,8 +113,8 @@ impl Camera {
         self.projection.project(point.into().to())
     }
 
-    /// The view that gives this camera, with its `center`, `width` and `yDown`, and in 3D its
-    /// `azimuth` and `elevation`. Change it and set it to pan, zoom or orbit.
+    /// The view that gives this camera, with its `center`, `width`, `yDown` and `roll`, in 2D its
+    /// `tilt`, and in 3D its `azimuth` and `elevation`. Change it and set it to pan, zoom or orbit.
     pub fn view(&self) -> View {
         let in_3d = |angle| (self.dimensions == 3).then_some(angle);
         View::default()
@@ -101,5 +123,7 @@ impl Camera {
             .y_down(self.y_down)
             .azimuth(in_3d(self.azimuth))
             .elevation(in_3d(self.elevation))
+            .tilt((self.dimensions == 2).then_some(self.tilt))
+            .roll(self.roll)
     }
 }

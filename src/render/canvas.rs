@@ -142,6 +142,26 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// An ellipse with the semi-axes `radii`, of which the first lies along the unit vector `axis`.
+    pub fn ellipse(&mut self, center: DVec2, axis: DVec2, radii: DVec2, paint: Paint) {
+        // One narrower than a pixel keeps its area by growing faint.
+        let paint = paint.faded((2.0 * radii).min(DVec2::ONE).element_product());
+        let radii = radii.max(DVec2::splat(0.5));
+        let reach = dvec2((axis * radii).length(), (axis.perp() * radii).length());
+        let (columns, rows) = self.clip(center - reach, center + reach);
+        for y in rows {
+            for x in columns.clone() {
+                let offset = dvec2(x as f64, y as f64) + 0.5 - center;
+                let unit = dvec2(offset.dot(axis), offset.dot(axis.perp())) / radii;
+                // The implicit function over its gradient is near the distance from the edge.
+                let depth = (1.0 - unit.length_squared()) / (2.0 * (unit / radii).length());
+                if depth > -0.5 {
+                    paint.cover(&mut self.row(y)[x], depth + 0.5);
+                }
+            }
+        }
+    }
+
     /// A disc shaded as a ball that is lit from the upper left.
     #[inline(never)]
     pub fn ball(&mut self, center: DVec2, radius: f64, paint: Paint) {

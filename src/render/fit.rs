@@ -1,6 +1,7 @@
 //! Chooses a camera for a view that does not say where to look, or how far.
 
 use super::camera::Projection;
+use super::orbits::Primary;
 use super::scene_ref::SceneRef;
 use crate::forces::Force;
 use crate::galaxy::{DISC_EDGE, GalaxyLook, StarRanges};
@@ -13,6 +14,10 @@ const WALL_MARGIN: f64 = 1.04;
 /// Of more bodies than this, the outermost are not framed, since a few outliers would shrink the
 /// rest to a dot. About this many are looked at.
 const SAMPLE: usize = 1_000;
+/// Orbits are framed in a scene of at most this many bodies.
+const MAX_ORBITS: usize = 100;
+/// An orbit is framed with a margin of a tenth.
+const ORBIT_SHARE: f64 = 1.1 / LOOSE_MARGIN;
 
 /// A box of the world that holds what is worth seeing.
 #[derive(Clone, Copy)]
@@ -48,6 +53,17 @@ impl Fit {
                 .into_iter()
                 .for_each(|center| include(center, galaxy.radius * DISC_EDGE / LOOSE_MARGIN));
         }
+        let few = star_ranges.others.iter().cloned().flatten().take(MAX_ORBITS + 1);
+        let few: Vec<usize> = few.collect();
+        if few.len() <= MAX_ORBITS
+            && let Some(primary) = Primary::of(scene, &few)
+        {
+            for orbit in few.iter().filter_map(|&row| primary.orbit_of(scene, row)) {
+                let (center, half) = orbit.bounding_box();
+                include(center - half * ORBIT_SHARE, 0.0);
+                include(center + half * ORBIT_SHARE, 0.0);
+            }
+        }
         for force in scene.forces() {
             match force {
                 Force::Wire(wire) => include(wire.position.to(), 0.0),
@@ -66,11 +82,8 @@ impl Fit {
             0.0 => center.abs().max_element().max(5.0),
             most => 0.6 * most,
         };
-        (min.x <= max.x).then_some(Self {
-            center,
-            half: half.max(DVec3::splat(least)),
-            has_corners: false,
-        })
+        let half = half.max(dvec3(least, least, if scene.dimensions == 3 { least } else { 0.0 }));
+        (min.x <= max.x).then_some(Self { center, half, has_corners: false })
     }
 
     /// The width and the height that show all of the box, with `center` in the middle.

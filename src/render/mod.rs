@@ -19,10 +19,12 @@ mod canvas;
 mod field_lines;
 mod fit;
 mod frame;
+mod orbits;
 mod point_splats;
 mod scene_ref;
 mod scenery;
 mod screen;
+mod shapes;
 mod starfield;
 mod style;
 mod trails;
@@ -78,12 +80,17 @@ impl Renderer {
         &self.view
     }
 
-    /// Overrides the scene's view, key by key.
+    /// Overrides the scene's view, key by key. It replaces all earlier overrides.
     pub fn set_view(&mut self, view: View) -> Result<()> {
         let dimensions = view.center.map_or(0, |center| center.as_slice().len());
         view.check(dimensions).map_err(|error| error.at("view"))?;
         self.view = view;
         Ok(())
+    }
+
+    /// Changes the overrides that `patch` gives, and keeps the others.
+    pub fn patch_view(&mut self, patch: &View) -> Result<()> {
+        self.set_view(patch.or(&self.view))
     }
 
     /// The camera of the last picture.
@@ -120,6 +127,7 @@ impl Renderer {
     }
 
     fn observe(&mut self, scene: &SceneRef, view: &View) -> Result<()> {
+        view.check_applies(scene.dimensions).map_err(|error| error.at("view"))?;
         scene.world.galaxy_looks(&mut self.star_ranges, &mut self.galaxies)?;
         self.fit = self.fit.or_else(|| Fit::of(scene, &self.star_ranges, &self.galaxies));
 
@@ -139,7 +147,7 @@ impl Renderer {
             &mut rows.map(|row| TrailPoint {
                 id: scene.ids.as_slice()[row],
                 position: scene.world.position(row),
-                speed: scene.world.speed(row),
+                speed: scene.world.velocity(row).length(),
                 paint: style.paint_of(scene, row),
             }),
         )
@@ -202,9 +210,13 @@ fn aim(view: &View, scene: &SceneRef, fit: &Fit, screen: Screen) -> Camera {
     let camera = Camera::facing(view, scene.dimensions, scene.time);
     let center = view.center.map_or(fit.center, |center| center.to());
     let extent = match (view.width, view.height) {
-        // Fitted as the scene itself looks at its start, so that orbiting does not zoom.
+        // Fitted as the scene itself looks at its start, so that orbiting does not zoom. A tilt
+        // or a roll zooms out only if it would otherwise cut the subject off.
         (None, None) => {
-            fit.extent(&Camera::facing(scene.view, scene.dimensions, 0.0).projection, center)
+            let turned = scene.view.clone().tilt(view.tilt).roll(view.roll);
+            let extent =
+                |view| fit.extent(&Camera::facing(view, scene.dimensions, 0.0).projection, center);
+            extent(scene.view).max(extent(&turned))
         }
         (width, height) => dvec2(width.unwrap_or(0.0), height.unwrap_or(0.0)),
     };

@@ -3,7 +3,7 @@
 use super::world::World;
 use crate::bodies::shape::Solid;
 use crate::bodies::{BodyId, Color, Column, Ids, PackedStar};
-use crate::collision::Bounds;
+use crate::collision::{Bounds, Edge};
 use crate::forces::Force;
 use crate::math::Vector;
 use crate::simulation::{Simulation, View};
@@ -22,6 +22,7 @@ pub(super) struct SceneRef<'a> {
     pub revision: u64,
     pub forces_revision: u64,
     pub ids: &'a Ids,
+    pub masses: &'a [f64],
     pub radii: &'a Column<f64>,
     pub solids: &'a Column<Option<Arc<Solid>>>,
     pub charges: &'a Column<f64>,
@@ -44,6 +45,7 @@ impl<'a> SceneRef<'a> {
             revision: bodies.revision,
             forces_revision: sim.forces.revision,
             ids: &bodies.ids,
+            masses: &bodies.masses,
             radii: &bodies.radii,
             solids: &bodies.solids,
             charges: &bodies.charges,
@@ -65,6 +67,17 @@ impl<'a> SceneRef<'a> {
     /// The least and the greatest corner of the bounds.
     pub fn corners(&self) -> Option<[DVec3; 2]> {
         self.bounds.map(|bounds| [bounds.min.to(), bounds.max.to()])
+    }
+
+    /// The length of the bounds along each axis that wraps both ways, and 0 along the others.
+    pub fn periods(&self) -> DVec3 {
+        let Some((bounds, [min, max])) = self.bounds.zip(self.corners()) else {
+            return DVec3::ZERO;
+        };
+        let wraps = |axis| {
+            axis < self.dimensions && (0..2).all(|side| bounds.edge.side(axis, side) == Edge::Wrap)
+        };
+        DVec3::from_fn(|axis| if wraps(axis) { max[axis] - min[axis] } else { 0.0 })
     }
 
     /// The least and the greatest corner of the box around a body, from its position.

@@ -30,7 +30,8 @@ pub(super) fn walls(frame: &Frame, canvas: &mut Canvas) {
             let (from, to) = (corner(start), corner(start | 1 << along));
             let width = if dimensions == 2 { 2.0 } else { 1.0 } * style.pixel;
             // In 2D a wall stands outside the bounds, so that bodies rest against it.
-            let outward = Vector::normalize_or_zero(from + to - corner(0) - corner(3));
+            let across = Vector::normalize_or_zero((to - from).perp());
+            let outward = across * across.dot(from + to - corner(0) - corner(3)).signum();
             let shift = if dimensions == 2 { outward * (width / 2.0) } else { DVec2::ZERO };
             canvas.line(
                 from + shift,

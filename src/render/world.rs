@@ -6,7 +6,7 @@ use crate::fields::Probe;
 use crate::forces::{FieldKind, Force};
 use crate::galaxy::{GalaxyLook, StarRanges};
 use crate::math::Vector;
-use crate::math::lanes::{narrow, shuffle};
+use crate::math::lanes::{all, narrow};
 use crate::simulation::{Simulation, between};
 use glam::DVec3;
 use std::ops::Range;
@@ -19,36 +19,38 @@ pub(super) const BLOCK: usize = 256;
 pub(super) struct Projected {
     pub x: [f32x4; BLOCK / 4],
     pub y: [f32x4; BLOCK / 4],
+    /// Toward the viewer from the projection's centre, on the same scale.
+    pub z: [f32x4; BLOCK / 4],
 }
 
 impl Default for Projected {
     fn default() -> Self {
-        Self { x: [f32x4::ZERO; BLOCK / 4], y: [f32x4::ZERO; BLOCK / 4] }
+        let zeros = [f32x4::ZERO; BLOCK / 4];
+        Self { x: zeros, y: zeros, z: zeros }
     }
 }
 
 impl Projected {
     fn fill<V: Vector>(&mut self, positions: &[V; BLOCK], projection: &Projection) {
-        // Each vector holds something for x and for y on the screen.
-        let columns = [0, 1, 2].map(|axis| {
-            f64x2::new([projection.right[axis], projection.down[axis]]) * projection.scale
-        });
-        let (center, diagonal) = (V::from_3d(projection.center), columns[0] + columns[1]);
-        let middle = f64x2::new(projection.middle.to_array());
-        let project = |position: V| {
-            let offset = position - center;
-            middle
-                + match V::DIM {
-                    // In 2D the screen's axes are the world's.
-                    2 => diagonal * f64x2::new([offset[0], offset[1]]),
-                    _ => columns[0] * offset[0] + columns[1] * offset[1] + columns[2] * offset[2],
-                }
-        };
-        for ((&[a, b, c, d], x), y) in
-            positions.as_chunks().0.iter().zip(&mut self.x).zip(&mut self.y)
-        {
-            let (first, second) = (narrow(project(a), project(b)), narrow(project(c), project(d)));
-            (*x, *y) = (shuffle::<0, 2, 4, 6>(first, second), shuffle::<1, 3, 5, 7>(first, second));
+        let rows = [projection.right, projection.down, projection.toward_viewer()]
+            .map(|row| row.as_vec3().to_array().map(all));
+        let center = projection.center.to_array().map(f64x2::splat);
+        let middle = projection.middle.as_vec2().to_array().map(all);
+        let scale = f64x2::splat(projection.scale);
+        for (group, [a, b, c, d]) in positions.as_chunks().0.iter().enumerate() {
+            // Offsets are taken in f64, so that a picture far from the origin loses nothing.
+            let offset = |axis: usize| {
+                let pair = |a: &V, b: &V| (f64x2::new([a[axis], b[axis]]) - center[axis]) * scale;
+                narrow(pair(a, b), pair(c, d))
+            };
+            let (x, y) = (offset(0), offset(1));
+            let along = |row: &[f32x4; 3]| match V::DIM {
+                2 => row[0] * x + row[1] * y,
+                _ => row[0] * x + row[1] * y + row[2] * offset(2),
+            };
+            self.x[group] = middle[0] + along(&rows[0]);
+            self.y[group] = middle[1] + along(&rows[1]);
+            self.z[group] = along(&rows[2]);
         }
     }
 }
@@ -58,7 +60,7 @@ pub(super) trait World {
     fn position(&self, row: usize) -> DVec3;
     /// Where a body was at the last step, which is where it makes its field.
     fn stepped_position(&self, row: usize) -> DVec3;
-    fn speed(&self, row: usize) -> f64;
+    fn velocity(&self, row: usize) -> DVec3;
     /// Projects at most [`BLOCK`] rows.
     fn project(&self, rows: Range<usize>, projection: &Projection, block: &mut Projected);
     /// The force at a place in the list, if the list is that long.
@@ -77,8 +79,8 @@ impl<V: Vector> World for Simulation<V> {
         self.bodies.positions[row].to_3d()
     }
 
-    fn speed(&self, row: usize) -> f64 {
-        self.bodies.velocities[row].length()
+    fn velocity(&self, row: usize) -> DVec3 {
+        self.bodies.velocities[row].to_3d()
     }
 
     fn project(&self, rows: Range<usize>, projection: &Projection, block: &mut Projected) {

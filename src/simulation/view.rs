@@ -2,7 +2,7 @@
 
 use crate::bodies::Color;
 use crate::describe::{description, settable_from};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::forces::FieldKind;
 use crate::math::{Coords, check};
 use serde::de::{self, IntoDeserializer, Visitor};
@@ -37,6 +37,13 @@ description! {
         /// How fast the azimuth grows, in radians per unit of simulated time.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub orbit: Option<f64>,
+        /// How far a 2D scene leans away from the viewer, about the picture's horizontal, in
+        /// radians. π/2 is edge on.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub tilt: Option<f64>,
+        /// How far the whole picture is turned counter-clockwise, in radians.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub roll: Option<f64>,
         /// The colour behind everything. It may be light, or clear.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub background: Option<Color>,
@@ -62,6 +69,9 @@ impl View {
     }
 
     pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
+        check::finite("tilt", self.tilt.unwrap_or(0.0))?;
+        check::finite("roll", self.roll.unwrap_or(0.0))?;
+        self.check_applies(dimensions)?;
         self.center.unwrap_or_default().check("center", dimensions)?;
         check::positive("width", self.width.unwrap_or(1.0))?;
         check::positive("height", self.height.unwrap_or(1.0))?;
@@ -75,23 +85,43 @@ impl View {
         check::positive("timeScale", self.time_scale.unwrap_or(1.0))
     }
 
-    /// This view, with `base` for the keys that it leaves out. A `width` or a `height` replaces
-    /// both of those, and an `azimuth` stops the `orbit`, so that a camera goes just where it is put.
-    pub(crate) fn over(&self, base: &Self) -> Self {
-        let sized = if self.width.or(self.height).is_some() { self } else { base };
+    /// Refuses a key that would have no effect in a scene of so many dimensions.
+    pub(crate) fn check_applies(&self, dimensions: usize) -> Result<()> {
+        if dimensions == 3 && self.tilt.is_some_and(|tilt| tilt != 0.0) {
+            return Err(Error::invalid("needs a 2D scene; in 3D, use elevation").at("tilt"));
+        }
+        Ok(())
+    }
+
+    /// This view, with `base` for each key that it leaves out.
+    pub(crate) fn or(&self, base: &Self) -> Self {
         Self {
             center: self.center.or(base.center),
-            width: sized.width,
-            height: sized.height,
+            width: self.width.or(base.width),
+            height: self.height.or(base.height),
             y_down: self.y_down.or(base.y_down),
             azimuth: self.azimuth.or(base.azimuth),
             elevation: self.elevation.or(base.elevation),
-            orbit: self.orbit.or(base.orbit.filter(|_| self.azimuth.is_none())),
+            orbit: self.orbit.or(base.orbit),
+            tilt: self.tilt.or(base.tilt),
+            roll: self.roll.or(base.roll),
             background: self.background.or(base.background),
             trails: self.trails.or(base.trails),
             field_lines: self.field_lines.or(base.field_lines),
             min_pixel_radius: self.min_pixel_radius.or(base.min_pixel_radius),
             time_scale: self.time_scale.or(base.time_scale),
+        }
+    }
+
+    /// This view over a scene's. A `width` or a `height` replaces both of those, and an `azimuth`
+    /// stops the `orbit`, so that a camera goes just where it is put.
+    pub(crate) fn over(&self, scene: &Self) -> Self {
+        let sized = if self.width.or(self.height).is_some() { self } else { scene };
+        Self {
+            width: sized.width,
+            height: sized.height,
+            orbit: self.orbit.or(scene.orbit.filter(|_| self.azimuth.is_none())),
+            ..self.or(scene)
         }
     }
 }

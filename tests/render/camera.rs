@@ -130,3 +130,91 @@ fn every_preset_draws_at_any_zoom_and_size() {
         }
     }
 }
+
+#[test]
+fn a_tilt_foreshortens_by_its_cosine_and_a_roll_turns_counter_clockwise() {
+    let (sim, screen) = (scene(""), Screen::new(100, 100));
+    let (third, quarter) = (std::f64::consts::FRAC_PI_3, std::f64::consts::FRAC_PI_2);
+    for (view, expected) in [
+        (square().tilt(third), [70.0, 30.0]),
+        (square().tilt(third).y_down(true), [70.0, 70.0]),
+        (square().roll(quarter), [10.0, 30.0]),
+        (square().roll(quarter).y_down(true), [90.0, 30.0]),
+        (square().tilt(third).roll(quarter), [30.0, 30.0]),
+        (square().tilt(quarter), [70.0, 50.0]),
+    ] {
+        let place = camera(&sim, view.clone(), screen).to_screen([2.0, 4.0]);
+        assert!(place.abs_diff_eq(expected.into(), 1e-9), "{place} for {view:?}");
+    }
+    let side = square().azimuth(0.0).elevation(0.0).roll(quarter);
+    let place = camera(&scene(r#""dimensions": 3"#), side, screen).to_screen([2.0, 9.0, 4.0]);
+    assert!(place.abs_diff_eq(dvec2(10.0, 30.0), 1e-9));
+}
+
+#[test]
+fn to_world_undoes_to_screen_at_any_tilt_and_roll() {
+    let (sim, screen) = (scene(""), Screen::new(120, 70));
+    for (tilt, roll, y_down) in [(0.4, 0.0, false), (1.5, 2.0, false), (2.6, -0.7, true)] {
+        let view = View::new().center([3.0, -1.0]).width(7.0).tilt(tilt).roll(roll).y_down(y_down);
+        let first = camera(&sim, view, screen);
+        let place = first.to_screen([1.0, 2.0]);
+        assert!(first.to_world(place.x, place.y).to::<DVec2>().abs_diff_eq(dvec2(1.0, 2.0), 1e-9));
+        assert!(camera(&sim, first.view(), screen).to_screen([1.0, 2.0]).abs_diff_eq(place, 1e-9));
+    }
+    let edge_on = camera(&sim, square().tilt(std::f64::consts::FRAC_PI_2), Screen::new(100, 100));
+    assert!(edge_on.to_world(70.0, 10.0).to::<DVec2>().abs_diff_eq(dvec2(2.0, 0.0), 1e-9));
+}
+
+#[test]
+fn a_tilt_is_refused_in_3d_and_its_camera_has_none() {
+    let error = AnySimulation::from_json(r#"{ "dimensions": 3, "view": { "tilt": 1 } }"#).err();
+    assert_eq!(error.unwrap().place(), "view.tilt");
+    let (sim, screen, mut renderer) =
+        (scene(r#""dimensions": 3"#), Screen::new(9, 9), Renderer::new());
+    renderer.set_view(View::new().tilt(1.0)).unwrap();
+    assert_eq!(renderer.draw_any(&sim, screen).unwrap_err().place(), "view.tilt");
+    assert_eq!(camera(&sim, View::new(), screen).view().tilt, None);
+    // A program may carry the camera of a flat scene over to a 3D one.
+    camera(&sim, camera(&scene(""), View::new(), screen).view(), screen);
+}
+
+#[test]
+fn the_fit_holds_a_box_whole_at_any_tilt_and_roll() {
+    let sim = scene(r#""bounds": { "min": [0, 0], "max": [8, 3] }"#);
+    for (tilt, roll) in [(0.0, 0.8), (1.0, 0.0), (1.0, 1.6)] {
+        let camera = camera(&sim, View::new().tilt(tilt).roll(roll), Screen::new(160, 60));
+        let corners = [[0.0, 0.0], [8.0, 0.0], [0.0, 3.0], [8.0, 3.0]];
+        let reach = corners
+            .map(|corner| (camera.to_screen(corner) / dvec2(80.0, 30.0) - 1.0).abs().max_element());
+        let reach = reach.into_iter().fold(0.0, f64::max);
+        assert!((0.9..1.0).contains(&reach), "{reach} at {tilt}, {roll}");
+    }
+}
+
+#[test]
+fn the_fit_covers_the_orbits_about_a_sun() {
+    let mut sim = scene(
+        r#""dt": 0.01, "forces": [{ "type": "gravity" }], "bodies": [{ "mass": 1 },
+        { "position": [1, 0], "velocity": [0, 1], "mass": 1e-6 },
+        { "position": [2, 0], "velocity": [0.2, 0.8], "mass": 1e-6 }]"#,
+    );
+    let camera = camera(&sim, View::new(), Screen::new(100, 100));
+    let mut reach: f64 = 0.0;
+    for _ in 0..400 {
+        with_simulation!(&mut sim, sim => sim.step_by(10)).unwrap();
+        let AnySimulation::Two(sim) = &sim else { panic!("the scene is flat") };
+        for &position in sim.positions() {
+            reach = reach.max((camera.to_screen(position) - 50.0).abs().max_element());
+        }
+    }
+    assert!((40.0..50.0).contains(&reach), "{reach}");
+}
+
+#[test]
+fn a_patch_changes_only_the_keys_that_it_gives() {
+    let mut renderer = Renderer::new();
+    renderer.set_view(square().trails(true)).unwrap();
+    renderer.patch_view(&View::new().width(3.0).tilt(0.5)).unwrap();
+    assert!(renderer.patch_view(&View::new().roll(1.0).height(-1.0)).is_err());
+    assert_eq!(renderer.view(), &square().trails(true).width(3.0).tilt(0.5));
+}

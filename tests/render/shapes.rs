@@ -151,3 +151,61 @@ fn countless_bodies_that_fill_the_screen_do_not_hang_it() {
     );
     assert_eq!(Image::of(&sim, square(), Screen::new(500, 500)).light(), 250_000.0);
 }
+
+#[test]
+fn a_tilted_and_rolled_shape_covers_its_foreshortened_area_in_its_place() {
+    for (keys, area) in [
+        (r#""radius": 2"#, PI * 400.0),
+        (r#""shape": { "type": "box", "size": [4, 3] }"#, 1_200.0),
+        (r####""shape": { "type": "mask", "rows": ["###", "###"], "pixelSize": 1.4 }"####, 1_176.0),
+    ] {
+        let sim = scene(&format!(
+            r##""bodies": [{{ "color": "#fff", "fixed": true, "position": [1, 0], {keys} }}]"##
+        ));
+        for roll in [0.0, 0.7, PI] {
+            let mut renderer = Renderer::new();
+            renderer.set_view(square().tilt(PI / 3.0).roll(roll)).unwrap();
+            let image = Image::drawn(&mut renderer, &sim, Screen::new(100, 100));
+            let light = image.light();
+            assert!((light / (area / 2.0) - 1.0).abs() < 0.02, "{light} for {keys} at {roll}");
+            let shown = [[2.7, 0.0], [1.0, 1.1], [3.4, 0.0], [1.0, 2.4]].map(|point| {
+                let place = renderer.camera().unwrap().to_screen(point);
+                image.at(place.x as usize, place.y as usize)
+            });
+            assert_eq!(shown, [WHITE, WHITE, BLACK, BLACK], "{keys} at {roll}");
+        }
+    }
+}
+
+#[test]
+fn splatted_points_are_tilted_and_rolled_too() {
+    let sim = scene(
+        r#""populations": [{ "type": "scatter", "count": 5000, "min": [1, 3], "max": [3, 5] }]"#,
+    );
+    let image = Image::of(&sim, square().tilt(PI / 3.0).roll(PI / 2.0), Screen::new(100, 100));
+    assert!(image.at(30, 30)[0] > 100);
+    assert_eq!([image.at(22, 30), image.at(38, 30), image.at(70, 10)], [BLACK; 3]);
+}
+
+#[test]
+fn a_body_on_a_seam_shows_its_whole_area_within_a_box_that_wraps() {
+    let light = |edge: &str, position: &str| {
+        Image::of_scene(&format!(
+            r##""bounds": {{ "min": [-5.2, -5.2], "max": [5.2, 5.2], "edge": {edge} }},
+            "bodies": [{{ "position": {position}, "radius": 2, "color": "#fff" }}]"##
+        ))
+        .light()
+    };
+    // The picture stops 0.2 short of each side, which hides a strip across the disc.
+    let (whole, strip) = (PI * 400.0, 4.0 * 40.0);
+    let one_axis = r#"{ "minX": "wrap", "maxX": "wrap", "minY": "open", "maxY": "open" }"#;
+    for (edge, position, area) in [
+        (r#""wrap""#, "[5.19, 0]", whole - strip),
+        (r#""wrap""#, "[-5.19, 5.19]", whole - 2.0 * strip + 16.0),
+        (one_axis, "[-5.19, 5.19]", (whole - 2.0 * strip + 16.0) / 2.0),
+        (r#""open""#, "[5.19, 0]", (whole - strip) / 2.0),
+    ] {
+        let light = light(edge, position);
+        assert!((light / area - 1.0).abs() < 0.02, "{light} for {area} at {position}, {edge}");
+    }
+}

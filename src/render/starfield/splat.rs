@@ -121,7 +121,7 @@ impl Splatter<'_> {
         let looks: &mut [[Look; 4]; BLOCK / 4] = cast_mut(&mut splats.looks);
         let cells: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut splats.cells);
         let places: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut splats.places);
-        let Projected { x: xs, y: ys } = &mut splats.block;
+        let Projected { x: xs, y: ys, .. } = &mut splats.block;
         for group in 0..BLOCK / 4 {
             let (x, y) = (xs[group], ys[group]);
             let within =
