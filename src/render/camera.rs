@@ -113,6 +113,12 @@ impl Camera {
         self.projection.project(point.into().to())
     }
 
+    /// The gradients of a point's x and y on the screen.
+    #[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+    pub(crate) fn gradients(&self) -> [DVec3; 2] {
+        [self.projection.right, self.projection.down].map(|axis| axis * self.projection.scale)
+    }
+
     /// The view that gives this camera, with its `center`, `width`, `yDown` and `roll`, in 2D its
     /// `tilt`, and in 3D its `azimuth` and `elevation`. Change it and set it to pan, zoom or orbit.
     pub fn view(&self) -> View {

@@ -263,7 +263,14 @@ export interface Camera {
   azimuth?: number;
   /** In 3D only: the camera's angle above the plane z = 0, in radians. */
   elevation?: number;
+  /** In 2D only: how far the scene leans away from the viewer, in radians. */
+  tilt?: number;
+  /** How far the picture is turned counter-clockwise, in radians. */
+  roll?: number;
 }
+
+/** Keys of a view to change. Null removes one. */
+export type ViewPatch = { [Key in keyof View]?: View[Key] | null };
 
 /** The buffers that can be written into an array of your own. */
 export interface Simulation {

@@ -12,6 +12,7 @@ use crate::render::{self, Camera, Screen};
 use crate::scene::Scene;
 use crate::simulation::AnySimulation;
 use glam::{DVec2, DVec3, dvec2};
+use js_sys::{Object, Reflect};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -45,6 +46,8 @@ struct Projection {
     center: Coords,
     across: Coords,
     down: Coords,
+    /// The shares of its width and of its height by which a unit step along each axis moves a point.
+    shares: [Coords; 2],
 }
 
 #[wasm_bindgen]
@@ -78,6 +81,21 @@ impl Renderer {
         Ok(self.renderer()?.set_view(read_view(&view)?)?)
     }
 
+    /// Changes the keys of {@link view} that `patch` gives, and keeps the others. Null removes a key.
+    #[wasm_bindgen(js_name = setView)]
+    pub fn patch_view(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "ViewPatch")] patch: JsValue,
+    ) -> Outcome<()> {
+        let merged = to_js(&read_view(&patch)?.or(self.renderer()?.view()))?;
+        for key in Object::keys(patch.unchecked_ref::<Object>()) {
+            if Reflect::get(&patch, &key)?.is_null() {
+                Reflect::set(&merged, &key, &JsValue::NULL)?;
+            }
+        }
+        self.replace_view(merged)
+    }
+
     /// Canvas pixels to a CSS pixel. Null, the default, follows the screen, and means 1 on an
     /// `OffscreenCanvas`. A lower ratio draws faster.
     #[wasm_bindgen(getter = pixelRatio, unchecked_return_type = "number | null")]
@@ -96,7 +114,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// What the last picture shows, after fitting. Pan and zoom by changing it into {@link view}.
+    /// What the last picture shows, after fitting. Pan and zoom by giving changed keys to {@link setView}.
     #[wasm_bindgen(getter, unchecked_return_type = "Camera")]
     pub fn camera(&mut self) -> Outcome {
         to_js(&self.last_picture()?.0.view())
@@ -159,7 +177,10 @@ impl Renderer {
         let center = camera.to_world(size.x / 2.0, size.y / 2.0);
         let world = |x, y| camera.to_world(x, y).to::<DVec3>();
         let span = |x, y| Coords::from_3d(world(x, y) - world(0.0, 0.0), center.as_slice().len());
-        to_js(&Projection { center, across: span(size.x, 0.0), down: span(0.0, size.y) })
+        let [right, down] = camera.gradients();
+        let shares = [right / size.x, down / size.y]
+            .map(|row| Coords::from_3d(row, center.as_slice().len()));
+        to_js(&Projection { center, across: span(size.x, 0.0), down: span(0.0, size.y), shares })
     }
 
     /// Frees the memory, and leaves the last picture on the canvas. It is safe to repeat.

@@ -427,6 +427,10 @@ export interface View {
   minPixelRadius?: number;
   /** How fast the azimuth grows, in radians per unit of simulated time. */
   orbit?: number;
+  /** How far the whole picture is turned counter-clockwise, in radians. */
+  roll?: number;
+  /** How far a 2D scene leans away from the viewer, about the picture's horizontal, in radians. π/2 is edge on. */
+  tilt?: number;
   /** The simulated time to a second on screen. The default is one step every 25 ms. */
   timeScale?: number;
   /** Whether bodies leave trails, or the simulated time for which a trail lasts. */

@@ -79,3 +79,21 @@ test("an OffscreenCanvas past 16 million pixels is drawn smaller and scaled", as
   });
   assertNear(seen.flat(), [3300, 1200, 255, 255, 255, 255, 0, 0, 0, 255], 1);
 });
+
+test("setView changes only the keys given, and the pointer is true under a tilt", async (t) => {
+  const { page } = await openCanvas(t, 'width="400" height="300"', 1);
+  const [view, camera, drawnAt, under] = await page.evaluate(() => {
+    renderer.view = { background: "#ffffff", height: 99, trails: true };
+    renderer.setView({ tilt: Math.PI / 3, roll: Math.PI / 2, width: 16 });
+    renderer.setView({ height: null, trails: undefined });
+    renderer.draw(sim);
+    return [renderer.view, renderer.camera, renderer.toScreen([3, 2]), renderer.toWorld(175, 75)];
+  });
+  const [tilt, roll] = [Math.PI / 3, Math.PI / 2];
+  assert.deepEqual(view, { background: "#ffffff", trails: true, width: 16, tilt, roll });
+  assertNear([camera.tilt, camera.roll, ...drawnAt, ...under], [tilt, roll, 175, 75, 3, 2], 1e-9);
+  await assert.rejects(
+    page.evaluate(() => renderer.setView({ tlit: null })),
+    /tlit.*tilt/,
+  );
+});

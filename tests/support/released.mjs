@@ -26,7 +26,10 @@ export const CLASSES = {
     statics: words("create preset restore"),
     members: [...SIMULATION, "inWorker"],
   },
-  Renderer: { statics: [], members: words("view pixelRatio camera draw toWorld toScreen dispose") },
+  Renderer: {
+    statics: [],
+    members: words("view pixelRatio camera draw toWorld toScreen dispose setView"),
+  },
 };
 
 export const TYPES = words(`
@@ -38,7 +41,7 @@ export const TYPES = words(`
   PlanetForce PlummerPopulation Point Population PresetName PresetOptions RayHit Region SavedScene
   ScatterPopulation Scene SceneSource Seek SegmentShape Shape SimulationEvent Solver SpringForce
   Sprite Star StarwheelElement StarwheelEventMap StarwheelListeners StarwheelMembers UniformForce
-  Vector View WireForce`);
+  Vector View ViewPatch WireForce`);
 
 export const PRESETS = words(`
   galaxy galaxies classic cluster solar-system figure-eight three-body dipole wires cyclotron

@@ -13,14 +13,18 @@ export interface Projection {
   across: number[];
   /** From the top edge to the bottom. */
   down: number[];
+  /** The shares of its width and of its height by which a unit step along each axis moves a point. */
+  shares: [number[], number[]];
 }
 
 /** Where a picture of the size of `area` shows a point of the world, from its top left corner. */
 export function project(picture: Projection, area: Area, point: unknown): [number, number] {
-  const { center, across, down } = picture;
+  const { center, shares } = picture;
   const offset = vector("point", point, center.length).map((x, axis) => x - (center[axis] ?? 0));
-  const share = (span: number[]) => 0.5 + dot(offset, span) / dot(span, span);
-  return [share(across) * area.width, share(down) * area.height];
+  return [
+    (0.5 + dot(offset, shares[0])) * area.width,
+    (0.5 + dot(offset, shares[1])) * area.height,
+  ];
 }
 
 function dot(a: number[], b: number[]): number {
