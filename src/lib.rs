@@ -57,7 +57,10 @@ pub use describe::Setting;
 pub use error::{Error, ErrorCode, Result};
 pub use fields::{FieldLineOptions, Region};
 pub use forces::{FieldKind, Force, ForceId};
-pub use galaxy::{Galaxy, GalaxyPopulation};
+pub use galaxy::{
+    Galaxy, GalaxyBulge, GalaxyChanges, GalaxyHalo, GalaxyPopulation, GalaxyState, RotationCurve,
+    RotationCurveOptions,
+};
 pub use glam::{self, DVec2, DVec3, dvec2, dvec3};
 pub use integrate::Integrator;
 pub use math::{Coords, Vector};

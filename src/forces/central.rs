@@ -63,7 +63,7 @@ pub(super) fn accelerate_together<V: Vector>(
 ) -> bool {
     let concentric = first.center == second.center && first.reaction.or(second.reaction).is_none();
     // Only the plane has a fast pass to share.
-    let together = V::DIM == 2 && concentric;
+    let together = V::DIM == 2 && concentric && !(first.is_on_core || second.is_on_core);
     if together {
         accelerate(laws, first.center, block.positions, following(block), out);
     }
@@ -82,7 +82,7 @@ fn following<'a, V: Vector>(block: &Block<'a, V>) -> [&'a [V]; 2] {
 /// which must be no shorter than `positions`. That stands in for a prefetch, which wasm lacks, and
 /// saves about a tenth of a step of a million bodies.
 #[inline(never)]
-fn accelerate<V: Vector>(
+pub(super) fn accelerate<V: Vector>(
     law: impl Stiffness,
     center: V,
     positions: &[V],
@@ -199,6 +199,9 @@ impl<C: Central> Law for C {
     }
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, prepared: &Prepared<V>, out: &mut [V]) {
+        if prepared.is_on_core {
+            return;
+        }
         accelerate(self, prepared.center, block.positions, following(block), out);
         if let Some((row, reaction)) = prepared.reaction
             && block.rows().contains(&row)

@@ -43,7 +43,7 @@ impl<V: Vector> Forces<V> {
                 _ => false,
             };
             let is_concentric = *center.get_or_insert(prepared.center) == prepared.center;
-            if !is_first || !is_concentric || prepared.reaction.is_some() {
+            if !is_first || !is_concentric || prepared.reaction.is_some() || prepared.is_on_core {
                 return None;
             }
         }

@@ -28,7 +28,9 @@ impl<V: Vector> Forces<V> {
         if self.has_springs() {
             resize(&mut self.spring_accelerations, input.positions.len(), V::ZERO)?;
         }
+        self.cores.clear();
         for Entry { force, prepared } in &mut self.entries {
+            prepared.is_on_core = self.cores.claim(force, input.bodies);
             match force {
                 Force::Spring(spring) => {
                     spring.add_accelerations(input, damp_springs, &mut self.spring_accelerations)
@@ -36,13 +38,19 @@ impl<V: Vector> Forces<V> {
                 force => with_law!(&*force, law => law.prepare(input, prepared))?,
             }
         }
+        self.cores.evaluate(input)?;
+        for &index in &self.blockwise {
+            let Entry { force, prepared } = &self.entries[index];
+            self.cores.cancel_gravity(force, prepared, input);
+        }
         Ok(())
     }
 
     /// Adds the accelerations that depend on position alone, thrust included.
     pub fn accelerate(&self, block: &Block<V>, out: &mut [V]) {
         debug_assert!(out.len() == block.positions.len() && out.len() <= BLOCK);
-        if let Some(pulls) = self.spring_accelerations.get(block.rows()) {
+        for column in [&self.spring_accelerations, &self.cores.accelerations] {
+            let pulls = column.get(block.rows()).unwrap_or_default();
             out.iter_mut().zip(pulls).for_each(|(out, &pull)| *out += pull);
         }
         let mut entries = self.blockwise.iter().map(|&index| &self.entries[index]);

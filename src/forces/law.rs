@@ -95,6 +95,8 @@ pub(crate) struct Prepared<V: Vector> {
     pub uniformity: Option<(bool, u64)>,
     /// Where a central force's centre is.
     pub center: V,
+    /// Whether a core carries the force, which [`super::cores`] then sums.
+    pub is_on_core: bool,
     /// The row of the body that carries a central force, and its acceleration from the reaction.
     pub reaction: Option<(usize, V)>,
 }

@@ -15,6 +15,7 @@
 
 mod attractor;
 mod central;
+mod cores;
 mod damping;
 mod disc;
 mod drag;
@@ -33,6 +34,7 @@ mod uniform;
 mod wire;
 
 pub use attractor::Attractor;
+pub use cores::Core;
 pub use damping::Damping;
 pub(crate) use disc::CentralKick;
 pub use drag::Drag;
@@ -42,7 +44,7 @@ pub use ground::Ground;
 pub(crate) use ground::{resist_push, slow_down};
 pub use halo::Halo;
 pub use law::FieldKind;
-pub(crate) use law::{BLOCK, Block, ForceInput, Law, Order};
+pub(crate) use law::{BLOCK, Block, ForceInput, Law, Order, Place};
 pub use magnetic::{Magnetic, MagneticField};
 pub use planet::Planet;
 pub use set::ForceId;

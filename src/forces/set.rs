@@ -1,5 +1,6 @@
 //! A simulation's forces: adding, finding and removing them.
 
+use super::cores::{Core, Cores};
 use super::law::{ForceInput, Law, Prepared};
 use super::{Force, Spring, pair, with_law};
 use crate::bodies::{Bodies, BodyId, needs_mass};
@@ -25,6 +26,7 @@ pub(crate) struct Forces<V: Vector> {
     pub(super) blockwise: Vec<usize>,
     /// Each body's acceleration from springs; empty if there are none.
     pub(super) spring_accelerations: Vec<V>,
+    pub(super) cores: Cores<V>,
     next_id: ForceId,
     /// Counts the changes to the list. It tells a cache when it is stale, and is not saved.
     pub revision: u64,
@@ -143,6 +145,11 @@ impl<V: Vector> Forces<V> {
         Ok(id)
     }
 
+    /// Lets a massless body take the reaction of the forces that it carries.
+    pub fn add_core(&mut self, core: Core) {
+        self.cores.list.push(core);
+    }
+
     /// Checks a force, and puts it in the place of another.
     pub fn replace(&mut self, id: ForceId, mut force: Force, bodies: &Bodies<V>) -> Result<()> {
         let index = self.index_of(id)?;
@@ -217,6 +224,7 @@ impl<V: Vector> Forces<V> {
             entries,
             blockwise: self.blockwise.clone(),
             spring_accelerations: Vec::new(),
+            cores: self.cores.fork(),
             next_id: self.next_id,
             revision: self.revision,
         })

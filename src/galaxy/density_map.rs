@@ -13,6 +13,8 @@ const SIDE: usize = 104;
 const CELLS_PER_UNIT: f64 = 8.0;
 /// Stars are counted out to here, which leaves each a cell on every side.
 const MAX_RADIUS: f64 = (SIDE / 2 - 2) as f64 / CELLS_PER_UNIT;
+/// Tries at a radius for one birth.
+const MAX_DRAWS: usize = 1_000;
 
 /// Counts of stars on a grid that is a little wider than the disc.
 #[derive(Clone, Default)]
@@ -76,9 +78,11 @@ impl DensityMap {
         (counts * all(per_count) / smooth) & points.lengths().simd_lt(all(MAX_RADIUS as f32))
     }
 
-    /// Draws a radius from the smooth disc, and one of four azimuths, favouring the dense.
-    pub fn birthplace(&self, random: &mut Random) -> Birthplace {
-        let radii = radii(all(random_variate(random)));
+    /// Draws a radius from the smooth disc beyond `least_radius`, and one of four azimuths,
+    /// favouring the dense. `None` if next to nothing of the disc lies that far out.
+    pub fn birthplace(&self, least_radius: f64, random: &mut Random) -> Option<Birthplace> {
+        let mut draws = (0..MAX_DRAWS).map(|_| radii(all(random_variate(random))));
+        let radii = draws.find(|radii| f64::from(radii.to_array()[0]) >= least_radius)?;
         let (mut turns, mut draws) = ([0.0; 4], [0.0; 4]);
         for lane in 0..4 {
             (turns[lane], draws[lane]) = ((random.uniform() - 0.5) as f32, random.uniform() as f32);
@@ -93,10 +97,10 @@ impl DensityMap {
             total += weight;
             chosen = chosen.max(lane * usize::from(draws[lane] * total < weight));
         }
-        Birthplace {
+        Some(Birthplace {
             radius: radii.to_array()[0].into(),
             outward: outward.get(chosen),
             overdensity: overdensities.as_array()[chosen].into(),
-        }
+        })
     }
 }

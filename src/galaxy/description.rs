@@ -1,10 +1,10 @@
 //! A galaxy as a saved scene lists it.
 
 use super::model;
-use crate::bodies::PackedStar;
-use crate::describe::description;
+use crate::bodies::{BodyId, PackedStar};
+use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
-use crate::forces::ForceId;
+use crate::forces::{Core, ForceId};
 use crate::math::{Coords, check};
 use glam::DVec3;
 
@@ -16,7 +16,7 @@ description! {
         /// The id of its `halo` force, whose centre is the galaxy's.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub halo: Option<ForceId>,
-        /// The id of the `attractor` that is its bulge. With neither force, no star is reborn.
+        /// The id of the `attractor` that is its bulge. With neither force, only a live galaxy has rebirth.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub bulge: Option<ForceId>,
         /// The scale length of its disc.
@@ -32,6 +32,46 @@ description! {
         pub normal: Coords,
         /// Whether its stars are reborn.
         pub rebirth: bool,
+        /// No star is reborn from within this many scale lengths of the centre, or into them.
+        #[serde(skip_serializing_if = "is_default")]
+        pub rebirth_radius: f64,
+        /// The body that carries its halo and bulge. Without this, such a body takes no reaction.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub core: Option<Core>,
+        /// The bodies of its bulge and halo, if it is live.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub live: Option<LiveBodies>,
+    }
+}
+
+description! {
+    /// The bodies of a live galaxy that are not in its disc. Each pair is the first id, and one
+    /// more than the last.
+    #[derive(Copy, Default)]
+    #[serde(default, expecting = "an object")]
+    pub struct LiveBodies {
+        /// The ids of its bulge.
+        pub bulge: [BodyId; 2],
+        /// The ids of its halo.
+        pub halo: [BodyId; 2],
+    }
+}
+
+description! {
+    /// What may be changed in a running galaxy. A key that is left out stays as it is.
+    #[derive(Copy, Default)]
+    #[serde(default, expecting = "an object")]
+    pub struct GalaxyChanges {
+        /// Whether its stars are reborn. With no rebirth they age and redden.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub rebirth: Option<bool>,
+    }
+}
+
+impl GalaxyChanges {
+    /// No change.
+    pub fn new() -> Self {
+        Self::default()
     }
 }
 
@@ -46,6 +86,9 @@ impl Default for Galaxy {
             spin: 1.0,
             normal: Coords::default(),
             rebirth: true,
+            rebirth_radius: 0.0,
+            core: None,
+            live: None,
         }
     }
 }
@@ -56,6 +99,18 @@ impl Galaxy {
         check::not_negative("starMass", self.star_mass)?;
         check::positive("period", self.period)?;
         check::that("spin", self.spin, self.spin.abs() == 1.0, "1 (counter-clockwise) or -1")?;
+        check::not_negative("rebirthRadius", self.rebirth_radius)?;
+        check::positive("core.inertia", self.core.map_or(1.0, |core| core.inertia))?;
+        if let Some(live) = self.live {
+            if dimensions == 2 {
+                return Err(Error::invalid("needs a scene with dimensions 3").at("live"));
+            }
+            for (key, [first, end]) in [("live.bulge", live.bulge), ("live.halo", live.halo)] {
+                if first > end {
+                    return Err(Error::invalid("must have its lesser id first").at(key));
+                }
+            }
+        }
         if self.normal.is_unset() {
             return Ok(());
         }
@@ -72,6 +127,11 @@ impl Galaxy {
         let normal = self.normal.to::<DVec3>();
         // Dividing first keeps the square of a tiny normal from vanishing.
         (normal / normal.abs().max_element()).normalize_or(DVec3::Z)
+    }
+
+    /// The model's unit of speed, √(G·mass / radius).
+    pub(super) fn speed_unit(&self) -> f64 {
+        model::PERIOD * self.radius / self.period
     }
 
     pub(super) fn clock(&self, time: f64) -> i32 {

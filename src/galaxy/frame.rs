@@ -2,93 +2,78 @@
 
 use super::density_map::Birthplace;
 use super::description::Galaxy;
+use super::mass_profile::MassProfile;
 use super::model::{Curve, Orbit, PERIOD, random_normals};
-use crate::bodies::{Bodies, BodyId};
-use crate::forces::{Attractor, Force, Forces, Halo};
+use super::potential::{Potential, gravity};
+use super::star_ranges::StarRange;
+use super::state::GalaxyState;
+use crate::bodies::Bodies;
+use crate::forces::Forces;
 use crate::math::{Random, Vector};
 use glam::{DMat3, DVec2, DVec3, dvec2};
 use std::ops::Range;
 
-/// The constant and the softening of the scene's gravity, if it has one that attracts.
-pub(super) fn gravity<V: Vector>(forces: &Forces<V>) -> Option<(f64, f64)> {
-    forces.iter().find_map(|force| match force {
-        Force::Gravity(law) if law.constant > 0.0 => Some((law.constant, law.softening)),
-        _ => None,
-    })
-}
-
-/// What a galaxy's centre is fixed to.
-pub(super) enum Anchor {
-    Point(DVec3),
-    Body(BodyId),
-}
-
-/// A galaxy's halo and bulge as they now are, since users may edit or remove them.
-pub(super) struct Potential<'a> {
-    halo: Option<&'a Halo>,
-    bulge: Option<&'a Attractor>,
-}
-
-impl<'a> Potential<'a> {
-    pub fn of<V: Vector>(galaxy: &Galaxy, forces: &'a Forces<V>) -> Self {
-        let [halo, bulge] = [galaxy.halo, galaxy.bulge].map(|id| forces.get(id?).ok());
-        Self {
-            halo: if let Some(Force::Halo(halo)) = halo { Some(halo) } else { None },
-            bulge: if let Some(Force::Attractor(bulge)) = bulge { Some(bulge) } else { None },
-        }
-    }
-
-    pub fn anchor(&self) -> Option<Anchor> {
-        let halo = self.halo.map(|halo| (halo.position, halo.body));
-        let (position, body) = halo.or(self.bulge.map(|bulge| (bulge.position, bulge.body)))?;
-        Some(body.map_or(Anchor::Point(position.unwrap_or_default().to()), Anchor::Body))
-    }
-
-    /// The square of the angular speed that they give a circular orbit.
-    fn omega_squared(&self, distance: f64) -> f64 {
-        let softened = |core: f64| distance * distance + core * core;
-        let cubed = |squared: f64| squared * squared.sqrt();
-        self.halo.map_or(0.0, |halo| halo.speed * halo.speed / softened(halo.core_radius))
-            + self.bulge.map_or(0.0, |bulge| bulge.strength / cubed(softened(bulge.softening)))
-    }
-}
-
 /// The map between the model's units and axes and the scene's.
 pub(super) struct Frame<'a> {
-    potential: Potential<'a>,
+    pub potential: Potential<'a>,
+    pub radius: f64,
     center: DVec3,
     velocity: DVec3,
     /// The model's axes, each a scale length long, and the first two rows of the inverse.
     axes: DMat3,
     inverse: [DVec3; 2],
-    radius: f64,
-    /// The model's unit of time.
     time_unit: f64,
     is_flat: bool,
 }
 
 impl<'a> Frame<'a> {
-    /// `None` if the galaxy has lost its centre.
-    pub fn of<V: Vector>(
+    pub fn new<V: Vector>(
         galaxy: &Galaxy,
-        bodies: &Bodies<V>,
+        state: GalaxyState<DVec3>,
         forces: &'a Forces<V>,
-    ) -> Option<Self> {
-        let potential = Potential::of(galaxy, forces);
-        let (center, velocity) = match potential.anchor()? {
-            Anchor::Point(point) => (point, DVec3::ZERO),
-            Anchor::Body(id) => {
-                let row = bodies.ids.find(id)?;
-                (bodies.positions[row].to_3d(), bodies.velocities[row].to_3d())
-            }
-        };
-        let (normal, radius) = (galaxy.unit_normal(), galaxy.radius);
+    ) -> Self {
+        let (GalaxyState { center, velocity, normal }, radius) = (state, galaxy.radius);
         let (first, second) = normal.any_orthonormal_pair();
         let second = second * galaxy.spin;
-        let axes = DMat3::from_cols(first, second, normal) * radius;
-        let inverse = [first / radius, second / radius];
-        let (time_unit, is_flat) = (galaxy.period / PERIOD, V::DIM == 2);
-        Some(Self { potential, center, velocity, axes, inverse, radius, time_unit, is_flat })
+        Self {
+            potential: Potential::of(galaxy, forces),
+            radius,
+            center,
+            velocity,
+            axes: DMat3::from_cols(first, second, normal) * radius,
+            inverse: [first / radius, second / radius],
+            time_unit: galaxy.period / PERIOD,
+            is_flat: V::DIM == 2,
+        }
+    }
+
+    /// The frame in which a galaxy now is.
+    pub fn of<V: Vector>(
+        galaxy: &Galaxy,
+        range: &StarRange,
+        bodies: &Bodies<V>,
+        forces: &'a Forces<V>,
+    ) -> Self {
+        let (potential, position) =
+            (Potential::of(galaxy, forces), |row: usize| bodies.positions[row].to_3d());
+        Self::new(galaxy, GalaxyState::of(galaxy, potential, range, bodies, &position), forces)
+    }
+
+    pub fn speed_unit(&self) -> f64 {
+        self.radius / self.time_unit
+    }
+
+    /// A G·M of the scene in the model's units.
+    pub fn to_model_strength(&self, strength: f64) -> f64 {
+        strength / self.radius / (self.speed_unit() * self.speed_unit())
+    }
+
+    /// The part of a velocity along the disc's axes, less that of the centre, in the scene's units.
+    pub fn velocity_in_disc<V: Vector>(&self, velocity: V) -> DVec2 {
+        DVec2::from(
+            self.inverse
+                .map(|axis| Vector::dot(velocity.to_3d() - self.velocity, axis * self.radius)),
+        )
     }
 
     /// The map from a point of the scene to where it lies over the model's disc.
@@ -137,41 +122,60 @@ impl<'a> Frame<'a> {
         Some(())
     }
 
-    /// Where the stars of galaxy `index` among `rows` lie over the model's disc.
+    /// Where the stars with a `tag` among `rows` lie over the model's disc.
     pub fn stars_on_disc<V: Vector>(
         &self,
-        index: usize,
+        tag: u16,
         rows: Range<usize>,
         bodies: &Bodies<V>,
     ) -> impl Iterator<Item = DVec2> {
         let stars = &bodies.stars.values().unwrap_or_default()[rows.clone()];
-        let (to_disc, tag) = (self.to_disc::<V>(), index as u16 + 1);
+        let to_disc = self.to_disc::<V>();
         let own = bodies.positions[rows].iter().zip(stars).filter(move |(_, star)| star.tag == tag);
         own.map(move |(&position, _)| to_disc(position))
     }
 
-    /// The circular orbits in this frame, when the disc's G·M is `strength`.
-    pub fn circular<'b>(&'b self, disc: &'b Curve, strength: f64) -> CircularSpeed<'b> {
-        let speed = self.radius / self.time_unit;
-        CircularSpeed { frame: self, disc, self_gravity: strength / self.radius / (speed * speed) }
+    /// The squares of the angular speeds that the rigid halo and bulge give, in the model's units.
+    pub fn rigid_omega_squared(&self, radius: f64) -> [f64; 2] {
+        self.potential
+            .omega_squared(radius * self.radius)
+            .map(|part| part * self.time_unit * self.time_unit)
+    }
+
+    /// The same for the bodies in some `runs` of rows, taken as spherical shells.
+    pub fn live_omega_squared<'r, V: Vector>(
+        &self,
+        runs: impl Iterator<Item = &'r Range<usize>>,
+        bodies: &Bodies<V>,
+        forces: &Forces<V>,
+    ) -> Curve {
+        let (constant, softening) = gravity(forces).unwrap_or_default();
+        let shells = runs.cloned().flatten().map(|row| {
+            [
+                self.distance(bodies.positions[row].to_3d()),
+                self.to_model_strength(constant * bodies.masses[row]),
+            ]
+        });
+        MassProfile::binned(Curve::SPACING, shells).shell_omega_squared(softening / self.radius)
     }
 }
 
-/// A galaxy's rotation curve, in the model's units.
+/// The circular orbits of a galaxy, in the model's units.
 pub(super) struct CircularSpeed<'a> {
     pub frame: &'a Frame<'a>,
-    disc: &'a Curve,
-    /// The disc's G·M.
+    /// Ω² from a disc whose G·M is 1, and the G·M that it has.
+    pub disc: &'a Curve,
     pub self_gravity: f64,
+    /// Ω² from a live halo and bulge.
+    pub live: Option<Curve>,
 }
 
 impl CircularSpeed<'_> {
     /// The square of the angular speed.
     pub fn omega_squared(&self, radius: f64) -> f64 {
-        let Frame { potential, time_unit, radius: unit, .. } = self.frame;
-        (potential.omega_squared(radius * unit) * time_unit * time_unit
-            + self.self_gravity * self.disc.at(radius))
-        .max(0.0)
+        let [halo, bulge] = self.frame.rigid_omega_squared(radius);
+        let live = self.live.as_ref().map_or(0.0, |curve| curve.at(radius));
+        (halo + bulge + live + self.self_gravity * self.disc.at(radius)).max(0.0)
     }
 
     pub fn orbit(&self, place: &Birthplace) -> Orbit {

@@ -18,12 +18,29 @@ use wide::{f32x4, i32x4};
 
 /// Stars that are made together.
 pub(super) const BATCH: usize = 64;
-/// The tangent of the seeded arms' pitch angle, 18°.
-const PITCH: f32 = 0.324_919_7;
+/// The amplitude of the spiral wave, as a share of the density.
+const WAVE_CONTRAST: f64 = 0.6;
+/// An open spiral reaches that contrast partly by crowding in azimuth, so its radial displacement
+/// is no more than at this tangent of the pitch.
+const MAX_WAVE_TANGENT: f64 = 0.6;
+
+/// How a disc starts.
+#[derive(Clone, Copy)]
+pub(super) struct DiscShape {
+    pub arms: u32,
+    pub pitch: f64,
+    /// Stars within this radius will not be reborn. They start unperturbed, at Toomre's Q = 1.
+    pub old_radius: f64,
+}
 
 /// The tables from which first orbits are drawn.
 pub(super) struct InitialOrbits {
     perturbation: Perturbation,
+    arms: u32,
+    /// Turns of the wave's phase for each unit of ln r, and its displacement as a share of r.
+    winding: f32,
+    displacement: f32,
+    old_radius: f32,
     /// At each sample of a [`Curve`]: the angular speed of a circular orbit, Ω; the frequency of
     /// epicycles about it, κ; and the spread of radial speeds at which the disc is just stable
     /// (Toomre 1964).
@@ -33,10 +50,14 @@ pub(super) struct InitialOrbits {
 impl InitialOrbits {
     /// `self_gravity` is 1, or 0 if the stars do not pull one another.
     pub fn new(
+        DiscShape { arms, pitch, old_radius }: DiscShape,
         omega_squared: &dyn Fn(f64) -> f64,
         self_gravity: f64,
         random: &mut Random,
     ) -> Result<Self> {
+        // With a point mass Ω has no value at the centre, and with no mass at all κ is 0.
+        let omega_squared =
+            |radius: f64| omega_squared(radius.max(0.5 * Curve::SPACING)).max(1e-20);
         let mut rings = [[0.0; 3]; Curve::SAMPLES];
         for (index, ring) in rings.iter_mut().enumerate() {
             let radius = index as f64 * Curve::SPACING;
@@ -48,7 +69,15 @@ impl InitialOrbits {
             let density = surface_densities(all(radius as f32)).to_array()[0];
             *ring = [squared.sqrt() as f32, kappa, self_gravity as f32 * 3.36 * density / kappa];
         }
-        Ok(Self { perturbation: Perturbation::new(random)?, rings })
+        let (tangent, order) = (libm::tan(pitch).max(1e-6), f64::from(arms));
+        Ok(Self {
+            perturbation: Perturbation::new(random)?,
+            arms,
+            winding: (order / tangent / TAU as f64) as f32,
+            displacement: (WAVE_CONTRAST * tangent.min(MAX_WAVE_TANGENT) / order.max(2.0)) as f32,
+            old_radius: old_radius as f32,
+            rings,
+        })
     }
 
     /// Draws at most [`BATCH`] `orbits`, for the rows from `first` at the ages that they have at a
@@ -72,7 +101,9 @@ impl InitialOrbits {
         let samples = &mut samples[..orbits.len().div_ceil(4)];
         samples.iter_mut().for_each(|sample| self.displace(sample));
         samples.iter_mut().for_each(|sample| self.add_dispersion(sample));
-        samples.iter_mut().for_each(Sample::add_spiral_wave);
+        if self.arms > 0 {
+            samples.iter_mut().for_each(|sample| self.add_spiral_wave(sample));
+        }
         for (index, orbit) in orbits.iter_mut().enumerate() {
             let (sample, lane) = (&samples[index / 4], index % 4);
             let radius = sample.radii.as_array()[lane].into();
@@ -85,8 +116,9 @@ impl InitialOrbits {
     fn displace(&self, sample: &mut Sample) {
         let radii = radii(sample.radii);
         let smooth = sample.outward.scaled(radii / sample.outward.lengths());
+        let beyond = (radii - all(self.old_radius)).fast_max(f32x4::ZERO);
         let shifts =
-            self.perturbation.at(smooth).scaled(radii * radii / (radii * radii + all(1.0)));
+            self.perturbation.at(smooth).scaled(beyond * beyond / (beyond * beyond + all(1.0)));
         let points = Vec2x4 { x: smooth.x + shifts.x, y: smooth.y + shifts.y };
         sample.radii = points.lengths();
         sample.outward = points.scaled(all(1.0) / sample.radii);
@@ -100,7 +132,9 @@ impl InitialOrbits {
         let (inner, outer) = (gather4(table, starts), gather4(table, starts + i32x4::splat(3)));
         let between = |at: usize| inner[at] + (outer[at] - inner[at]) * (place - place.floor());
         let (omega, kappa) = (between(0), between(1));
-        let dispersion = ages * all(1.0 / LIFETIME as f32) * between(2);
+        let is_old = radii.simd_lt(all(self.old_radius));
+        let toomre_q = (ages * all(1.0 / LIFETIME as f32)).fast_max(is_old & all(1.0));
+        let dispersion = toomre_q * between(2);
         let (ratio, speed) = (kappa / (omega + omega), omega * radii);
         // Asymmetric drift: random motion gives some support, so a warm disc turns more slowly.
         let drift = dispersion * dispersion * (all(1.0) - ratio * ratio - (radii + radii));
@@ -108,6 +142,22 @@ impl InitialOrbits {
         sample.velocities =
             Vec2x4 { x: normals.x * dispersion, y: forward + ratio * normals.y * dispersion };
         (sample.omega, sample.kappa) = (omega, kappa);
+    }
+
+    /// Puts each on the epicycle that the density wave would give it.
+    #[inline(never)]
+    fn add_spiral_wave(&self, sample: &mut Sample) {
+        let Sample { radii, outward, velocities, .. } = *sample;
+        let winding = Vec2x4::from_turns(logarithms(radii) * all(self.winding));
+        let Vec2x4 { x: cos, y: sin } =
+            (0..self.arms).fold(winding, |phase, _| phase.rotated(outward));
+        let share = all(self.displacement) * radii * radii / (radii * radii + all(0.25));
+        let frequency = all(0.7) * sample.kappa;
+        let rotation = Vec2x4::from_turns(all(-2.0 / TAU) * sample.omega * share * sin / frequency);
+        let stretch = all(1.0) + share * cos;
+        (sample.radii, sample.outward) = (radii * stretch, outward.rotated(rotation));
+        sample.velocities =
+            Vec2x4 { x: velocities.x - share * radii * frequency * sin, y: velocities.y / stretch };
     }
 }
 
@@ -133,20 +183,5 @@ impl Sample {
         self.outward.set(lane, random.within_unit_ball::<DVec2>());
         self.radii.as_mut_array()[lane] = random_variate(random);
         self.velocities.set(lane, random_normals(random).into());
-    }
-
-    /// Puts each on the epicycle that a two-armed density wave would give it.
-    #[inline(never)]
-    fn add_spiral_wave(&mut self) {
-        let Self { radii, outward, velocities, .. } = *self;
-        let winding = Vec2x4::from_turns(logarithms(radii) * all(2.0 / PITCH / TAU));
-        let Vec2x4 { x: cos, y: sin } = outward.rotated(outward).rotated(winding);
-        let share = all(0.3 * PITCH) * radii * radii / (radii * radii + all(0.25));
-        let frequency = all(0.7) * self.kappa;
-        let rotation = Vec2x4::from_turns(all(-2.0 / TAU) * self.omega * share * sin / frequency);
-        let stretch = all(1.0) + share * cos;
-        (self.radii, self.outward) = (radii * stretch, outward.rotated(rotation));
-        self.velocities =
-            Vec2x4 { x: velocities.x - share * radii * frequency * sin, y: velocities.y / stretch };
     }
 }

@@ -3,8 +3,8 @@
 use crate::math::lanes::{all, lesser};
 use crate::math::quick::{exponentials, logarithms};
 use crate::math::{Random, Vec2x4};
-use glam::{DVec2, DVec3, dvec2};
-use std::f64::consts::{PI, TAU};
+use glam::{DVec2, DVec3};
+use std::f64::consts::TAU;
 use std::ops::Range;
 use wide::f32x4;
 
@@ -14,15 +14,11 @@ pub(crate) const DISC_EDGE: f64 = 5.5;
 pub(super) const PERIOD: f64 = 13.4;
 /// Rotations from one birth of a star to the next.
 pub(super) const LIFETIME: f64 = 1.5;
-pub(super) const HALO_SPEED: f64 = 0.62;
-pub(super) const HALO_CORE: f64 = 2.0;
-pub(super) const BULGE_MASS: f64 = 0.7;
-pub(super) const BULGE_RADIUS: f64 = 0.3;
 /// The standard deviation of heights above the disc, in 3D.
 const THICKNESS: f64 = 0.05;
 /// The share of an endless exponential disc that lies within the edge.
 const MASS_WITHIN_EDGE: f64 = 0.973_436;
-/// From e^(−RIM) to e^(−0.0001), so that no star is beyond the edge or on the very centre.
+/// From e^(−DISC_EDGE) to e^(−0.0001), so that no star is beyond the edge or on the very centre.
 const VARIATES: Range<f32> = 0.004_086_772_5..0.999_9;
 
 /// Mass per unit of area.
@@ -104,7 +100,7 @@ impl Curve {
     pub const SAMPLES: usize = 129;
     pub const SPACING: f64 = 1.0 / 16.0;
 
-    fn new(function: &dyn Fn(f64) -> f64) -> Self {
+    pub fn new(function: &dyn Fn(f64) -> f64) -> Self {
         Self(std::array::from_fn(|index| function(index as f64 * Self::SPACING)))
     }
 
@@ -114,42 +110,4 @@ impl Curve {
         let index = (place as usize).min(Self::SAMPLES - 2);
         self.0[index] + (self.0[index + 1] - self.0[index]) * (place - index as f64)
     }
-}
-
-/// [`disc_omega_squared`], worked out afresh only when the softening has changed.
-#[derive(Default)]
-pub(super) struct DiscCurve(Option<(f64, Box<Curve>)>);
-
-impl DiscCurve {
-    pub fn get(&mut self, softening: f64) -> &Curve {
-        self.0.take_if(|(known, _)| *known != softening);
-        &self.0.get_or_insert_with(|| (softening, Box::new(disc_omega_squared(softening)))).1
-    }
-}
-
-/// The square of the angular speed that the disc's own softened gravity gives a circular orbit.
-fn disc_omega_squared(softening: f64) -> Curve {
-    const AZIMUTHS: usize = 32;
-    // The sum below cannot resolve less softening than this, and the result hardly depends on it.
-    let softening = softening.max(Curve::SPACING);
-    // The azimuths are closest on the near side of a ring, where the force changes quickly.
-    let azimuths: [DVec2; AZIMUTHS] = std::array::from_fn(|index| {
-        let along = (index as f64 + 0.5) / AZIMUTHS as f64;
-        dvec2(unit_vector(PI * along * along).x, 2.0 * along / AZIMUTHS as f64)
-    });
-    Curve::new(&|radius| {
-        let radius = radius.max(Curve::SPACING);
-        let mut pull = 0.0;
-        for ring in 0..(DISC_EDGE / Curve::SPACING) as usize {
-            let ring = (ring as f64 + 0.5) * Curve::SPACING;
-            let density = surface_densities(all(ring as f32)).to_array()[0];
-            let mass = TAU * ring * Curve::SPACING * f64::from(density);
-            for &DVec2 { x: cos, y: share } in &azimuths {
-                let squared = radius * radius + ring * ring - 2.0 * radius * ring * cos
-                    + softening * softening;
-                pull += mass * share * (radius - ring * cos) / (squared * squared.sqrt());
-            }
-        }
-        pull / radius
-    })
 }

@@ -1,15 +1,32 @@
 //! The population that makes a galaxy.
 
-use super::description::Galaxy;
-use super::frame::gravity;
+use super::components::{GalaxyBulge, GalaxyHalo};
+use super::description::{Galaxy, LiveBodies};
+use super::frame::Frame;
 use super::init_stars::{GalaxyContext, out_of_range};
-use super::model;
+use super::initial_orbits::DiscShape;
+use super::model::{DISC_EDGE, PERIOD};
+use super::potential::gravity;
 use super::set::Galaxies;
+use super::spheroid::Spheroid;
+use super::state::GalaxyState;
 use crate::bodies::{Bodies, Body, Color};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
-use crate::forces::{Attractor, Forces, Halo};
-use crate::math::{Coords, Vector, check};
+use crate::forces::{Attractor, Core, Forces, Halo};
+use crate::math::{Coords, Random, Vector, check};
+use std::f64::consts::{FRAC_PI_2, PI};
+
+const ARMS: u32 = 2;
+const MAX_ARMS: u32 = 32;
+/// 18°.
+const PITCH: f64 = PI / 10.0;
+const MIN_LIVE_BODIES: u64 = 10;
+/// The shares of a live galaxy's bodies that are in its bulge and in its halo.
+const LIVE_SHARES: [f64; 2] = [0.1, 0.36];
+/// A core with less inertia than this, in masses of the disc, takes no reaction: each rebirth would
+/// throw it about.
+const MIN_INERTIA: f64 = 0.04;
 
 description! {
     /// A spiral galaxy, with its own halo, bulge and rebirth.
@@ -29,7 +46,7 @@ description! {
     /// # Ok::<(), starwheel::Error>(())
     /// ```
     pub struct GalaxyPopulation {
-        /// The number of bodies: the stars, and the core if there is one.
+        /// The number of bodies: the stars, and the core or the live halo and bulge.
         pub count: u64,
         /// Where its centre is.
         #[serde(default, skip_serializing_if = "Coords::is_unset")]
@@ -53,9 +70,28 @@ description! {
         /// core that carries them. By default a lone galaxy at rest is pinned.
         #[serde(default, skip_serializing_if = "is_default")]
         pub pinned: Option<bool>,
-        /// Whether its stars are reborn; the default is true. Without that, the arms fade.
+        /// Whether its stars are reborn; the default is true unless it is live. Without that, the
+        /// arms fade.
         #[serde(default, skip_serializing_if = "is_default")]
         pub rebirth: Option<bool>,
+        /// No star is reborn from within this many scale lengths of the centre, or into them.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub rebirth_radius: f64,
+        /// Its dark halo.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub halo: GalaxyHalo,
+        /// Its bulge.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub bulge: GalaxyBulge,
+        /// The number of arms of the wave that it starts with; 2 by default. With 0 it starts smooth.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub arms: Option<u32>,
+        /// The pitch angle of that wave, in radians; 18° by default.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub pitch: Option<f64>,
+        /// In 3D, whether its halo and bulge are bodies too, with no force of their own and no core.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub live: bool,
     }
 }
 
@@ -73,6 +109,12 @@ impl GalaxyPopulation {
             normal: unset,
             pinned: None,
             rebirth: None,
+            rebirth_radius: 0.0,
+            halo: GalaxyHalo::default(),
+            bulge: GalaxyBulge::default(),
+            arms: None,
+            pitch: None,
+            live: false,
         }
     }
 
@@ -82,7 +124,9 @@ impl GalaxyPopulation {
             .radius(self.radius)
             .spin(self.spin)
             .normal(self.normal)
-            .rebirth(self.rebirth.unwrap_or(true))
+            .rebirth(self.rebirth.unwrap_or(!self.live))
+            .rebirth_radius(self.rebirth_radius)
+            .live(self.live.then(LiveBodies::default))
     }
 
     pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
@@ -93,7 +137,33 @@ impl GalaxyPopulation {
             return Err(Error::invalid("cannot be given to a pinned galaxy; keep one of them")
                 .at("velocity"));
         }
-        self.outline().check(dimensions)
+        self.halo.check().map_err(|error| error.at("halo"))?;
+        self.bulge.check().map_err(|error| error.at("bulge"))?;
+        let DiscShape { arms, pitch, .. } = self.shape();
+        check::that("arms", arms.into(), arms <= MAX_ARMS, "at most 32")?;
+        check::that(
+            "pitch",
+            pitch,
+            pitch > 0.0 && pitch <= FRAC_PI_2,
+            "in radians, more than 0 and at most π/2",
+        )?;
+        self.outline().check(dimensions)?;
+        if self.live && self.pinned == Some(true) {
+            return Err(
+                Error::invalid("cannot be true for a live galaxy; keep one of them").at("pinned")
+            );
+        }
+        let is_enough = !self.live || self.count == 0 || self.count >= MIN_LIVE_BODIES;
+        check::that("count", self.count as f64, is_enough, "at least 10 for a live galaxy")
+    }
+
+    fn shape(&self) -> DiscShape {
+        let is_never_reborn = self.live && self.rebirth != Some(true);
+        DiscShape {
+            arms: self.arms.unwrap_or(ARMS),
+            pitch: self.pitch.unwrap_or(PITCH),
+            old_radius: if is_never_reborn { f64::INFINITY } else { self.rebirth_radius },
+        }
     }
 
     /// Appends the galaxy's bodies and forces.
@@ -107,33 +177,99 @@ impl GalaxyPopulation {
         if self.count == 0 {
             return Ok(());
         }
-        let is_pinned = self.pinned.unwrap_or(context.alone && self.velocity.is_zero());
-        let stars = self.count as usize - usize::from(!is_pinned);
         let strength = gravity(forces).map_or(1.0, |(constant, _)| constant) * self.mass;
+        let mut galaxy =
+            self.outline().period(PERIOD * self.radius / (strength / self.radius).sqrt());
+        galaxy.check(V::DIM).map_err(|_| out_of_range())?;
+        let state = GalaxyState {
+            center: self.position.to(),
+            velocity: self.velocity.to(),
+            normal: galaxy.unit_normal(),
+        };
+
+        let first = bodies.len();
+        if self.live {
+            let frame = Frame::new(&galaxy, state, forces);
+            galaxy.live =
+                Some(self.add_live_bodies(&frame, bodies, forces, &mut context.random)?);
+        } else {
+            let is_pinned = self.pinned.unwrap_or(context.alone && self.velocity.is_zero());
+            self.add_rigid_forces(&mut galaxy, strength, is_pinned, bodies, forces)?;
+        }
+        let stars = bodies.extend(self.count as usize - (bodies.len() - first))?;
+        galaxy.star_mass = self.mass / stars.len().max(1) as f64;
+        bodies.masses[stars.clone()].fill(galaxy.star_mass);
+        bodies.stars.create(stars.end)?;
+        galaxies.push(galaxy, forces)?;
+        galaxies.init_stars(
+            [stars.clone(), first..stars.start],
+            (state, self.shape()),
+            bodies,
+            forces,
+            &mut context,
+        )
+    }
+
+    /// Adds the halo and the bulge as forces, for a disc whose G·M is `strength`.
+    fn add_rigid_forces<V: Vector>(
+        &self,
+        galaxy: &mut Galaxy,
+        strength: f64,
+        is_pinned: bool,
+        bodies: &mut Bodies<V>,
+        forces: &mut Forces<V>,
+    ) -> Result<()> {
         let speed = (strength / self.radius).sqrt();
-        let mut galaxy = self
-            .outline()
-            .star_mass(self.mass / stars.max(1) as f64)
-            .period(model::PERIOD * self.radius / speed);
-        let mut halo = Halo::new(model::HALO_SPEED * speed, model::HALO_CORE * self.radius);
-        let mut bulge = Attractor::new(model::BULGE_MASS * strength)
-            .softening(model::BULGE_RADIUS * self.radius);
+        let mut halo = Halo::new(self.halo.speed * speed, self.halo.core_radius * self.radius);
+        let mut bulge =
+            Attractor::new(self.bulge.mass * strength).softening(self.bulge.radius * self.radius);
         if is_pinned {
             halo.position = Some(V::from_3d(self.position.to()).into());
         } else {
-            // With no mass it takes no reaction, and falls just as its stars do.
             let core = Body::new().position(self.position).velocity(self.velocity).mass(0.0);
-            halo.body = Some(bodies.push(&core.color(Color([0; 4])))?);
+            let body = bodies.push(&core.color(Color([0; 4])))?;
+            let share =
+                self.halo.mass_within_disc() + self.bulge.mass * self.bulge.share_within(DISC_EDGE);
+            halo.body = Some(body);
+            galaxy.core =
+                (share >= MIN_INERTIA).then_some(Core { body, inertia: share * self.mass });
         }
         (bulge.position, bulge.body) = (halo.position, halo.body);
         galaxy.check(V::DIM).map_err(|_| out_of_range())?;
         galaxy.halo = Some(forces.add(halo.into(), bodies).map_err(|_| out_of_range())?);
         galaxy.bulge = Some(forces.add(bulge.into(), bodies).map_err(|_| out_of_range())?);
-        galaxies.push(galaxy)?;
+        Ok(())
+    }
 
-        let rows = bodies.extend(stars)?;
-        bodies.masses[rows.clone()].fill(self.mass / stars as f64);
-        bodies.stars.create(rows.end)?;
-        galaxies.init_stars(rows, bodies, forces, &mut context)
+    /// Adds the bulge and the halo as bodies. One that has no mass gets none.
+    fn add_live_bodies<V: Vector>(
+        &self,
+        frame: &Frame,
+        bodies: &mut Bodies<V>,
+        forces: &Forces<V>,
+        random: &mut Random,
+    ) -> Result<LiveBodies> {
+        let Some((_, softening)) = gravity(forces) else {
+            let problem = "needs a \"gravity\" force with a constant above 0 to hold it together";
+            return Err(Error::invalid(problem).at("live"));
+        };
+        let mut spheroids = [Spheroid::bulge(&self.bulge), Spheroid::halo(&self.halo)];
+        Spheroid::balance(&mut spheroids, softening / self.radius);
+        let mut ids = [[0; 2]; 2];
+        for ((spheroid, share), ids) in spheroids.iter().zip(LIVE_SHARES).zip(&mut ids) {
+            if spheroid.mass() == 0.0 {
+                continue;
+            }
+            let (first, pairs) = (bodies.ids.next(), (0.5 * share * self.count as f64).ceil());
+            let mass = spheroid.mass() * self.mass / (2.0 * pairs);
+            check::finite("", mass).map_err(|_| out_of_range())?;
+            let rows = bodies.extend(2 * pairs as usize)?;
+            bodies.masses[rows.clone()].fill(mass);
+            for (row, pair) in rows.step_by(2).zip(spheroid.pairs(random)) {
+                frame.place(row, &pair, bodies).ok_or_else(out_of_range)?;
+            }
+            *ids = [first, bodies.ids.next()];
+        }
+        Ok(LiveBodies { bulge: ids[0], halo: ids[1] })
     }
 }

@@ -1,7 +1,8 @@
 //! The phase of a step in which old stars are reborn.
 
-use super::density_map::DensityMap;
-use super::frame::{CircularSpeed, Frame, gravity};
+use super::density_map::Birthplace;
+use super::frame::{CircularSpeed, Frame};
+use super::potential::{Anchor, Potential, gravity};
 use super::rebirth_schedule::Slot;
 use super::set::Galaxies;
 use crate::bodies::{Bodies, PackedStar, Star};
@@ -51,56 +52,98 @@ impl Galaxies {
         forces: &Forces<V>,
         mut random: Random,
     ) -> Result<()> {
-        let (galaxy, range, tag) =
-            (&self.list[index], &self.star_ranges.galaxies[index], index as u16 + 1);
+        let (galaxy, range) = (&self.list[index], &self.star_ranges.galaxies[index]);
         let [last, next] = times.map(|time| Slot::at(time / galaxy.period));
         let mut due = next.rows_since(last, range.rows.clone()).peekable();
-        let is_due = galaxy.rebirth && due.peek().is_some();
-        let Some(frame) = Frame::of(galaxy, bodies, forces).filter(|_| is_due) else {
+        let anchor = Potential::of(galaxy, forces).anchor(bodies);
+        if !galaxy.rebirth || due.peek().is_none() || anchor.is_none() && galaxy.live.is_none() {
             return Ok(());
-        };
+        }
+        let (frame, tag) = (Frame::of(galaxy, range, bodies, forces), range.tag);
 
         // It is another run of the stars each time, so that its noise leaves no pattern.
         let len = range.rows.len().min(SAMPLE_BASE + range.count / SAMPLE_SHARE).min(MAX_SAMPLE);
         let start = range.rows.start + random.index(range.rows.len() - len + 1);
-        self.density.rebuild(frame.stars_on_disc(index, start..start + len, bodies))?;
+        self.density.rebuild(frame.stars_on_disc(tag, start..start + len, bodies))?;
         let (constant, softening) = gravity(forces).unwrap_or_default();
         let mass = galaxy.star_mass * range.count as f64 * self.density.share_inside();
-        let circular =
-            frame.circular(self.disc_curves[index].get(softening / galaxy.radius), constant * mass);
+        let spheroids = range.bulge.iter().chain(&range.halo);
+        let circular = CircularSpeed {
+            frame: &frame,
+            disc: self.disc_curves[index].get(softening / galaxy.radius),
+            self_gravity: frame.to_model_strength(constant * mass),
+            live: galaxy.live.map(|_| frame.live_omega_squared(spheroids.clone(), bodies, forces)),
+        };
 
-        let born = galaxy.clock(times[0]);
+        let (born, mut recoil) = (galaxy.clock(times[0]), Recoil::default());
         for row in due {
-            if bodies.stars.get(row).tag != tag || bodies.is_driven(row) {
+            let (position, velocity) = (bodies.positions[row], bodies.velocities[row]);
+            let distance = frame.distance(position.to_3d());
+            if bodies.stars.get(row).tag != tag
+                || bodies.is_driven(row)
+                || distance < galaxy.rebirth_radius
+            {
                 continue;
             }
-            let star = if frame.distance(bodies.positions[row].to_3d()) > TAIL_DISTANCE
-                && random.uniform() > RETURN_CHANCE
-            {
+            let star = if distance > TAIL_DISTANCE && random.uniform() > RETURN_CHANCE {
                 Some(Star::default().overdensity(TAIL_OVERDENSITY).birth_radius(TAIL_RADIUS))
             } else {
-                give_birth(row, bodies, &circular, &self.density, &mut random)
+                let place = self.density.birthplace(galaxy.rebirth_radius, &mut random);
+                place.and_then(|place| give_birth(row, bodies, &circular, &place, &mut random))
             };
             if let Some(star) = star {
                 bodies.stars.rows_mut(row..row + 1)[0] =
                     PackedStar { born, tag, ..PackedStar::new(&star) };
+                recoil.moment += (position - bodies.positions[row]) * bodies.masses[row];
+                recoil.momentum += (velocity - bodies.velocities[row]) * bodies.masses[row];
             }
+        }
+
+        if let Some(core) = galaxy.core
+            && let Some(row) = core.row(bodies).filter(|&row| anchor == Some(Anchor::Row(row)))
+        {
+            recoil.apply(row..row + 1, core.inertia, bodies);
+        } else {
+            let rows = spheroids.cloned().flatten();
+            let free = rows.clone().filter(|&row| !bodies.is_driven(row));
+            recoil.apply(rows, free.map(|row| bodies.masses[row]).sum(), bodies);
         }
         Ok(())
     }
 }
 
-/// Puts a body on a circular orbit at a new birthplace, and describes that place. `None` if the
+/// What the reborn stars have lost of Σ m·x and Σ m·v. The halo and the bulge gain it, so that the
+/// galaxy keeps its centre of mass and its momentum.
+#[derive(Default)]
+struct Recoil<V> {
+    moment: V,
+    momentum: V,
+}
+
+impl<V: Vector> Recoil<V> {
+    /// Moves the free bodies among `rows`, whose mass is `inertia`, all alike.
+    fn apply(&self, rows: impl Iterator<Item = usize>, inertia: f64, bodies: &mut Bodies<V>) {
+        let (shift, kick) = (self.moment / inertia, self.momentum / inertia);
+        for row in rows {
+            let (position, velocity) =
+                (bodies.positions[row] + shift, bodies.velocities[row] + kick);
+            if !bodies.is_driven(row) && position.is_in_range() && velocity.is_in_range() {
+                (bodies.positions[row], bodies.velocities[row]) = (position, velocity);
+            }
+        }
+    }
+}
+
+/// Puts a body on the circular orbit through a birthplace, and describes that place. `None` if the
 /// orbit is out of range.
 pub(super) fn give_birth<V: Vector>(
     row: usize,
     bodies: &mut Bodies<V>,
     circular: &CircularSpeed,
-    density: &DensityMap,
+    place: &Birthplace,
     random: &mut Random,
 ) -> Option<Star> {
-    let place = density.birthplace(random);
-    let orbit = circular.orbit(&place).with_height(circular.frame.vertical(random));
+    let orbit = circular.orbit(place).with_height(circular.frame.vertical(random));
     circular.frame.place(row, &[orbit], bodies)?;
     Some(Star::default().overdensity(place.overdensity).birth_radius(place.radius))
 }

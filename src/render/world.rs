@@ -109,10 +109,8 @@ impl<V: Vector> World for Simulation<V> {
     }
 
     fn galaxy_looks(&self, ranges: &mut StarRanges, out: &mut Vec<GalaxyLook>) -> Result<()> {
-        self.galaxies.update_ranges(&self.bodies, ranges)?;
-        let locate = |id| Some(World::position(self, self.bodies.ids.find(id)?));
-        self.galaxies.looks(&self.forces, self.time, &locate, out);
-        Ok(())
+        let position = |row| World::position(self, row);
+        self.galaxies.looks((&self.bodies, &self.forces), self.time, &position, ranges, out)
     }
 
     fn probe(&self, kind: FieldKind) -> Result<Probe<'_>> {

@@ -137,7 +137,7 @@ impl<V: Vector> Simulation<V> {
         sim.bounds.clone_from(&scene.bounds);
         sim.collisions.clone_from(&scene.collisions);
         sim.view.clone_from(&scene.view);
-        sim.galaxies = Galaxies::new(&scene.galaxies)?;
+        sim.galaxies = Galaxies::new(&scene.galaxies, &mut sim.forces)?;
         Ok(sim)
     }
 

@@ -7,6 +7,7 @@ mod edit_bodies;
 mod edit_forces;
 mod edit_many;
 mod fields;
+mod galaxies;
 mod queries;
 mod read;
 mod seek;

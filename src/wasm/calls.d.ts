@@ -128,6 +128,10 @@ export type SceneSource = Scene | string | Bytes;
 export type PresetName =
   | "galaxy"
   | "galaxies"
+  | "barred"
+  | "whirlpool"
+  | "andromeda"
+  | "merger"
   | "classic"
   | "cluster"
   | "solar-system"
@@ -233,6 +237,42 @@ export interface Diagnostics {
   angularMomentum: number | [number, number, number];
   /** Σ m·r / Σ m; the origin if nothing has mass. */
   centerOfMass: Point;
+}
+
+/** A galaxy as {@link Simulation.galaxies} reports it. */
+export interface GalaxyState {
+  /** The centre of its halo, or the densest part of a live galaxy's bulge. */
+  center: Point;
+  /** The velocity of that centre. */
+  velocity: Point;
+  /** The unit vector across its disc; `[0, 0, 1]` in 2D. */
+  normal: [number, number, number];
+}
+
+/** What may be changed in a running galaxy. */
+export interface GalaxyChanges {
+  /** Whether its stars are reborn. With no rebirth they age and redden. */
+  rebirth?: boolean;
+}
+
+/** How a rotation curve is sampled. */
+export interface RotationCurveOptions {
+  /** The number of rings from the centre to the disc's edge. Default 24. */
+  bins?: number;
+}
+
+/** Speeds around a galaxy's centre, one for each ring. */
+export interface RotationCurve {
+  /** The middle of each ring. */
+  radius: Float64Array;
+  /** The mean speed of the disc's stars around the centre; 0 in a ring with none. */
+  measured: Float64Array;
+  /** The circular speed that the disc alone would give. */
+  disc: Float64Array;
+  /** The circular speed that the bulge alone would give. */
+  bulge: Float64Array;
+  /** The circular speed that the halo alone would give. */
+  halo: Float64Array;
 }
 
 /** Which field lines to trace. */

@@ -12,6 +12,7 @@ mod canvas;
 mod fields;
 mod files;
 mod forces;
+mod galaxies;
 mod plain_data;
 mod presets;
 mod queries;

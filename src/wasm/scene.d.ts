@@ -344,10 +344,14 @@ export interface SpringForce {
 }
 /** A galaxy whose stars already exist, as a saved scene lists it. To make a new one, use a [`GalaxyPopulation`]. */
 export interface Galaxy {
-  /** The id of the `attractor` that is its bulge. With neither force, no star is reborn. */
+  /** The id of the `attractor` that is its bulge. With neither force, only a live galaxy has rebirth. */
   bulge?: number;
+  /** The body that carries its halo and bulge. Without this, such a body takes no reaction. */
+  core?: Core;
   /** The id of its `halo` force, whose centre is the galaxy's. */
   halo?: number;
+  /** The bodies of its bulge and halo, if it is live. */
+  live?: LiveBodies;
   /** In 3D, the direction across the disc. The default is +z. */
   normal?: Vector;
   /** The time of one rotation. A star lives for one and a half. Default 13.4. */
@@ -356,10 +360,36 @@ export interface Galaxy {
   radius?: number;
   /** Whether its stars are reborn. Default true. */
   rebirth?: boolean;
+  /** No star is reborn from within this many scale lengths of the centre, or into them. */
+  rebirthRadius?: number;
   /** 1 to turn counter-clockwise about the normal, or −1. Default 1. */
   spin?: 1 | -1;
   /** The mass that each star is taken to have when new orbits are worked out. Default 0. */
   starMass?: number;
+}
+/** The massless body that carries a galaxy's halo and bulge. */
+export interface Core {
+  /** Its id. */
+  body: number;
+  /** The mass with which it takes their reaction, and that of each rebirth. */
+  inertia: number;
+}
+/** The bodies of a live galaxy that are not in its disc. Each pair is the first id, and one more than the last. */
+export interface LiveBodies {
+  /**
+   * The ids of its bulge. Default [0,0].
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  bulge?: number[];
+  /**
+   * The ids of its halo. Default [0,0].
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  halo?: number[];
 }
 /** Copies of one body, scattered over a box. */
 export interface ScatterPopulation {
@@ -389,25 +419,51 @@ export interface PlummerPopulation {
 }
 /** A spiral galaxy. */
 export interface GalaxyPopulation {
-  /** The number of bodies: the stars, and the core if there is one. */
+  /** The number of arms of the wave that it starts with; 2 by default. With 0 it starts smooth. */
+  arms?: number;
+  /** Its bulge. */
+  bulge?: GalaxyBulge;
+  /** The number of bodies: the stars, and the core or the live halo and bulge. */
   count: number;
+  /** Its dark halo. */
+  halo?: GalaxyHalo;
+  /** In 3D, whether its halo and bulge are bodies too, with no force of their own and no core. */
+  live?: boolean;
   /** The mass of all its stars. The halo and the bulge are scaled to it. Default 1. */
   mass?: number;
   /** In 3D, the direction across the disc. The default is +z. */
   normal?: Vector;
   /** Whether its halo and bulge stay where they are. If not, its first body is a massless core that carries them. By default a lone galaxy at rest is pinned. */
   pinned?: boolean;
+  /** The pitch angle of that wave, in radians; 18° by default. */
+  pitch?: number;
   /** Where its centre is. */
   position?: Vector;
   /** The scale length of its disc, which reaches 5.5 times as far. Default 1. */
   radius?: number;
-  /** Whether its stars are reborn; the default is true. Without that, the arms fade. */
+  /** Whether its stars are reborn; the default is true unless it is live. Without that, the arms fade. */
   rebirth?: boolean;
+  /** No star is reborn from within this many scale lengths of the centre, or into them. */
+  rebirthRadius?: number;
   /** 1 to turn counter-clockwise about the normal, or −1. Default 1. */
   spin?: 1 | -1;
   type: "galaxy";
   /** The velocity of its centre. */
   velocity?: Vector;
+}
+/** A galaxy's bulge, which is a Plummer sphere. */
+export interface GalaxyBulge {
+  /** In units of the galaxy's `mass`. The default is 0.7. Default 0.7. */
+  mass?: number;
+  /** In units of the galaxy's `radius`. The default is 0.3. Default 0.3. */
+  radius?: number;
+}
+/** A galaxy's dark halo, whose circular speed is speed·r / √(r² + coreRadius²). */
+export interface GalaxyHalo {
+  /** In units of the galaxy's `radius`. The default is 2. Default 2. */
+  coreRadius?: number;
+  /** That speed far out, in units of √(G·mass / radius). The default is 0.62, and 0 is a galaxy with no dark matter. Default 0.62. */
+  speed?: number;
 }
 /** The camera and the look of a picture. Every key is optional. Without a `center`, or with neither `width` nor `height`, the first picture is fitted to the scene. */
 export interface View {

@@ -7,8 +7,12 @@ use starwheel::bodies::shape::{Cuboid, Mask, Segment};
 use starwheel::bodies::{self, Star};
 use starwheel::collision::{Edge, Edges, RayHit, Response, Sides};
 use starwheel::forces::{
-    Attractor, Damping, Drag, Electric, Gravity, Ground, Halo, Magnetic, MagneticField, Planet,
-    Spring, Uniform, Wire,
+    Attractor, Core, Damping, Drag, Electric, Gravity, Ground, Halo, Magnetic, MagneticField,
+    Planet, Spring, Uniform, Wire,
+};
+use starwheel::galaxy::{
+    GalaxyBulge, GalaxyChanges, GalaxyHalo, GalaxyState, LiveBodies, RotationCurve,
+    RotationCurveOptions,
 };
 use starwheel::limits::{
     MAX_BODIES, MAX_COLUMNS, MAX_CONTACTS, MAX_DIRECT_PAIRS, MAX_EVENTS, MAX_GALAXIES,

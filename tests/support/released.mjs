@@ -14,6 +14,7 @@ const SIMULATION = words(`
   positions interpolatedPositions positionsView velocities accelerations
   ids masses radii charges colors
   addBody getBody setBody removeBody hasBody addBodies addBodiesFromCsv setBodies applyImpulse
+  galaxies setGalaxy rotationCurve
   forces addForce setForce removeForce events queryPoint queryBox raycast
   diagnostics fieldAt fieldLines toScene toCsv snapshot dispose`);
 
@@ -37,6 +38,7 @@ export const TYPES = words(`
   BodyState Bounds BoxShape ByteArray Bytes Camera CentralForce Collisions Color DampingForce
   Diagnostics DragForce Edge ElectricForce ErrorCode FieldKind FieldLineOptions FloatArray Force
   ForceId ForcePatch ForceState Galaxy GalaxyPopulation GravityForce GroundForce HaloForce
+  Core GalaxyBulge GalaxyChanges GalaxyHalo GalaxyState LiveBodies RotationCurve RotationCurveOptions
   MagneticForce MaskOptions MaskShape NewBodies Numbers OverflowEvent PairEvent PairForce Patch
   PlanetForce PlummerPopulation Point Population PresetName PresetOptions RayHit Region SavedScene
   ScatterPopulation Scene SceneSource Seek SegmentShape Shape SimulationEvent Solver SpringForce
@@ -45,7 +47,7 @@ export const TYPES = words(`
 
 export const PRESETS = words(`
   galaxy galaxies classic cluster solar-system figure-eight three-body dipole wires cyclotron
-  red-ball ball-pit gas cradle cannon cloth accretion`);
+  red-ball ball-pit gas cradle cannon cloth accretion barred whirlpool andromeda merger`);
 
 export const PACKAGE_PATHS = words(". ./element ./starwheel.js ./scene.schema.json ./package.json");
 

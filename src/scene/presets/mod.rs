@@ -58,6 +58,10 @@ pub struct Preset {
 static PRESETS: &[Preset] = &[
     galaxies::GALAXY,
     galaxies::GALAXIES,
+    galaxies::BARRED,
+    galaxies::WHIRLPOOL,
+    galaxies::ANDROMEDA,
+    galaxies::MERGER,
     classic::CLASSIC,
     orbits::CLUSTER,
     orbits::SOLAR_SYSTEM,
