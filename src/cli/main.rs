@@ -1,6 +1,7 @@
 //! The `starwheel` command. It uses only the library's public interface.
 
 mod failure;
+mod frames;
 mod output;
 mod progress;
 mod render;
@@ -18,7 +19,8 @@ const EXAMPLES: &str = "Examples:
   starwheel watch galaxy
   starwheel run scene.json --steps 1000 --every 10 --out path.csv
   starwheel run planets.csv --steps 8766 --dt 3600 --gravity 6.674e-11
-  starwheel render galaxy --steps 2000 --out galaxy.png";
+  starwheel render galaxy --steps 2000 --out galaxy.png
+  starwheel render figure-eight --frames 126 --width 480 --height 240 --out eight.gif";
 
 /// Galaxies, games and figures: watch, run or draw a physics scene.
 #[derive(Parser)]
@@ -28,7 +30,7 @@ enum Command {
     Watch(watch::Watch),
     /// Step a scene, and write its bodies as CSV, a snapshot or a scene
     Run(run::Run),
-    /// Step a scene, and draw it to a PNG
+    /// Step a scene, and draw it to a PNG, a GIF or a video stream
     Render(render::Render),
     /// List the built-in scenes
     Presets,

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Outcome, refuse};
 use crate::signals;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempPath;
@@ -59,6 +59,14 @@ impl Output {
         written.map_err(|error| cannot_write(&self.name, error))
     }
 
+    /// Lets `encode` write in pieces. A failure to write is reported as [`Self::write`] reports it,
+    /// however the encoder words it.
+    pub fn stream(&mut self, encode: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+        let mut buffer = BufWriter::with_capacity(1 << 16, Stream { output: self, failure: None });
+        let encoded = encode(&mut buffer).and_then(|()| Ok(buffer.flush()?));
+        buffer.into_parts().0.failure.map_or(encoded, Err)
+    }
+
     /// Puts the file in place. Without this call, an existing file is left as it was.
     pub fn finish(self) -> Outcome {
         let Sink::Draft { file, target } = &self.sink else { return Ok(()) };
@@ -69,6 +77,23 @@ impl Output {
                 .map_or(Ok(()), |draft| draft.persist(target).map_err(|failed| failed.error))
         };
         replace().map_err(|error| cannot_write(&self.name, error))
+    }
+}
+
+/// An output as a writer, which keeps its first failure.
+struct Stream<'a> {
+    output: &'a mut Output,
+    failure: Option<Failure>,
+}
+
+impl Write for Stream<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.failure = self.failure.take().or_else(|| self.output.write(bytes).err());
+        if self.failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(bytes.len()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

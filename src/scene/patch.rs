@@ -5,7 +5,7 @@ use crate::bodies::{Body, BodyId};
 use crate::error::{Error, Result};
 use crate::forces::{Force, ForceId};
 use crate::math::Vector;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, View};
 
 /// Lays `patch` over the JSON of a description. Of the two `rivals`, which exclude each other,
 /// setting one clears the other.
@@ -29,6 +29,13 @@ impl Body {
 
     fn patched(&self, patch: &str) -> Result<Self> {
         overlay(&json::to_text(self)?, patch, ["radius", "shape"])?.read()
+    }
+}
+
+impl View {
+    /// Reads a view from JSON.
+    pub fn from_json(text: &str) -> Result<Self> {
+        Object::parse(text, "a view")?.read()
     }
 }
 

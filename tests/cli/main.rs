@@ -2,6 +2,7 @@
 
 #![cfg(all(unix, feature = "cli"))]
 
+mod films;
 mod output;
 mod released;
 mod run;

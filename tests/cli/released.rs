@@ -10,7 +10,7 @@ fn every_released_command_and_option_is_there() {
     for (command, own) in [
         ("watch", "--speed"),
         ("run", "--steps --every --out -o --format csv snapshot scene"),
-        ("render", "--steps --out -o --width --height"),
+        ("render", "--steps --out -o --width --height --view --frames --every --fps"),
     ] {
         let help = folder.run(&format!("{command} --help"));
         let words: Vec<_> = help.split([' ', ',', ':', '\n']).collect();
