@@ -42,3 +42,21 @@ export function blobOf(page, rgb) {
     return { centre, radius: Math.sqrt(count / Math.PI) * scale };
   }, rgb);
 }
+
+/** Playwright's settings for a small phone. */
+export function smallPhone(width, height) {
+  return { viewport: { width, height }, hasTouch: true, isMobile: true };
+}
+
+/** The text of those matching elements that are not wholly on screen, or that their text overflows. */
+export function misfits(page, selector) {
+  return page.$$eval(selector, (elements) => {
+    const fits = (element) => {
+      const { left, top, right, bottom, width } = element.getBoundingClientRect();
+      const { clientWidth, clientHeight } = document.documentElement;
+      const isOnScreen = left >= 0 && top >= 0 && right <= clientWidth && bottom <= clientHeight;
+      return width > 0 && isOnScreen && element.scrollWidth <= element.clientWidth;
+    };
+    return elements.filter((element) => !fits(element)).map(({ textContent }) => textContent);
+  });
+}

@@ -1,0 +1,59 @@
+// The changes to a renderer's view that pan, zoom and orbit.
+import type { Renderer } from "../engine.js";
+import type { View } from "../types/index.js";
+import type { Offset } from "./types.js";
+
+/** Radians of orbit for a pixel of drag. */
+const RADIANS_PER_PIXEL = 0.006;
+/** Zooming stops before the view is too narrow or too wide for the engine's numbers. */
+const WIDTHS = { least: 1e-30, most: 1e30 };
+
+/** The keys of a view that these functions set. */
+export const CAMERA_KEYS = ["center", "width", "height", "azimuth", "elevation"] as const;
+
+/** `point + factor · offset`. */
+export function addScaled(point: readonly number[], offset: number[], factor: number): number[] {
+  return point.map((x, axis) => x + factor * (offset[axis] ?? 0));
+}
+
+/** The step in the world that a step on the screen stands for, in the last picture. */
+export function worldStep(renderer: Renderer, { x, y }: Offset): number[] {
+  return addScaled(renderer.toWorld(x, y), renderer.toWorld(0, 0), -1);
+}
+
+/**
+ * The view in which what lies at `from` lies at `to`, magnified by `zoom`. Several moves may come
+ * between two pictures, so it starts from the view that was last set, and not the last one drawn.
+ */
+export function moved(renderer: Renderer, from: Offset, to: Offset, zoom: number): View {
+  const { camera, view } = renderer;
+  const [halfWidth, halfHeight] = renderer.toScreen(camera.center);
+  const aspect = halfHeight / halfWidth;
+  const before = view.width ? Math.max(view.width, (view.height ?? 0) / aspect) : camera.width;
+  const width = Math.min(Math.max(before / zoom, WIDTHS.least), WIDTHS.most);
+  const middle = [...(view.center ?? camera.center)];
+  const anchor = addScaled(middle, worldStep(renderer, from), before / camera.width);
+  const center = addScaled(anchor, worldStep(renderer, to), -width / camera.width);
+  return { center, width, height: width * aspect };
+}
+
+function withinQuarterTurn(angle: number): number {
+  return Math.min(Math.max(angle, -Math.PI / 2), Math.PI / 2);
+}
+
+/** The view after the near side of the scene has been dragged. */
+export function orbited(renderer: Renderer, { x, y }: Offset): View {
+  const { azimuth = 0, elevation = 0, yDown } = { ...renderer.camera, ...renderer.view };
+  const [across, down] = [x * RADIANS_PER_PIXEL, y * RADIANS_PER_PIXEL];
+  return {
+    azimuth: azimuth + across,
+    elevation: withinQuarterTurn(elevation + (yDown ? -down : down)),
+  };
+}
+
+/** `view` without the keys that panning, zooming and orbiting set. */
+export function withoutCamera(view: View): View {
+  const rest = { ...view };
+  for (const key of CAMERA_KEYS) delete rest[key];
+  return rest;
+}

@@ -1,0 +1,88 @@
+import type { Renderer, Simulation } from "../engine.js";
+import type { BodyId, Bounds, View } from "../types/index.js";
+import { moved, orbited, withoutCamera, worldStep } from "./camera.js";
+import { HeldBody } from "./held-body.js";
+import { bodyAt } from "./picking.js";
+import type { Commands, Offset } from "./types.js";
+
+/** Among more bodies than this, it costs too much to look under a pointer that only hovers. */
+const MOST_HOVERED = 5000;
+
+/** What a manipulator acts on. It is read afresh at each command. */
+export interface Playback {
+  readonly sim: Simulation;
+  readonly renderer: Renderer;
+  /** The simulated time to a second on screen; 0 while paused. */
+  readonly timeScale: number;
+  /** The scene's walls, which a held body stays inside. */
+  readonly bounds?: Bounds;
+  /** The view or a body has changed, so the picture must be drawn again. */
+  changed(): void;
+}
+
+/** Carries out input's commands, on the thread of the simulation. It touches no DOM. */
+export class Manipulator implements Commands {
+  readonly #playback: Playback;
+  #lastHeld: HeldBody | undefined;
+
+  constructor(playback: Playback) {
+    this.#playback = playback;
+  }
+
+  get #held(): HeldBody | undefined {
+    return this.#lastHeld?.isIn(this.#playback.sim) ? this.#lastHeld : undefined;
+  }
+
+  /** Call it before each frame's steps, with their simulated time, to bring a held body along. */
+  beforeFrame(duration: number): void {
+    this.#held?.follow(duration);
+  }
+
+  pick(place: Offset, tolerance: number): BodyId | null {
+    return bodyAt(this.#playback.sim, this.#playback.renderer, place, tolerance);
+  }
+
+  hover(place: Offset, tolerance: number): boolean {
+    return this.#playback.sim.count <= MOST_HOVERED && this.pick(place, tolerance) !== null;
+  }
+
+  grab(id: BodyId): void {
+    this.release();
+    const { sim, bounds } = this.#playback;
+    if (sim.hasBody(id)) this.#lastHeld = new HeldBody(sim, id, bounds);
+  }
+
+  drag(by: Offset, time: number): void {
+    const { renderer, timeScale } = this.#playback;
+    this.#held?.moveBy(worldStep(renderer, by), time);
+    if (timeScale === 0) this.#held?.place();
+    this.#playback.changed();
+  }
+
+  release(time = Infinity): void {
+    const held = this.#held;
+    this.#lastHeld = undefined;
+    held?.release(time, this.#playback.timeScale);
+    this.#playback.changed();
+  }
+
+  moveCamera(from: Offset, to: Offset, zoom: number): void {
+    this.#setView(moved(this.#playback.renderer, from, to, zoom));
+  }
+
+  orbitCamera(by: Offset): void {
+    this.#setView(orbited(this.#playback.renderer, by));
+  }
+
+  resetCamera(): void {
+    const { renderer } = this.#playback;
+    renderer.view = withoutCamera(renderer.view);
+    this.#playback.changed();
+  }
+
+  #setView(patch: View): void {
+    const { renderer } = this.#playback;
+    renderer.view = { ...renderer.view, ...patch };
+    this.#playback.changed();
+  }
+}
