@@ -13,6 +13,7 @@ import {
 } from "../support/browser.mjs";
 import { assertNear } from "../support/library.mjs";
 import { root } from "../support/paths.mjs";
+import { misfits, smallPhone } from "../support/play.mjs";
 import { publish, SCRIPT, untilLit } from "../support/post.mjs";
 
 const browser = await chromiumForTests();
@@ -20,6 +21,23 @@ const browser = await chromiumForTests();
 const INDEX = fileUrl("index.html");
 const picture = (page) => page.$eval("canvas", (canvas) => canvas.toDataURL());
 const stars = async (page) => Number((await page.textContent("#count + span")).replaceAll(",", ""));
+const speed = (page) => page.getAttribute("#speed", "aria-valuetext");
+
+/** Opens the page paused, with what it last drew in the globals `sim` and `renderer`. */
+async function openPaused(t, options = { viewport: { width: 500, height: 600 } }) {
+  const opened = await openPage(t, browser, INDEX, { reducedMotion: "reduce", ...options });
+  await opened.page.waitForSelector("#strip");
+  await opened.page.evaluate(() => {
+    const { draw } = Starwheel.Renderer.prototype;
+    Starwheel.Renderer.prototype.draw = function (sim) {
+      draw.call(this, sim);
+      Object.assign(globalThis, { sim, renderer: this });
+    };
+    dispatchEvent(new Event("resize"));
+  });
+  await opened.page.waitForFunction("globalThis.sim");
+  return opened;
+}
 
 for (const [name, options] of Object.entries({ desktop: {}, phone })) {
   test(`on a ${name} the galaxy fills the window and turns, on the mesh solver`, async (t) => {
@@ -46,10 +64,10 @@ test("the strip switches scene, count and speed, and pauses", async (t) => {
   });
   await page.getByRole("radio", { name: "Classic" }).check();
   await page.getByText("direct solver").waitFor();
-  assert.equal(await stars(page), 50);
+  assert.deepEqual([await stars(page), await speed(page)], [50, "100×"]);
   await page.getByRole("slider", { name: "Stars" }).press("ArrowRight");
   await page.getByRole("slider", { name: "Speed" }).press("End");
-  assert.deepEqual([await stars(page), await page.textContent("#speed + span")], [100, "1000×"]);
+  assert.deepEqual([await stars(page), await speed(page)], [100, "1000×"]);
   await page.getByRole("button", { name: "Pause" }).click();
   const paused = await picture(page);
   await page.waitForTimeout(200);
@@ -58,6 +76,50 @@ test("the strip switches scene, count and speed, and pauses", async (t) => {
   await page.getByRole("slider", { name: "Stars" }).press("End");
   await untilLit(page, "canvas", 0.1);
   assert.deepEqual([await stars(page), errors], [1_000_000, []]);
+});
+
+test("a second click on Classic restarts it, and no reading outlives its scene", async (t) => {
+  const { page } = await openPaused(t);
+  await page.getByRole("radio", { name: "Classic" }).click();
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByText("direct solver").waitFor();
+  await page.getByRole("button", { name: "Pause" }).click();
+  assert.ok((await page.evaluate("sim.time")) > 0);
+  await page.getByRole("radio", { name: "Classic" }).click();
+  await page.waitForFunction("sim.time === 0");
+  assert.equal(await page.textContent("#timing"), "Paused");
+});
+
+test("a speed that the device cannot reach is shown with the true one", async (t) => {
+  const { page } = await openPaused(t);
+  await page.getByRole("radio", { name: "Classic" }).click();
+  for (const name of ["Stars", "Speed"]) await page.getByRole("slider", { name }).press("End");
+  await page.getByRole("button", { name: "Play" }).click();
+  // That would be two billion pairs in each 25 ms.
+  const reading = await page.getByText(/× of 1000×/).textContent();
+  assert.ok(Number.parseFloat(reading) < 200, reading);
+});
+
+test("on small phones the links and controls fit, clear of the core and the notch", async (t) => {
+  const { page } = await openPaused(t, smallPhone(568, 320));
+  const devtools = await page.context().newCDPSession(page);
+  for (const [width, height, side] of [
+    [568, 320, 0],
+    [320, 568, 0],
+    [812, 375, 44],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await devtools.send("Emulation.setSafeAreaInsetsOverride", {
+      insets: { left: side, right: side },
+    });
+    assert.deepEqual(await misfits(page, "nav a, #strip, #strip label, #pause"), []);
+    const [picture, panel, title, links] = await Promise.all(
+      ["canvas", "#strip", "h1", "nav"].map((part) => page.locator(part).boundingBox()),
+    );
+    const [x, y] = [picture.x + picture.width / 2, picture.y + picture.height / 2];
+    assert.ok(x > panel.x + panel.width + 60 || y < panel.y - 60, `the core at ${width}`);
+    assert.ok(Math.min(panel.x, title.x, width - links.x - links.width) >= side);
+  }
 });
 
 test("a slow device starts with fewer stars", async (t) => {
@@ -73,13 +135,6 @@ test("a slow device starts with fewer stars", async (t) => {
     counts.push(await stars(page));
   }
   assert.deepEqual(counts, [200_000, 20_000]);
-});
-
-test("before the build, it says which command to run", async (t) => {
-  const { page } = await newPage(t, browser);
-  await page.route("**/dist/*", (route) => route.abort());
-  await page.goto(INDEX);
-  assert.match(await page.getByRole("alert").textContent(), /\.\/build\.sh run/);
 });
 
 test("classic follows the article's rules, in plain JavaScript, to rounding", async (t) => {

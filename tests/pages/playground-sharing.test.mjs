@@ -1,11 +1,12 @@
 // Getting scenes into the playground and out of it: the editor, files, links and embed code.
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromiumForTests, openPage } from "../support/browser.mjs";
+import { chromiumForTests, fileUrl, openPage } from "../support/browser.mjs";
 import { assertNear, Simulation } from "../support/library.mjs";
 import { textOf } from "../support/paths.mjs";
 import { middleOf } from "../support/play.mjs";
@@ -13,12 +14,15 @@ import {
   copied,
   DESKTOP,
   drag,
+  openFile,
   openPlayground,
   PAIR,
   presentScene,
   redBall,
+  runText,
   saved,
   showTab,
+  typeText,
 } from "../support/playground.mjs";
 import { serve } from "../support/server.mjs";
 
@@ -29,14 +33,6 @@ after(() => rmSync(folder, { recursive: true }));
 function fileOf(name, contents) {
   writeFileSync(join(folder, name), contents);
   return join(folder, name);
-}
-
-async function runText(page, text) {
-  await showTab(page, "edit");
-  await page.click(".cm-line");
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-  await page.keyboard.press("ControlOrMeta+Enter");
 }
 
 async function dropFile(page, name, contents) {
@@ -58,6 +54,8 @@ async function sceneEmbeddedBy(t, code) {
     return element.simulation.toScene();
   });
   assert.equal(await page.locator("img").count(), 0);
+  const { height } = await page.locator("starwheel-sim").boundingBox();
+  assert.ok(height > 300 && height < page.viewportSize().height, `${height} pixels high`);
   assert.deepEqual(errors, []);
   return scene;
 }
@@ -105,7 +103,6 @@ test("a crowd is shared by its recipe, with the sliders' changes", async (t) => 
   const { page } = await openPlayground(t, browser, recipe);
   await showTab(page, "tune");
   await page.getByLabel("softening").first().fill("0.3");
-  // The halo is the galaxy's own, and has no place in the recipe.
   await page.getByLabel("coreRadius").fill("1");
   const [code, link] = [await copied(page, "embed"), await copied(page, "link")];
   assert.ok(code.length < 1000 && (await page.isDisabled("#from-now")));
@@ -183,4 +180,127 @@ test("a bad link or file is explained, and the playground goes on", async (t) =>
   assert.equal(await page.textContent(".cm-lintRange-error"), "-1");
   assert.equal((await presentScene(page)).bodies.length, 2);
   assert.deepEqual(errors, []);
+});
+
+/** The scene that embed.html runs for the part of an address from its "?" or "#" on. */
+async function sceneInEmbedPage(t, rest) {
+  const url = fileUrl(`embed.html${rest}`);
+  const { page, errors } = await openPage(t, browser, url, { reducedMotion: "reduce" });
+  await page.waitForSelector("#loading", { state: "hidden" });
+  const scene = await page.locator("starwheel-sim").evaluate(async (element) => {
+    await element.ready;
+    return element.simulation.toScene();
+  });
+  assert.deepEqual(errors, []);
+  return scene;
+}
+
+test("a link with every slider moved gives embed.html the same forces, step and look", async (t) => {
+  const scene = Simulation.presetScene("galaxies", { count: 400 });
+  Object.assign(scene.populations[0], { mass: 3, radius: 1.5 });
+  const { page } = await openPlayground(t, browser, scene);
+  const before = await presentScene(page);
+  await showTab(page, "tune");
+  for (const slider of await page.locator(".lil-slider").all()) {
+    const { width, height } = await slider.boundingBox();
+    await slider.click({ position: { x: 0.83 * width, y: height / 2 } });
+  }
+  await page.getByLabel("trails").check();
+  const tuned = await presentScene(page);
+  await page.check("#from-start");
+  const link = await copied(page, "link");
+  assert.doesNotMatch(link, /tuning/);
+
+  const numbers = ({ dt, forces }) => [
+    dt,
+    ...forces.flatMap((force) =>
+      ["constant", "softening", "speed", "coreRadius", "strength"].flatMap(
+        (key) => force[key] ?? [],
+      ),
+    ),
+  ];
+  assert.equal(numbers(tuned).filter((x, i) => x !== numbers(before)[i]).length, 11);
+  const embedded = await sceneInEmbedPage(t, new URL(link).hash);
+  assertNear(numbers(embedded), numbers(tuned), 1e-9);
+  assert.deepEqual(embedded.view, tuned.view);
+});
+
+test("embed.html opens a released link with its tuning, and keys after either sign", async (t) => {
+  const { forces } = await sceneInEmbedPage(t, textOf("tests/samples/tuned-link-v1.txt").trim());
+  assert.deepEqual([forces[0].softening, forces[1].coreRadius], [0.3, 1]);
+  const named = '{"bodies":[{"name":"a&b=c","mass":1e+2}]}';
+  const counts = {
+    "#preset=cradle": 10,
+    "?preset=cradle#preset=classic&count=7": 7,
+    [`?scene=${textOf("tests/samples/link-v1.txt").trim()}`]: 1,
+    [`?controls&scene=${encodeURIComponent(named)}`]: 1,
+    [`#scene=${named}&paused`]: 1,
+  };
+  for (const [rest, count] of Object.entries(counts)) {
+    assert.equal((await sceneInEmbedPage(t, rest)).bodies.length, count, rest);
+  }
+  const { page } = await openPage(t, browser, fileUrl("embed.html#presett=cradle"));
+  assert.match(await page.getByRole("alert").textContent(), /#preset=/);
+});
+
+test("the playground reads the same keys as embed.html", async (t) => {
+  const { page } = await openPlayground(t, browser, "?preset=classic&count=7&speed=42");
+  assert.equal(await page.inputValue("#speed"), "42");
+  assert.equal((await presentScene(page)).bodies.length, 7);
+});
+
+test("text that has not been run is what is shared, unless it is faulty", async (t) => {
+  const { page } = await openPlayground(t, browser, PAIR);
+  await typeText(page, '{"bodies": [{"mass": 7}]}');
+  assert.match(await copied(page, "embed"), /"mass":7/);
+  await typeText(page, '{"bodies": [{"mass": -7}]}');
+  await showTab(page, "share");
+  await page.click("#copy-link");
+  assert.match(await page.locator("#fault:visible").textContent(), /mass/);
+  await showTab(page, "share");
+  assert.equal(await page.isVisible("#copied textarea"), false);
+});
+
+test("a link to this moment and a snapshot show what was on screen", async (t) => {
+  const bodies = [{ ...PAIR.bodies[0], velocity: [-1, 0] }, PAIR.bodies[1]];
+  const { page } = await openPlayground(t, browser, { dt: 2, bodies });
+  await page.click("#step");
+  const placeIn = async (page) => Object.values(await redBall(page)).flat();
+  await showTab(page, "share");
+  await page.check("#from-now");
+  const shared = await openPlayground(t, browser, new URL(await copied(page, "link")).hash);
+  assertNear(await placeIn(shared.page), await placeIn(page), 0.5);
+
+  await page.press("#view", "+");
+  await page.press("#view", "ArrowLeft");
+  await openFile(shared.page, "a.snapshot", (await saved(page, "snapshot")).buffer);
+  assertNear(await placeIn(shared.page), await placeIn(page), 0.5);
+});
+
+test("a scene that is too large for Firefox's address is offered as a file", async (t) => {
+  const { page } = await openPlayground(t, browser, PAIR);
+  const name = randomBytes(800_000).toString("base64");
+  await openFile(page, "large.json", JSON.stringify({ bodies: [{ name }] }));
+  await showTab(page, "share");
+  await page.click("#copy-link");
+  const [file] = await Promise.all([page.waitForEvent("download"), page.click("#save-instead")]);
+  assert.match(await page.textContent("#copied p"), /too large/);
+  assert.equal(JSON.parse(readFileSync(await file.path())).bodies[0].name, name);
+  assert.equal(new URL(page.url()).hash, "");
+});
+
+test("a saved table is marked as UTF-8 for Excel, and reopens at about its own pace", async (t) => {
+  const { page } = await openPlayground(t, browser, { bodies: [{ name: "Cérès" }] });
+  const { buffer } = await saved(page, "table");
+  assert.deepEqual([...buffer.subarray(0, 3)], [0xef, 0xbb, 0xbf]);
+  await openFile(page, "named.csv", buffer);
+  assert.equal((await presentScene(page)).bodies[0].name, "Cérès");
+
+  const pace = ({ dt, view }) => view?.timeScale ?? dt / 0.025;
+  for (const name of ["solar-system", "figure-eight", "three-body", "cluster"]) {
+    const sim = Simulation.preset(name, { count: 300 });
+    await openFile(page, `${name}.csv`, sim.toCsv());
+    const ratio = pace(await presentScene(page)) / pace(sim);
+    assert.ok(ratio > 1 / 3 && ratio < 3, `${name} plays ${ratio} times as fast`);
+  }
 });

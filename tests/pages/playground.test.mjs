@@ -1,10 +1,11 @@
 // Playing in the playground: the gallery, time, sliders, the camera and the hand.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accessibilityFaults, chromiumForTests, phone } from "../support/browser.mjs";
+import { accessibilityFaults, chromiumForTests, fileUrl, phone } from "../support/browser.mjs";
 import { assertNear, Simulation } from "../support/library.mjs";
-import { middleOf, touchScreen } from "../support/play.mjs";
+import { middleOf, misfits, smallPhone, touchScreen } from "../support/play.mjs";
 import {
+  copied,
   DESKTOP,
   drag,
   openPlayground,
@@ -21,7 +22,17 @@ const shifted = ([x, y], dx, dy) => [x + dx, y + dy];
 /** CSS pixels to a unit of length, in a view that is 16 wide. */
 const unitOf = async (page) => (await page.locator("#view").boundingBox()).width / 16;
 
-test("the gallery describes every preset, and each opens and steps", async (t) => {
+/** Whether a body of a preset crosses a fiftieth of its view in ten seconds at `speed`. */
+function movesVisibly(name, speed) {
+  const sim = Simulation.preset(name, name === "classic" ? {} : { count: 2000 });
+  const { width, timeScale = sim.dt / 0.025 } = sim.view;
+  const start = sim.positions();
+  const hasMoved = () => sim.positions().some((x, i) => Math.abs(x - start[i]) > width / 50);
+  while (sim.count > 0 && !hasMoved() && sim.time < 10 * speed * timeScale) sim.step(10);
+  return sim.count === 0 || hasMoved();
+}
+
+test("the gallery describes every preset, and each opens at a speed that shows motion", async (t) => {
   const { page, errors } = await openPlayground(t, browser, PAIR);
   await showTab(page, "scenes");
   await untilLit(page, "#gallery canvas", 0.01);
@@ -32,6 +43,7 @@ test("the gallery describes every preset, and each opens and steps", async (t) =
     await page.click("#step");
     assert.equal(await card.getAttribute("aria-current"), "true");
     assert.doesNotMatch(await page.textContent("#energy"), /t = 0$/, name);
+    assert.ok(movesVisibly(name, Number(await page.inputValue("#speed"))), name);
     assert.deepEqual(await page.locator("#notice.fault").allTextContents(), [], name);
   }
   assert.deepEqual(errors, []);
@@ -210,3 +222,85 @@ test("a click is the new target of a body that seeks", async (t) => {
   await page.click("#step");
   assertNear((await presentScene(page)).bodies[0].position, [0, 0], 0.03);
 });
+
+test("Classic opens at 100×, restarts at a second click, and is not left paused", async (t) => {
+  const options = { ...DESKTOP, reducedMotion: "no-preference" };
+  const { page } = await openPlayground(t, browser, "#preset=cradle", options);
+  await page.click("#pause");
+  await page.click('#gallery [value="classic"]');
+  assert.deepEqual(
+    [await page.inputValue("#speed"), await page.textContent("#pause")],
+    ["100", "Pause"],
+  );
+  await page.click("#step");
+  const reading = await page.$eval('#gallery [value="classic"]', (card) => {
+    card.click();
+    return document.querySelector("#energy").textContent;
+  });
+  assert.match(reading, /t = 0$/);
+});
+
+test("a preset whose bodies have left the picture starts again, also in embed.html", async (t) => {
+  const { page } = await openPlayground(t, browser, "#preset=dipole&speed=1000");
+  await page.click("#pause");
+  await page.locator("#notice").filter({ hasText: "started again" }).waitFor();
+  await page.goto(fileUrl("embed.html?preset=three-body&speed=100"));
+  const lastTime = await page.locator("starwheel-sim").evaluate(async (element) => {
+    await element.ready;
+    element.play();
+    let time = 0;
+    element.addEventListener("frame", () => (time = element.time));
+    return new Promise((resolve) => element.addEventListener("load", () => resolve(time)));
+  });
+  // Burrau's three bodies part at about t = 60.
+  assert.ok(lastTime > 60, `it started again at t = ${lastTime}`);
+});
+
+test("a number field reads a comma, goes past the slider's end, and says what it refuses", async (t) => {
+  const forces = [{ type: "damping", rate: 1 }];
+  const { page } = await openPlayground(t, browser, { ...PAIR, forces });
+  const cases = [
+    ["0,5", 0.5, /^$/],
+    ["70", 70, /^$/],
+    ["-3", 70, /^rate stays at 70: .*rate/],
+    ["3x", 70, /"3x" is not a number/],
+    ["1,234", 70, /1234 or 1\.234/],
+    ["0", 0, /^$/],
+  ];
+  for (const [text, value, message] of cases) {
+    await showTab(page, "tune");
+    await page.getByLabel("rate").fill(text);
+    await page.keyboard.press("Enter");
+    assert.match((await page.locator("#notice.fault").allTextContents()).join(), message);
+    assert.equal(await page.getByLabel("rate").inputValue(), `${value}`);
+    assert.equal((await presentScene(page)).forces[0].rate, value, text);
+  }
+});
+
+test("a softening that takes a galaxy off the mesh gets a warning, until it is raised", async (t) => {
+  const { page } = await openPlayground(t, browser, "#preset=galaxy&count=20000");
+  await page.click("#step");
+  await showTab(page, "tune");
+  await page.getByLabel("softening").first().fill("0.001");
+  await page.click("#step");
+  assert.match(await page.textContent("#notice.warning"), /A step takes .* Raise the softening/);
+  await page.getByLabel("softening").first().fill("0.17");
+  await page.click("#pause");
+  await page.waitForSelector("#notice.warning", { state: "detached" });
+});
+
+for (const [width, height] of [
+  [320, 568],
+  [568, 320],
+]) {
+  test(`at ${width} × ${height} the buttons fit, and "Copied" is on screen`, async (t) => {
+    const { page } = await openPlayground(t, browser, PAIR, smallPhone(width, height));
+    await showTab(page, "edit");
+    assert.deepEqual(
+      await misfits(page, "header a, #transport > *, #tabs label, #edit button"),
+      [],
+    );
+    await copied(page, "link");
+    assert.deepEqual(await misfits(page, "#copied p"), []);
+  });
+}

@@ -15,7 +15,7 @@ export const PAIR = {
   view: { center: [0, 0], width: 16 },
 };
 
-/** Opens a scene, or an address that starts with "#". It starts paused, for reduced motion. */
+/** Opens a scene, or an address that starts with "?" or "#". It starts paused, for reduced motion. */
 export async function openPlayground(t, browser, scene, options = DESKTOP) {
   const hash =
     typeof scene === "string" ? scene : `#scene=${encodeURIComponent(JSON.stringify(scene))}`;
@@ -69,4 +69,23 @@ export async function drag(page, from, to) {
   await page.mouse.down();
   await page.mouse.move(...to, { steps: 3 });
   await page.mouse.up();
+}
+
+/** Replaces the editor's text. */
+export async function typeText(page, text) {
+  await showTab(page, "edit");
+  await page.click(".cm-line");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}
+
+export async function runText(page, text) {
+  await typeText(page, text);
+  await page.keyboard.press("ControlOrMeta+Enter");
+}
+
+/** Gives the file dialog a file, and waits for the page to name it. */
+export async function openFile(page, name, contents) {
+  await page.setInputFiles("#file", { name, mimeType: "", buffer: Buffer.from(contents) });
+  await page.locator("#title, #notice").filter({ hasText: name }).waitFor();
 }

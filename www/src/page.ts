@@ -1,6 +1,10 @@
-// What the playground and the benchmark both need of their page.
+// What the pages' scripts need of their page.
 import { init } from "starwheel";
-import { messageOf } from "./errors.js";
+
+declare global {
+  /** The sign of loading, which www/loading.js defines. */
+  var pageLoading: { done(): void; fail(error: unknown): void };
+}
 
 /** An element that the page's markup is known to hold. */
 export function find<Found extends Element = HTMLElement>(selector: string): Found {
@@ -9,17 +13,30 @@ export function find<Found extends Element = HTMLElement>(selector: string): Fou
 
 /** Starts the library and shows the page's `<main>`, or says in its place why it cannot. */
 export async function startPage(start: () => void | Promise<void>): Promise<void> {
-  const message = find("#unbuilt");
   try {
     await init();
-    message.hidden = true;
     find("main").hidden = false;
     await start();
+    pageLoading.done();
   } catch (error) {
-    message.textContent = messageOf(error);
-    message.hidden = false;
     find("main").hidden = true;
+    pageLoading.fail(error);
   }
+}
+
+/** Appends a new element, with `text` in it, to `parent`. */
+export function append<Tag extends keyof HTMLElementTagNameMap>(
+  parent: Element,
+  tag: Tag,
+  text = "",
+): HTMLElementTagNameMap[Tag] {
+  const child = parent.appendChild(document.createElement(tag));
+  child.textContent = text;
+  return child;
+}
+
+export function prefersReducedMotion(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
 /** A number to a few significant figures, with an exponent only where it would be long. */

@@ -1,14 +1,8 @@
 import type uPlot from "uplot";
 import { axis, chartIn, siteColor } from "../chart.js";
-import { brief, find } from "../page.js";
+import { append, brief, find } from "../page.js";
 import { COUNTS, type Results, starsInATick, TICK } from "./race.js";
 import { RUNNERS } from "./runners.js";
-
-function add(parent: Element, tag: string, text = ""): HTMLElement {
-  const child = parent.appendChild(document.createElement(tag));
-  child.textContent = text;
-  return child;
-}
 
 /** An axis with a tick at each power of ten, from 10 ** `first` to 10 ** `last`. */
 function decades(first: number, last: number, label: string, format: (value: number) => string) {
@@ -31,12 +25,12 @@ export class Board {
 
   constructor() {
     this.#scores = RUNNERS.map(({ name, about, color }) => {
-      add(find("thead tr"), "th", name).setAttribute("scope", "col");
-      const card = add(find("#scores"), "li");
+      append(find("thead tr"), "th", name).setAttribute("scope", "col");
+      const card = append(find("#scores"), "li");
       card.style.setProperty("--runner", siteColor(color));
-      add(card, "span", name);
-      const figure = add(card, "strong");
-      add(card, "small", about);
+      append(card, "span", name);
+      const figure = append(card, "strong");
+      append(card, "small", about);
       return figure;
     });
     const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
@@ -73,10 +67,10 @@ export class Board {
     find("table").hidden = rounds === 0;
     find("tbody").replaceChildren();
     for (const [round, count] of COUNTS.slice(0, rounds).entries()) {
-      const row = add(find("tbody"), "tr");
-      add(row, "th", count.toLocaleString("en")).setAttribute("scope", "row");
+      const row = append(find("tbody"), "tr");
+      append(row, "th", count.toLocaleString("en")).setAttribute("scope", "row");
       for (const { [round]: time } of columns)
-        add(row, "td", time === undefined ? "" : brief(time));
+        append(row, "td", time === undefined ? "" : brief(time));
     }
   }
 }

@@ -15,6 +15,8 @@ export interface Runner {
   color: string;
   /** Its time grows as this power of the number of stars. */
   growth: number;
+  /** Whether it has the article's stars and law, and so can be compared with it. */
+  hasArticleProblem: boolean;
   start(count: number): Promise<Stepper>;
 }
 
@@ -29,6 +31,7 @@ export const RUNNERS: Runner[] = [
     about: "every pair, in JavaScript",
     color: "fault",
     growth: 2,
+    hasArticleProblem: true,
     start(count) {
       const same = new Simulation(classic(count, "direct"));
       const positions = same.positions();
@@ -41,6 +44,7 @@ export const RUNNERS: Runner[] = [
     about: "every pair, with SIMD",
     color: "warm",
     growth: 2,
+    hasArticleProblem: true,
     start: (count) => WorkerSimulation.create(classic(count, "direct")),
   },
   {
@@ -48,6 +52,7 @@ export const RUNNERS: Runner[] = [
     about: "the same stars, to 0.5%",
     color: "accent",
     growth: 1,
+    hasArticleProblem: true,
     start: (count) => WorkerSimulation.create(classic(count, "auto")),
   },
   {
@@ -55,6 +60,7 @@ export const RUNNERS: Runner[] = [
     about: "softened gravity, to 0.5%",
     color: "green",
     growth: 1,
+    hasArticleProblem: false,
     start: (count) => WorkerSimulation.preset("galaxy", { count }),
   },
 ];

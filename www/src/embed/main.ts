@@ -1,34 +1,43 @@
 // embed.html: one element that fills an iframe, with its attributes taken from the address.
-import { messageOf } from "../errors.js";
-import { decodeScene } from "../link.js";
+import type { StarwheelElement } from "starwheel";
+import { type Address, readAddress } from "../link.js";
+import { find } from "../page.js";
+import { CHECK_INTERVAL, hasLeftView, MOST_CHECKED, openingSpeed } from "../preset-playback.js";
 import "./style.css";
 
-const VALUES = ["preset", "count", "seed", "src", "speed", "alt"];
-const FLAGS = ["paused", "controls"];
-
-async function elementFor({ search, hash }: Location): Promise<HTMLElement> {
+function elementFor({ attributes, scene, tuning }: Address): StarwheelElement {
   const element = document.createElement("starwheel-sim");
-  for (const [name, value] of new URLSearchParams(search)) {
-    if (VALUES.includes(name)) element.setAttribute(name, value);
-    if (FLAGS.includes(name)) element.toggleAttribute(name, value !== "false" && value !== "0");
+  for (const [name, value] of attributes) element.setAttribute(name, value);
+  if (scene !== undefined) {
+    element.scene = scene;
+  } else if (attributes.has("preset") && !attributes.has("src")) {
+    const speed = attributes.get("speed") ?? openingSpeed(attributes.get("preset"));
+    element.setAttribute("speed", `${speed}`);
+    // The element shows its own failures.
+    setInterval(() => restartIfOutOfView(element).catch(() => {}), CHECK_INTERVAL);
   }
-  const PREFIX = "#scene=";
-  if (hash.startsWith(PREFIX)) element.scene = await decodeScene(hash.slice(PREFIX.length));
+  element.addEventListener("load", () => {
+    pageLoading.done();
+    for (const [id, patch] of tuning) element.simulation?.setForce(id, patch).catch(fail);
+  });
+  element.addEventListener("error", () => pageLoading.done());
   return element;
 }
 
-function fault(error: unknown): HTMLElement {
-  const message = document.createElement("p");
-  message.className = "fault";
-  message.setAttribute("role", "alert");
-  message.textContent = `This simulation cannot run: ${messageOf(error)}`;
-  return message;
+async function restartIfOutOfView(element: StarwheelElement): Promise<void> {
+  const sim = element.simulation;
+  if (!sim || element.paused || sim.count > MOST_CHECKED) return;
+  const [positions, velocities] = await Promise.all([sim.positions(), sim.velocities()]);
+  if (hasLeftView(sim.view, element, positions, velocities)) element.reset();
 }
 
-async function show(): Promise<void> {
-  const content = await elementFor(location).catch(fault);
-  document.querySelector("main")?.replaceChildren(content);
+function fail(error: unknown): void {
+  find("main").replaceChildren();
+  pageLoading.fail(error);
 }
 
-addEventListener("hashchange", show);
-show();
+addEventListener("hashchange", () => location.reload());
+// With no library there is no element, and loading.js has said why.
+if (customElements.get("starwheel-sim")) {
+  readAddress(location).then((address) => find("main").append(elementFor(address)), fail);
+}

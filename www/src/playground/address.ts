@@ -1,24 +1,41 @@
-// The page's address: "#preset=NAME", or "#scene=…" as in embed.html, and after that "&tuning=…".
-import type { Scene } from "starwheel";
-import { decodeScene, encodeScene } from "../link.js";
-import { presetSession } from "./gallery.js";
-import { sceneSession } from "./opening.js";
-import type { Session, Tuning } from "./session.js";
+// Keeps the page's address true to the open scene, so that a reload and the Back button lead to it.
+import { linkTo, pageAddress } from "../link.js";
+import type { Session } from "./session.js";
 
-/** The address of this page with `scene` in it. */
-export async function linkTo(scene: Scene, tuning: Tuning): Promise<string> {
-  const extra = tuning.length > 0 ? `&tuning=${await encodeScene(JSON.stringify(tuning))}` : "";
-  return new URL(`#scene=${await encodeScene(scene)}${extra}`, location.href).href;
+/** What an entry of the browser's history holds besides its address. */
+export interface Entry {
+  title?: string;
+  about?: string;
+  /** The key of the draft that was in the editor. */
+  draft?: string;
 }
 
-/** The session that the address asks for, or null if it asks for none. */
-export async function linkedSession(): Promise<Session | null> {
-  const [, key, value = "", extra] =
-    /^#(preset|scene)=(.*?)(?:&tuning=([\w.-]+))?$/s.exec(location.hash) ?? [];
-  if (key === "preset") return presetSession(value);
-  if (key === undefined) return null;
-  const tuning: Tuning = extra ? JSON.parse(await decodeScene(extra)) : [];
-  const session = sceneSession(await decodeScene(value), { title: "Shared scene", about: "" });
-  for (const [id, patch] of tuning) session.tune(id, patch);
-  return session;
+/** Counts the changes of address, so that a link that was slow to make can be dropped. */
+let changes = 0;
+
+export function presentEntry(): Entry {
+  return history.state ?? {};
 }
+
+export function rememberDraft(draft: string): void {
+  history.replaceState({ ...presentEntry(), draft }, "");
+}
+
+/** Call it before another scene opens. Back then leads to this one, unless it is a plain preset. */
+export function keepInHistory(): void {
+  const { title, draft } = presentEntry();
+  if (title || draft || /[?#&]scene=/.test(location.href)) history.pushState(null, "");
+}
+
+/** Names `session` in the address. One that is too large for a link leaves the address bare. */
+export async function showInAddress(session: Session, draft?: string): Promise<void> {
+  const change = ++changes;
+  const { preset, title, about } = session.label;
+  if (preset) return history.replaceState(null, "", `${pageAddress()}#preset=${preset}`);
+  history.replaceState({ title, about, draft }, "", pageAddress());
+  const scene = session.beginning();
+  const link = scene && (await linkTo(scene));
+  if (link && change === changes) history.replaceState(presentEntry(), "", link);
+}
+
+addEventListener("popstate", () => changes++);

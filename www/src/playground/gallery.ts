@@ -1,10 +1,12 @@
 // A card for each preset, with a picture that the engine draws once the page is running.
 import { Renderer, Simulation } from "starwheel";
 import { timeScaleOf } from "../pacer.js";
-import { find } from "../page.js";
+import { append, find } from "../page.js";
+import { openingSpeed } from "../preset-playback.js";
+import type { Loader } from "./loading.js";
 import { complain } from "./notice.js";
-import { Session } from "./session.js";
-import type { Stage } from "./stage.js";
+import { presetSession, presetTitle } from "./opening.js";
+import type { Player } from "./player.js";
 
 /** A card shows a crowded scene with this many bodies, at most. */
 const MOST_BODIES = 6000;
@@ -13,28 +15,15 @@ const PREVIEW = { seconds: 4, frames: 20, slices: 4 };
 /** Milliseconds. */
 const SLICE = 20;
 
-/** A session of a built-in scene. */
-export function presetSession(name: string): Session {
-  const scene = Simulation.presetScene(name);
-  return new Session({ scene }, { title: titleOf(name), about: Simulation.describePreset(name) });
-}
-
-function titleOf(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
-}
-
-export function connectGallery(stage: Stage): void {
+export function connectGallery(player: Player, loader: Loader): void {
   const cards = Simulation.presets().map((name) => ({ name, ...cardOf(name) }));
   for (const { name, button } of cards) {
-    find("#gallery").appendChild(document.createElement("li")).append(button);
-    button.onclick = () => {
-      if (!stage.attempt(() => stage.open(presetSession(name)))) return;
-      history.replaceState(null, "", `#preset=${name}`);
-    };
+    append(find("#gallery"), "li").append(button);
+    button.onclick = () => player.attempt(() => loader.open(presetSession(name)));
   }
-  stage.on("open", () => {
+  player.on("open", () => {
     for (const { name, button } of cards) {
-      const isCurrent = titleOf(name) === stage.session.label.title;
+      const isCurrent = name === player.session.label.preset;
       button.setAttribute("aria-current", `${isCurrent}`);
       if (isCurrent) button.scrollIntoView({ block: "nearest" });
     }
@@ -54,9 +43,9 @@ export function connectGallery(stage: Stage): void {
 
 function cardOf(name: string) {
   const button = Object.assign(document.createElement("button"), { type: "button", value: name });
-  const canvas = button.appendChild(document.createElement("canvas"));
-  button.appendChild(document.createElement("strong")).textContent = titleOf(name);
-  button.appendChild(document.createElement("span")).textContent = Simulation.describePreset(name);
+  const canvas = append(button, "canvas");
+  append(button, "strong", presetTitle(name));
+  append(button, "span", Simulation.describePreset(name));
   return { button, canvas };
 }
 
@@ -75,7 +64,8 @@ async function preview(name: string, canvas: HTMLCanvasElement): Promise<void> {
   // Drawn large and shown small, so that lines and dots shrink with the picture.
   const large = new OffscreenCanvas(264, 198);
   const renderer = new Renderer(large);
-  const stepsAFrame = (PREVIEW.seconds * timeScaleOf(sim)) / sim.dt / PREVIEW.frames;
+  const duration = PREVIEW.seconds * openingSpeed(name) * timeScaleOf(sim);
+  const stepsAFrame = duration / sim.dt / PREVIEW.frames;
   for (let frame = 0, slice = 0; frame < PREVIEW.frames && slice < PREVIEW.slices; slice++) {
     await new Promise((resume) => setTimeout(resume));
     const end = performance.now() + SLICE;

@@ -1,14 +1,21 @@
-// Makes sessions of what visitors bring: scenes, tables and snapshots.
-import { Simulation, StarwheelError } from "starwheel";
+// Makes sessions of presets, scenes, tables and snapshots.
+import { type PresetOptions, Simulation, StarwheelError } from "starwheel";
 import { MAX_SNAPSHOT_BYTES } from "../input/limits.js";
-import { brief } from "../page.js";
 import { type Label, MOST_LISTED, originFrom, Session } from "./session.js";
+import { tableSession } from "./tables.js";
 
 /** The engine reads more forms of text than JSON.parse; a longer text is left to it alone. */
 const MOST_PARSED = 1000 * MOST_LISTED;
-/** A table whose masses add up to more than this is taken to be in kilograms and metres. */
-const PLANETARY_MASS = 1e15;
-const SI_GRAVITY = 6.6743e-11;
+
+export function presetTitle(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
+}
+
+export function presetSession(preset: string, options?: PresetOptions): Session {
+  const scene = Simulation.presetScene(preset, options);
+  const label = { title: presetTitle(preset), about: Simulation.describePreset(preset), preset };
+  return new Session({ scene }, label);
+}
 
 /** A session of the scene in `text`. The engine reads it first, since its errors are clearer. */
 export function sceneSession(text: string, label: Label): Session {
@@ -38,44 +45,4 @@ export function sessionOf(contents: Contents, title: string): Session {
   if ("table" in contents) return tableSession(contents.table, title);
   const sim = Simulation.restore(contents.snapshot);
   return new Session(originFrom(sim), { title, about: "" });
-}
-
-/** The bodies of a table, in 2D unless it has depth. */
-function readTable(table: Uint8Array, dimensions: 2 | 3 = 2): Simulation {
-  const sim = new Simulation({ dimensions });
-  try {
-    sim.addBodiesFromCsv(table);
-    return sim;
-  } catch (error) {
-    sim.dispose();
-    if (dimensions === 2 && /"dimensions": 3/.test(`${error}`)) return readTable(table, 3);
-    throw error;
-  }
-}
-
-/** A table has no forces and no step, so it gets gravity, and a step that suits its size. */
-function tableSession(table: Uint8Array, title: string): Session {
-  const sim = readTable(table);
-  const mass = sim.masses().reduce((sum, each) => sum + each, 0);
-  const constant = mass > PLANETARY_MASS ? SI_GRAVITY : 1;
-  const radius = typicalRadius(sim);
-  const speed = Math.sqrt((constant * mass) / radius);
-  const dt = Number((radius / speed / 500).toPrecision(1));
-  if (dt > 1e-60 && dt < 1e60) sim.dt = dt;
-  // A crowd has close passes that no fixed step could follow.
-  const softening = sim.count > 100 ? Number((radius / 50).toPrecision(1)) : 0;
-  sim.addForce({ type: "gravity", constant, softening });
-  const about = `A table has no forces, so it was given gravity, with G = ${brief(constant)}. Change that under Tune.`;
-  return new Session(originFrom(sim), { title, about });
-}
-
-/** The median distance of the bodies from their centre of mass. */
-function typicalRadius(sim: Simulation): number {
-  const [positions, { centerOfMass }] = [sim.positions(), sim.diagnostics()];
-  const distances = Float64Array.from({ length: sim.count }, (_, row) =>
-    Math.hypot(
-      ...centerOfMass.map((x, axis) => x - (positions[row * centerOfMass.length + axis] ?? 0)),
-    ),
-  );
-  return distances.sort()[sim.count >> 1] || 1;
 }

@@ -1,7 +1,7 @@
 import type uPlot from "uplot";
 import { axis, chartIn, siteColor } from "../chart.js";
 import { brief, find } from "../page.js";
-import type { Stage } from "./stage.js";
+import type { Player } from "./player.js";
 
 /** Milliseconds between samples. The energy costs about a step, so it is not taken every frame. */
 const INTERVAL = 200;
@@ -83,44 +83,44 @@ class Trace {
 
 /** The live plots of energy and of the time that a step takes. */
 export class Plots {
-  readonly #stage: Stage;
+  readonly #player: Player;
   readonly #energy = new Trace(find("#energy-plot"), ["warm", "green", "accent"], wholeRange);
   readonly #timing = new Trace(find("#timing-plot"), ["accent"], usualRange);
-  #tally = { steps: 0, milliseconds: 0, since: 0 };
+  #totals = { steps: 0, milliseconds: 0, since: 0 };
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
-    stage.on("start", () => {
+  constructor(player: Player) {
+    this.#player = player;
+    player.on("start", () => {
       this.#energy.clear();
       this.#timing.clear();
-      this.#tally = { steps: 0, milliseconds: 0, since: 0 };
-      find("#timing").textContent = this.#census();
-      stage.attempt(() => this.#sampleEnergy());
+      this.#totals = { steps: 0, milliseconds: 0, since: 0 };
+      find("#timing").textContent = this.#bodiesAndSolver();
+      player.attempt(() => this.#sampleEnergy());
     });
-    stage.on("stepped", (steps, milliseconds) => this.#onStepped(steps, milliseconds));
+    player.on("stepped", (steps, milliseconds) => this.#onStepped(steps, milliseconds));
   }
 
   #onStepped(steps: number, milliseconds: number): void {
-    const tally = this.#tally;
-    tally.steps += steps;
-    tally.milliseconds += milliseconds;
-    const stepTime = tally.milliseconds / tally.steps;
-    const isDue = performance.now() - tally.since > Math.max(INTERVAL, 20 * stepTime);
-    if (!isDue && !this.#stage.paused) return;
-    this.#timing.add(this.#stage.sim.time, stepTime);
-    find("#timing").textContent = `${brief(stepTime)} · ${this.#census()}`;
+    const totals = this.#totals;
+    totals.steps += steps;
+    totals.milliseconds += milliseconds;
+    const stepTime = totals.milliseconds / totals.steps;
+    const isDue = performance.now() - totals.since > Math.max(INTERVAL, 20 * stepTime);
+    if (!isDue && !this.#player.paused) return;
+    this.#timing.add(this.#player.sim.time, stepTime);
+    find("#timing").textContent = `${brief(stepTime)} · ${this.#bodiesAndSolver()}`;
     this.#sampleEnergy();
-    this.#tally = { steps: 0, milliseconds: 0, since: performance.now() };
+    this.#totals = { steps: 0, milliseconds: 0, since: performance.now() };
   }
 
-  #census(): string {
-    const { count, solver } = this.#stage.sim;
+  #bodiesAndSolver(): string {
+    const { count, solver } = this.#player.sim;
     const bodies = `${count.toLocaleString("en")} ${count === 1 ? "body" : "bodies"}`;
     return solver ? `${bodies} · ${solver}` : bodies;
   }
 
   #sampleEnergy(): void {
-    const { sim } = this.#stage;
+    const { sim } = this.#player;
     const { kineticEnergy, potentialEnergy } = sim.diagnostics();
     const total = kineticEnergy + potentialEnergy;
     this.#energy.add(sim.time, kineticEnergy, potentialEnergy, total);

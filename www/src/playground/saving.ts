@@ -1,7 +1,7 @@
 // Writes scenes, embed code and files.
 import compact from "json-stringify-pretty-compact";
 import type { Scene } from "starwheel";
-import { MOST_LISTED, type Tuning } from "./session.js";
+import { MOST_LISTED } from "./session.js";
 
 /** A scene as JSON, laid out to be read unless it is too long for anyone to. */
 export function sceneText(scene: Scene): string {
@@ -23,18 +23,12 @@ function escapeJson(json: string): string {
 }
 
 /** The markup that plays `scene` on another page, with the library at the address `library`. */
-export function embedCode(scene: Scene, alt: string, library: string, tuning: Tuning): string {
-  const tuner = `<script>
-document.currentScript.previousElementSibling.addEventListener("load", ({ target }) => {
-  for (const [id, patch] of ${escapeJson(JSON.stringify(tuning))}) target.simulation.setForce(id, patch);
-});
-</script>
-`;
+export function embedCode(scene: Scene, alt: string, library: string): string {
   return `<script src="${escapeAttribute(library)}"></script>
-<starwheel-sim controls alt="${escapeAttribute(alt)}">
+<starwheel-sim controls style="width: 100%; max-height: 80vh" alt="${escapeAttribute(alt)}">
 <script type="application/json">${escapeJson(JSON.stringify(scene))}</script>
 </starwheel-sim>
-${tuning.length > 0 ? tuner : ""}`;
+`;
 }
 
 /** Offers `contents` as a file to be saved. */

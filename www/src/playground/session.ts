@@ -1,4 +1,5 @@
 import { type ForceId, type ForcePatch, type Scene, Simulation, type View } from "starwheel";
+import { withGalaxyForces } from "./galaxy-keys.js";
 
 /** Past this many bodies, listing them makes a link or the editor's text unwieldy. */
 export const MOST_LISTED = 5000;
@@ -9,13 +10,12 @@ export interface Origin {
   snapshot?: Uint8Array;
 }
 
-/** Changes to make to forces once a scene has loaded. */
-export type Tuning = [ForceId, ForcePatch][];
-
 /** What a session is called. */
 export interface Label {
   title: string;
   about: string;
+  /** The name of the built-in scene that it is. */
+  preset?: string;
 }
 
 /** The origin that gives `sim` as it is now. It disposes of `sim`. */
@@ -27,17 +27,19 @@ export function originFrom(sim: Simulation): Origin {
   }
 }
 
-/** One scene in play, with all that the visitor has changed in it. */
+/** One open scene, with all that the visitor has changed in it. */
 export class Session {
   /** The running simulation. {@link restart} replaces it. */
   sim: Simulation;
   /** Whether a body has been moved by hand since the start. */
-  handled = false;
+  movedByHand = false;
   readonly label: Label;
   readonly origin: Origin;
   readonly #patches = new Map<ForceId, ForcePatch>();
-  /** The ids of the scene's own forces, in its order. A galaxy adds others as it is made. */
+  /** The ids of the scene's own forces, in its order. */
   readonly #ownForces: ForceId[];
+  /** The ids of the halos and bulges that its galaxies have added. */
+  readonly #galaxyForces: Set<ForceId>;
 
   /** It throws if the scene is bad. */
   constructor(origin: Origin, label: Label) {
@@ -45,8 +47,10 @@ export class Session {
     this.label = label;
     this.sim = this.#start(origin.scene);
     const own = origin.scene?.forces ?? [];
-    const made = this.sim.forces();
-    this.#ownForces = own.map((force, index) => force.id ?? made[index]?.id ?? index);
+    const made = this.sim.forces().map(({ id }) => id);
+    this.#ownForces = own.map((force, index) => force.id ?? made[index] ?? index);
+    this.#galaxyForces = new Set(made);
+    for (const id of this.#ownForces) this.#galaxyForces.delete(id);
   }
 
   #start(scene: Scene | undefined): Simulation {
@@ -67,7 +71,7 @@ export class Session {
     for (const [id, patch] of this.#patches) next.setForce(id, patch);
     this.sim.dispose();
     this.sim = next;
-    this.handled = false;
+    this.movedByHand = false;
   }
 
   /** The scene as it began, with the sliders' changes; unless it began as a large snapshot. */
@@ -78,13 +82,10 @@ export class Session {
       const patch = this.#patches.get(this.#ownForces[index] ?? index);
       return Object.assign({ ...force }, patch);
     });
-    return { ...scene, dt: this.sim.dt, ...(forces && { forces }) };
-  }
-
-  /** The changes that {@link beginning} has no place for: those to a galaxy's halo and bulge. */
-  get tuning(): Tuning {
-    const own = new Set(this.#ownForces);
-    return [...this.#patches].filter(([id]) => !own.has(id));
+    const tuned = { ...scene, dt: this.sim.dt, ...(forces && { forces }) };
+    if (this.#patches.size === 0 || !scene.populations) return tuned;
+    const present = this.sim.forces().filter(({ id }) => this.#galaxyForces.has(id));
+    return withGalaxyForces(tuned, present);
   }
 
   /** Whether the bodies are few enough to be listed one by one. */
@@ -93,9 +94,8 @@ export class Session {
   }
 }
 
-/** `scene` with `changes` laid over its view, in the way that a renderer lays them. */
-export function withView(scene: Scene, changes: View): Scene {
-  const { orbit, ...still } = scene.view ?? {};
-  const view = { ...(changes.azimuth === undefined ? scene.view : still), ...changes };
-  return Object.keys(view).length > 0 ? { ...scene, view } : scene;
+/** `view` with `changes` laid over it, in the way that a renderer lays them. */
+export function mergeViews(view: View | undefined, changes: View): View {
+  const { orbit, ...still } = view ?? {};
+  return { ...(changes.azimuth === undefined ? view : still), ...changes };
 }

@@ -1,30 +1,36 @@
-import type { Scene } from "starwheel";
+import { type Scene, Simulation } from "starwheel";
+import { linkTo } from "../link.js";
 import { find } from "../page.js";
-import { linkTo } from "./address.js";
-import { complain } from "./notice.js";
+import type { Editor } from "./editor.js";
+import { complain, warn } from "./notice.js";
+import type { Player } from "./player.js";
 import { download, embedCode, sceneText } from "./saving.js";
-import { MOST_LISTED, type Session, type Tuning } from "./session.js";
-import type { Stage } from "./stage.js";
+import { MOST_LISTED, type Session } from "./session.js";
 
 const CROWDED = `There are over ${MOST_LISTED.toLocaleString("en")} bodies`;
 /** Chat and mail programs tend to cut a longer address short. */
 const LONG_LINK = 8000;
+/** Without it, Excel reads a table in the system's old encoding. */
+const BYTE_ORDER_MARK = "\ufeff";
 
 /** The Share panel: links, embed code and files. */
 export class Sharing {
-  readonly #stage: Stage;
+  readonly #player: Player;
+  readonly #editor: Editor;
   readonly #fromStart = find<HTMLInputElement>("#from-start");
   readonly #fromNow = find<HTMLInputElement>("#from-now");
   /** Whether the visitor has said where to start from. Until then it is wherever loses nothing. */
   #chosen = false;
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(player: Player, editor: Editor) {
+    this.#player = player;
+    this.#editor = editor;
     const onClick = (button: HTMLElement, work: () => Promise<void>) => {
-      button.onclick = () => work().catch(complain);
+      button.onclick = () => work().catch((error) => complain(error, "This cannot be shared"));
     };
     onClick(find("#copy-link"), () => this.#copyLink());
     onClick(find("#copy-embed"), () => this.#copyEmbed());
+    onClick(find("#save-instead"), () => this.#save("scene"));
     for (const button of find("#saves").querySelectorAll("button")) {
       onClick(button, () => this.#save(button.value));
     }
@@ -32,81 +38,105 @@ export class Sharing {
       this.#chosen = true;
       this.#update();
     };
-    stage.on("start", () => (this.#chosen = false));
-    stage.on("change", () => this.#update());
+    player.on("start", () => (this.#chosen = false));
+    player.on("change", () => this.#update());
   }
 
   #update(): void {
-    const { origin, isListable, handled } = this.#stage.session;
+    const { origin, isListable, movedByHand } = this.#player.session;
     const hasBeginning = origin.scene !== undefined;
     this.#fromStart.disabled = !hasBeginning;
     this.#fromNow.disabled = !isListable && hasBeginning;
-    const prefersNow = this.#chosen ? this.#fromNow.checked : handled;
+    const prefersNow = this.#chosen ? this.#fromNow.checked : movedByHand;
     const fromNow = !hasBeginning || (isListable && prefersNow);
     (fromNow ? this.#fromNow : this.#fromStart).checked = true;
     for (const button of ["#copy-link", "#copy-embed"]) {
       find<HTMLButtonElement>(button).disabled = fromNow && !isListable;
     }
-    find("#caveat").textContent = caveat(fromNow, this.#stage.session);
+    find("#caveat").textContent = caveat(fromNow, this.#player.session);
     // What was copied no longer stands for the scene.
     find("#copied").hidden = true;
   }
 
-  #scene(): Scene {
-    const stage = this.#stage;
-    const beginning = this.#fromNow.checked ? null : stage.session.beginning();
-    return stage.dressed(beginning ?? stage.sim.toScene());
+  /** The scene for a link or an embed. Edited text is run first, so that it is what is shared. */
+  #sharedScene(): Scene {
+    find("#copied").hidden = true;
+    if (!this.#editor.runIfEdited()) throw new Error("the text under Edit has a fault");
+    return this.#runningScene();
   }
 
-  #tuning(): Tuning {
-    return this.#fromNow.checked ? [] : this.#stage.session.tuning;
+  /** The scene for a file. Faulty text must not keep the visitor from saving what is running. */
+  #savedScene(): Scene {
+    if (!this.#editor.runIfEdited()) warn("The text has a fault, so the running scene was saved.");
+    return this.#runningScene();
+  }
+
+  #runningScene(): Scene {
+    const player = this.#player;
+    const beginning = this.#fromNow.checked ? null : player.session.beginning();
+    if (!beginning) return player.presentScene();
+    // A running galaxy takes values that none can start with, such as a G of 0.
+    if (beginning.populations) new Simulation(beginning).dispose();
+    const view = player.chosenView();
+    return Object.keys(view).length > 0 ? { ...beginning, view } : beginning;
   }
 
   async #copyLink(): Promise<void> {
-    const link = await linkTo(this.#scene(), this.#tuning());
+    const link = await linkTo(this.#sharedScene());
+    if (!link) return showOutcome("This scene is too large for a link that every browser opens.");
     const long = link.length > LONG_LINK ? "It is long, and some apps would cut it short." : "";
     const local = "It names a file on this computer; put www/ on a web host to share it further.";
     await copy(link, location.protocol === "file:" ? local : long);
   }
 
   async #copyEmbed(): Promise<void> {
-    const { title, about } = this.#stage.session.label;
+    const scene = this.#sharedScene();
+    const { title, about } = this.#player.session.label;
     const library = find<HTMLScriptElement>('script[src$="starwheel.js"]').src;
     const local = "To publish it, upload starwheel.js too, and change the first line to match.";
     const advice = location.protocol === "file:" ? local : "Paste it into any HTML page.";
-    await copy(embedCode(this.#scene(), about || title, library, this.#tuning()), advice);
+    await copy(embedCode(scene, about || title, library), advice);
   }
 
   async #save(kind: string): Promise<void> {
-    const { sim, session, canvas } = this.#stage;
-    const stem = session.label.title
-      .replace(/\.\w+$/, "")
-      .replaceAll(" ", "-")
-      .toLowerCase();
-    const save = (contents: BlobPart, type: string, extension: string) =>
-      download(new Blob([contents], { type }), `${stem}.${extension}`);
-    if (kind === "scene") save(`${sceneText(this.#scene())}\n`, "application/json", "json");
-    if (kind === "table") save(sim.toCsv(), "text/csv", "csv");
-    if (kind === "snapshot") {
-      // Nothing here reads the events, so they would only swell the file.
-      sim.events();
-      save(sim.snapshot(), "application/octet-stream", "snapshot");
-    }
-    if (kind === "picture") canvas.toBlob((png) => png && save(png, "image/png", "png"));
+    const player = this.#player;
+    const save = (contents: BlobPart, type: string, extension: string) => {
+      const stem = player.session.label.title.replace(/\.\w+$/, "").replaceAll(" ", "-");
+      download(new Blob([contents], { type }), `${stem.toLowerCase()}.${extension}`);
+    };
+    if (kind === "scene") save(`${sceneText(this.#savedScene())}\n`, "application/json", "json");
+    if (kind === "table") save(BYTE_ORDER_MARK + player.sim.toCsv(), "text/csv", "csv");
+    if (kind === "snapshot") save(snapshotOf(player), "application/octet-stream", "snapshot");
+    if (kind === "picture") player.canvas.toBlob((png) => png && save(png, "image/png", "png"));
   }
 }
 
+function snapshotOf({ sim }: Player): Uint8Array<ArrayBuffer> {
+  // Nothing here reads the events, so they would only make the file larger.
+  sim.events();
+  return sim.snapshot();
+}
+
 /** What a link will hold, and what it will not. */
-function caveat(fromNow: boolean, { isListable, handled, tuning }: Session): string {
+function caveat(fromNow: boolean, { isListable, movedByHand }: Session): string {
   if (fromNow && !isListable) return `${CROWDED}, too many for a link or an embed. Save a file.`;
   if (fromNow) return "They hold every body as it is now, your sliders and your view.";
   const notes = [
     "They hold your sliders and your view.",
-    handled && "Bodies that you moved are left out.",
-    handled && !isListable && `${CROWDED}, too many to list; a snapshot keeps them.`,
-    tuning.length > 0 && "A saved scene leaves out changes to a galaxy's halo and bulge.",
+    movedByHand && "Bodies that you moved are left out.",
+    movedByHand && !isListable && `${CROWDED}, too many to list; a snapshot keeps them.`,
   ];
   return notes.filter(Boolean).join(" ");
+}
+
+/** Shows `message` with the `text` that was copied, or with none, the offer of a file. */
+function showOutcome(message: string, text = ""): void {
+  Object.assign(find("#copied textarea"), { value: text, hidden: !text });
+  find("#save-instead").hidden = Boolean(text);
+  find("#copied").hidden = false;
+  find("#copied p").textContent = message;
+  find("#copied").scrollIntoView({ block: "nearest" });
+  find("#copied p").scrollIntoView({ block: "nearest" });
 }
 
 /** Shows `text` too, since a page that is not on a secure host has no clipboard. */
@@ -115,9 +145,6 @@ async function copy(text: string, advice: string): Promise<void> {
     () => true,
     () => false,
   );
-  const field = find<HTMLTextAreaElement>("#copied textarea");
-  field.value = text;
-  find("#copied").hidden = false;
-  find("#copied p").textContent = `${copied ? "Copied." : "Copy the selected text."} ${advice}`;
-  if (!copied) field.select();
+  showOutcome(`${copied ? "Copied." : "Copy the selected text."} ${advice}`, text);
+  if (!copied) find<HTMLTextAreaElement>("#copied textarea").select();
 }

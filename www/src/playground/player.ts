@@ -1,17 +1,20 @@
-import { Renderer, type Scene, type Simulation, type View } from "starwheel";
+import { type Bounds, Renderer, type Scene, type Simulation, type View } from "starwheel";
+import type { Playback } from "../interact/manipulator.js";
 import { Pacer, timeScaleOf } from "../pacer.js";
-import { type Session, withView } from "./session.js";
+import { prefersReducedMotion } from "../page.js";
+import { openingSpeed } from "../preset-playback.js";
+import { mergeViews, type Session } from "./session.js";
 
 /** After a longer gap between frames, the rest of it is skipped. In seconds. */
 const LONGEST_GAP = 0.1;
 /** Milliseconds of steps in one frame, which leaves room for the picture and the controls. */
 const BUDGET = 10;
-/** Milliseconds. Steps that take longer would leave the page dead, so it pauses after one. */
+/** Milliseconds. Steps that take longer would freeze the page, so it pauses after one. */
 const LONGEST_STEP = 3000;
 
-/** What a stage announces, and what it passes with each. */
-interface Signals {
-  /** Another session is on. */
+/** The events of a player, and their arguments. */
+interface Events {
+  /** Another session has been opened. */
   open: [];
   /** The session is at its beginning: just opened, or restarted. */
   start: [];
@@ -23,14 +26,22 @@ interface Signals {
   fail: [error: unknown];
 }
 
-type Listeners = { [Name in keyof Signals]: ((...args: Signals[Name]) => void)[] };
+type Listeners = { [Name in keyof Events]: ((...args: Events[Name]) => void)[] };
+
+/** How a session is shown when it opens. */
+export interface Settings {
+  /** The keys that override the scene's view. */
+  view?: View;
+  speed?: number;
+  paused?: boolean;
+}
 
 /** Plays a session on a canvas. The rest of the playground listens to it. */
-export class Stage {
+export class Player implements Playback {
   readonly canvas: HTMLCanvasElement;
   readonly renderer: Renderer;
   session: Session;
-  #paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  #paused = true;
   #speed = 1;
   #pacer = new Pacer();
   /** Whether the picture no longer shows the simulation as it is. */
@@ -55,11 +66,11 @@ export class Stage {
     requestAnimationFrame((time) => this.#onRefresh(time));
   }
 
-  on<Name extends keyof Signals>(name: Name, listener: (...args: Signals[Name]) => void): void {
+  on<Name extends keyof Events>(name: Name, listener: (...args: Events[Name]) => void): void {
     this.#listeners[name].push(listener);
   }
 
-  #emit<Name extends keyof Signals>(name: Name, ...args: Signals[Name]): void {
+  #emit<Name extends keyof Events>(name: Name, ...args: Events[Name]): void {
     for (const listener of this.#listeners[name]) listener(...args);
   }
 
@@ -67,12 +78,17 @@ export class Stage {
     return this.session.sim;
   }
 
-  /** Puts on `session`, in place of the last. */
-  open(session: Session): void {
+  get bounds(): Bounds | undefined {
+    return this.session.origin.scene?.bounds;
+  }
+
+  /** Plays `session`, in place of the last. */
+  open(session: Session, { view = {}, speed, paused }: Settings = {}): void {
     if (session !== this.session) this.sim.dispose();
     this.session = session;
-    this.renderer.view = {};
-    this.#speed = 1;
+    this.renderer.view = view;
+    this.#speed = speed ?? openingSpeed(session.label.preset);
+    this.#paused = paused || prefersReducedMotion();
     this.#emit("open");
     this.#begin();
   }
@@ -125,29 +141,35 @@ export class Stage {
     this.changed();
   }
 
-  /** The simulated time to a second on screen. */
+  /** The simulated time to a second on screen; 0 while paused. */
   get timeScale(): number {
-    return this.#speed * timeScaleOf(this.sim);
+    return this.#paused ? 0 : this.#speed * timeScaleOf(this.sim);
   }
 
   /** Changes some keys of the view. */
-  look(changes: View): void {
+  setView(changes: View): void {
     if (this.attempt(() => (this.renderer.view = { ...this.renderer.view, ...changes }))) {
       this.changed();
     }
   }
 
-  /** Undoes panning, zooming and orbiting. */
-  refit(): void {
-    const { center, width, height, azimuth, elevation, ...rest } = this.renderer.view;
-    this.renderer.view = rest;
-    this.changed();
+  /** The scene's view, with the visitor's changes and speed. */
+  chosenView(): View {
+    const pace = this.#speed === 1 ? {} : { timeScale: this.#speed * timeScaleOf(this.sim) };
+    return mergeViews(this.sim.view, { ...this.renderer.view, ...pace });
   }
 
-  /** `scene` with the view and the speed that the visitor has chosen. */
-  dressed(scene: Scene): Scene {
-    const pace = this.#speed === 1 ? {} : { timeScale: this.timeScale };
-    return withView(scene, { ...this.renderer.view, ...pace });
+  /** Like {@link chosenView}, for a save of this moment, which would be fitted differently. */
+  presentView(): View {
+    const view = this.chosenView();
+    const { center, width } = this.renderer.camera;
+    const height = (width * this.canvas.clientHeight) / this.canvas.clientWidth;
+    return { center, ...(!view.width && !view.height && { width, height }), ...view };
+  }
+
+  /** Every body as it is now, and as the visitor sees it. */
+  presentScene(): Scene {
+    return { ...this.sim.toScene(), view: this.presentView() };
   }
 
   /** Pauses, and takes one step. */

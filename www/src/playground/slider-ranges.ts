@@ -1,6 +1,6 @@
 // Which numbers of a scene's forces get a slider, and over what range.
 import type { ForceId, ForcePatch, ForceState } from "starwheel";
-import type { Tuning } from "./session.js";
+import type { Tuning } from "../link.js";
 
 /** More forces of one type than this, such as the springs of a cloth, share their sliders. */
 const MOST_APART = 4;
@@ -28,7 +28,7 @@ const KEYS: Record<string, Record<string, Kind> | undefined> = {
 };
 
 /** One slider. */
-export interface Knob {
+export interface SliderRange {
   name: string;
   value: number;
   min: number;
@@ -38,9 +38,9 @@ export interface Knob {
 }
 
 /** The sliders of one force, or of all the forces of one type. */
-export interface KnobGroup {
+export interface SliderGroup {
   title: string;
-  knobs: Knob[];
+  sliders: SliderRange[];
 }
 
 /** What the ranges depend on besides the forces. */
@@ -57,17 +57,19 @@ export function roundUp(value: number): number {
   return rounds.find((round) => round >= value) ?? value;
 }
 
-export function knobGroups(forces: ForceState[], scale: Scale): KnobGroup[] {
+export function sliderGroups(forces: ForceState[], scale: Scale): SliderGroup[] {
   return [...new Set(forces.map(({ type }) => type))].flatMap((type) => {
     const alike = forces.filter((force) => force.type === type);
     const keys = Object.entries(KEYS[type] ?? {});
     if (alike.length > MOST_APART) {
-      const knobs = keys.flatMap(([key, kind]) => (kind === "place" ? [] : multiplier(alike, key)));
-      return { title: `${type} (all ${alike.length.toLocaleString("en")})`, knobs };
+      const sliders = keys.flatMap(([key, kind]) =>
+        kind === "place" ? [] : multiplier(alike, key),
+      );
+      return { title: `${type} (all ${alike.length.toLocaleString("en")})`, sliders };
     }
     return alike.map((force, index) => ({
       title: alike.length > 1 ? `${type} ${index + 1}` : type,
-      knobs: keys.flatMap(([key, kind]) => knobsOf(force, key, kind, scale)),
+      sliders: keys.flatMap(([key, kind]) => slidersOf(force, key, kind, scale)),
     }));
   });
 }
@@ -77,7 +79,7 @@ function read(force: ForceState, key: string): number | number[] | undefined {
 }
 
 /** A slider for a number, or one for each component of a vector. */
-function knobsOf(force: ForceState, key: string, kind: Kind, scale: Scale): Knob[] {
+function slidersOf(force: ForceState, key: string, kind: Kind, scale: Scale): SliderRange[] {
   const zero = key === "wind" || key === "position" ? Array<number>(scale.dimensions).fill(0) : 0;
   const present = read(force, key) ?? (key === "constant" ? 1 : zero);
   const values = [present].flat();
@@ -98,7 +100,7 @@ function knobsOf(force: ForceState, key: string, kind: Kind, scale: Scale): Knob
 }
 
 /** A slider that scales `key` in each of `forces`; none if it is zero in all of them. */
-function multiplier(forces: ForceState[], key: string): Knob[] {
+function multiplier(forces: ForceState[], key: string): SliderRange[] {
   const bases = forces.flatMap((force) => {
     const base = read(force, key);
     return base ? [{ id: force.id, base }] : [];
