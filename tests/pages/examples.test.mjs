@@ -10,7 +10,7 @@ import {
   phone,
 } from "../support/browser.mjs";
 import { assertNear } from "../support/library.mjs";
-import { blobOf, middleOf, touchScreen } from "../support/play.mjs";
+import { blobOf, middleOf, misfits, smallPhone, touchScreen } from "../support/play.mjs";
 import { untilRunning } from "../support/post.mjs";
 
 const browser = await chromiumForTests();
@@ -18,6 +18,7 @@ const browser = await chromiumForTests();
 const SMALL = { viewport: { width: 360, height: 640 } };
 const PHONE = { ...phone, deviceScaleFactor: 1 };
 
+/** Opens a game, with the simulation that it last drew in the global `sim`. */
 async function openGame(t, name, options = SMALL) {
   const { page, errors } = await newPage(t, browser, options);
   await page.clock.install({ time: 0 });
@@ -30,7 +31,14 @@ async function openGame(t, name, options = SMALL) {
     };
   });
   await page.goto(fileUrl(`examples/${name}.html`));
-  await page.evaluate("Starwheel.init()");
+  await page.evaluate(async () => {
+    await Starwheel.init();
+    const { draw } = Starwheel.Renderer.prototype;
+    Starwheel.Renderer.prototype.draw = function (sim) {
+      globalThis.sim = sim;
+      draw.call(this, sim);
+    };
+  });
   await page.clock.runFor(50);
   t.after(() => assert.deepEqual(errors, []));
   return page;
@@ -47,7 +55,7 @@ function gauges(page) {
   });
 }
 
-test("Red Ball goes to a click, to a tap, and along the arrows", async (t) => {
+test("Red Ball goes to a click, to a tap, and along the arrows, and restarts", async (t) => {
   const page = await openGame(t, "red-ball", PHONE);
   const { x, y, width, height } = await page.locator("canvas").boundingBox();
   const spot = (east, north) => [x + (east / 16) * width, y + (1 - north / 12) * height];
@@ -62,6 +70,9 @@ test("Red Ball goes to a click, to a tap, and along the arrows", async (t) => {
     assertNear((await blobOf(page, [255, 59, 59])).centre, spot(east, north), 1.5);
     assert.match((await gauges(page)).message, /^Arrived/);
   }
+  await page.tap('[value="restart"]');
+  await page.clock.runFor(50);
+  assertNear((await blobOf(page, [255, 59, 59])).centre, spot(3, 6), 1.5);
 });
 
 test("the lander can be flown to its pad by the keys", async (t) => {
@@ -102,6 +113,75 @@ test("the lander climbs under a finger, and crashes when left alone", async (t) 
   await page.tap('[value="restart"]');
   await page.clock.runFor(50);
   assert.equal((await gauges(page)).fuel, 20);
+});
+
+test("the lander waits for its pilot, is marked above the picture, and heeds its drift", async (t) => {
+  const page = await openGame(t, "lander");
+  const before = await gauges(page);
+  await page.clock.runFor(500);
+  assert.deepEqual(await gauges(page), before);
+  const placeShip = async (position, velocity) => {
+    await page.keyboard.press("r");
+    await page.clock.runFor(50);
+    await page.keyboard.press("ArrowLeft");
+    await page.evaluate((state) => sim.setBody(sim.count - 1, state), { position, velocity });
+    await page.clock.runFor(200);
+  };
+
+  await placeShip([20, 90], [0, 0]);
+  const { x, y, width } = await page.locator("canvas").boundingBox();
+  assertNear((await blobOf(page, [255, 106, 213])).centre, [x + width / 4, y + 8], 4);
+  await placeShip([54, 10.05], [0.5, -1]);
+  assert.match((await gauges(page)).message, /^Landed at 1\.2 m/);
+  await placeShip([54, 10.05], [4, -1]);
+  assert.match((await gauges(page)).message, /^Crashed: 4\.1 m/);
+});
+
+test("in Asteroids, losing the last life to the last rock ends the game", async (t) => {
+  const page = await openGame(t, "asteroids");
+  // Three rocks split into 18 more. Shots take all but three of the 21, and the ship takes those.
+  await page.evaluate(() => {
+    let hits = 0;
+    const { prototype } = Starwheel.Simulation;
+    prototype.events = function () {
+      const bodies = [...this.ids()].map((id) => this.getBody(id));
+      const rock = bodies.find(({ sensor }) => !sensor);
+      const ship = bodies.find(({ id, collidesWith }) => id === 0 && collidesWith);
+      const other = hits < 18 ? bodies.find(({ id, sensor }) => id > 0 && sensor) : ship;
+      if (!rock || !other) return [];
+      hits++;
+      return [{ type: "contactBegin", a: rock.id, b: other.id }];
+    };
+  });
+  await page.keyboard.down("Space");
+  for (let i = 0; i < 130; i++) await page.clock.fastForward(100);
+  const { lives, score, message } = await gauges(page);
+  assert.deepEqual([lives, score], [0, 3 * 10 + 6 * 20 + 12 * 30]);
+  assert.match(message, /^Game over/);
+});
+
+test("a game and its buttons fit a small screen, and the labels fit the buttons", async (t) => {
+  const screens = [
+    smallPhone(568, 320),
+    smallPhone(320, 568),
+    { viewport: { width: 375, height: 667 } },
+  ];
+  for (const screen of screens) {
+    const { page } = await newPage(t, browser, screen);
+    for (const name of ["lander", "asteroids", "red-ball"]) {
+      await page.goto(fileUrl(`examples/${name}.html`));
+      await page.waitForSelector("#message:not(:empty)");
+      assert.deepEqual(await misfits(page, "canvas, button"), [], name);
+      const gaps = await page.$$eval("button", (buttons) =>
+        buttons.map((button) => {
+          const label = new Range();
+          label.selectNodeContents(button);
+          return (button.offsetWidth - label.getBoundingClientRect().width) / 2;
+        }),
+      );
+      assert.ok(Math.min(...gaps) >= 3, `${name}: ${gaps}`);
+    }
+  }
 });
 
 test("in Asteroids the keys fly the ship, and two thumbs turn and shoot", async (t) => {

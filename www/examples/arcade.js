@@ -8,10 +8,11 @@
 async function startGame(game) {
   try {
     await Starwheel.init();
+    document.querySelector("main")?.removeAttribute("hidden");
     game(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
+    pageLoading.done();
   } catch (error) {
-    const isBuilt = "Starwheel" in globalThis;
-    say("#message", isBuilt ? `${error}` : "Starwheel is not built yet. Run ./build.sh");
+    pageLoading.fail(error);
   }
 }
 

@@ -131,7 +131,12 @@ startGame((canvas) => {
       splitRock(rock);
       game.shieldEnds = game.sim.time + SHIP.shield;
       if (--game.lives === 0) game.sim.removeBody(game.ship);
-      say("#message", game.lives ? "Hit! Your shield is up while you are blue." : "Game over.");
+      say(
+        "#message",
+        game.lives
+          ? "Hit! Your shield is up while you are blue."
+          : "Game over. Restart to play again.",
+      );
     }
   }
 
@@ -141,7 +146,7 @@ startGame((canvas) => {
       game.sim.dispose();
       game = newGame();
     }
-    if (game.rocks.size === 0) nextWave();
+    if (game.rocks.size === 0 && game.lives > 0) nextWave();
     if (game.lives > 0) steer(keys, seconds);
     game.sim.advance(seconds);
     for (const event of game.sim.events()) if (event.type === "contactBegin") onContact(event);

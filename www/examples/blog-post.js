@@ -4,6 +4,7 @@
   const embed = /** @type {Starwheel.StarwheelElement} */ (document.querySelector("#launch"));
   const slider = /** @type {HTMLInputElement} */ (document.querySelector("#speed"));
   const CANNONBALL = 1;
+  pageLoading.done();
 
   slider.addEventListener("input", async () => {
     const speed = slider.valueAsNumber;

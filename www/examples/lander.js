@@ -10,6 +10,7 @@ startGame((canvas) => {
   /** Sparks bounce off the ground, but pass through the ship and through each other. */
   const LAYER = { ground: 1, ship: 2, spark: 4 };
   const MOST_SPARKS = 150;
+  const GOAL = "Land upright on the green pad, at under 3 m/s.";
 
   const outline = HILLS.map((y, i) => ({ x: (i * WIDTH) / (HILLS.length - 1), y }));
   const renderer = new Renderer(canvas);
@@ -36,8 +37,8 @@ startGame((canvas) => {
     const { mass, radius, fuel } = SHIP;
     const start = { position: [15, 52], velocity: [3, 0], color: "#0000" };
     const ship = sim.addBody({ ...start, mass, radius, layer: LAYER.ship });
-    say("#message", "Land upright on the green pad, at under 3 m/s.");
-    return { sim, ship, tilt: 0, fuel, state: "flying", sparks: /** @type {number[]} */ ([]) };
+    say("#message", `${GOAL} Steer or thrust to begin.`);
+    return { sim, ship, tilt: 0, fuel, state: "waiting", sparks: /** @type {number[]} */ ([]) };
   }
 
   /** Throws a massless spark from the ship, on the bearing `angle`. */
@@ -79,10 +80,14 @@ startGame((canvas) => {
     say("#fuel", game.fuel.toFixed(1));
   }
 
-  /** Ends the flight. `speed` is how fast the ship met the ground, before it bounced. */
-  function touchDown(/** @type {Starwheel.PairEvent} */ { point, speed }) {
+  /**
+   * Ends the flight. The event's `speed` is only the part toward the ground, before the bounce, so
+   * the ship's `drift` along the level pad is added to it.
+   */
+  function touchDown(/** @type {Starwheel.PairEvent} */ contact, /** @type {number} */ drift) {
+    const speed = Math.hypot(contact.speed, drift);
     const fault =
-      (Math.abs(point[0] - PAD.x) > PAD.width / 2 && "you missed the pad") ||
+      (Math.abs(contact.point[0] - PAD.x) > PAD.width / 2 && "you missed the pad") ||
       (speed > SAFE.speed && `${speed.toFixed(1)} m/s is too fast`) ||
       (Math.abs(game.tilt) > SAFE.tilt && "the ship toppled over");
     game.state = fault ? "crashed" : "landed";
@@ -104,7 +109,14 @@ startGame((canvas) => {
 
     // Nothing older than the ship is ever removed, so its id is also its row in the buffers.
     const [x = 0, y = 0] = game.sim.interpolatedPositions().subarray(2 * game.ship);
-    pen.translate(x, y);
+    // Above the picture, the ship is shown small under an arrow at the top edge.
+    const isAbove = y > HEIGHT + SHIP.radius / 2;
+    pen.translate(x, isAbove ? HEIGHT - 4.5 : y);
+    if (isAbove) {
+      pen.fillStyle = "#ff6ad5";
+      pen.fill(new Path2D("M-1.6 2 h3.2 l-1.6 2.2 Z"));
+      pen.scale(0.7, 0.7);
+    }
     pen.rotate(-game.tilt);
     Object.assign(pen, { fillStyle: "#dfe4f2", strokeStyle: "#dfe4f2", lineWidth: 0.2 });
     pen.stroke(new Path2D("M-2.1 -1.9 h1 m-.5 0 l.7 1.4 M2.1 -1.9 h-1 m.5 0 l-.7 1.4"));
@@ -121,13 +133,20 @@ startGame((canvas) => {
       game.sim.dispose();
       game = newGame();
     }
-    if (game.state === "flying") fly(keys, seconds);
+    if (game.state === "waiting" && keys.size > 0 && !keys.has("restart")) {
+      game.state = "flying";
+      say("#message", GOAL);
+    }
+    const isWaiting = game.state === "waiting";
+    if (game.state === "flying" || isWaiting) fly(keys, isWaiting ? 0 : seconds);
     else if (game.state === "landed") removeSpark();
-    game.sim.advance(seconds);
+    // Friction takes some of the drift in the step of the landing, so it is read before that.
+    const [drift] = game.sim.getBody(game.ship).velocity;
+    if (!isWaiting) game.sim.advance(seconds);
     for (const event of game.sim.events()) {
       // In a contact `a` is the older body, which here is the ground.
       const isTouchDown = event.type === "contactBegin" && event.b === game.ship;
-      if (isTouchDown && game.state === "flying") touchDown(event);
+      if (isTouchDown && game.state === "flying") touchDown(event, drift);
     }
     draw();
   });

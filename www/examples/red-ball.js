@@ -2,23 +2,31 @@
 
 startGame((canvas) => {
   const [WIDTH, HEIGHT, RADIUS, SPEED] = [16, 12, 0.6, 10];
-  const sim = new Starwheel.Simulation({
-    dt: 1 / 120,
-    // The table is seen from above, so there is no gravity, only friction with the cloth.
-    forces: [{ type: "ground", deceleration: 5 }],
-    bounds: { min: [0, 0], max: [WIDTH, HEIGHT] },
-    collisions: { restitution: 0.9 },
-    view: { center: [WIDTH / 2, HEIGHT / 2], width: WIDTH, background: "#0b1422" },
-  });
+  const HELP = "Click or tap, and it goes there. The arrow keys work too.";
   const renderer = new Starwheel.Renderer(canvas);
-  const ball = sim.addBody({ position: [3, 6], radius: RADIUS, mass: 20, color: "#ff3b3b" });
+  const pressed = watchControls();
+  let { sim, ball } = newTable();
 
-  // A triangle of marbles to knock about.
-  for (let row = 0; row < 5; row++) {
-    for (let place = 0; place <= row; place++) {
-      const position = [10 + 0.62 * row, 6 + 0.7 * (place - row / 2)];
-      sim.addBody({ position, radius: 0.33, color: row % 2 ? "#9db8ff" : "#dfe4f2" });
+  function newTable() {
+    const sim = new Starwheel.Simulation({
+      dt: 1 / 120,
+      // The table is seen from above, so there is no gravity, only friction with the cloth.
+      forces: [{ type: "ground", deceleration: 5 }],
+      bounds: { min: [0, 0], max: [WIDTH, HEIGHT] },
+      collisions: { restitution: 0.9 },
+      view: { center: [WIDTH / 2, HEIGHT / 2], width: WIDTH, background: "#0b1422" },
+    });
+    const ball = sim.addBody({ position: [3, 6], radius: RADIUS, mass: 20, color: "#ff3b3b" });
+
+    // A triangle of marbles to knock about.
+    for (let row = 0; row < 5; row++) {
+      for (let place = 0; place <= row; place++) {
+        const position = [10 + 0.62 * row, 6 + 0.7 * (place - row / 2)];
+        sim.addBody({ position, radius: 0.33, color: row % 2 ? "#9db8ff" : "#dfe4f2" });
+      }
     }
+    say("#message", HELP);
+    return { sim, ball };
   }
 
   /** Sends the ball as near to a point as the walls allow. */
@@ -44,6 +52,10 @@ startGame((canvas) => {
   });
 
   everyFrame((seconds) => {
+    if (pressed().has("restart")) {
+      sim.dispose();
+      ({ sim, ball } = newTable());
+    }
     sim.advance(seconds, { maxSteps: 12 });
     for (const { type, point } of sim.events()) {
       if (type === "arrive")
