@@ -11,9 +11,10 @@ import {
   openPage,
   phone,
 } from "../support/browser.mjs";
-import { assertNear } from "../support/library.mjs";
+import { assertNear, Simulation } from "../support/library.mjs";
 import { root } from "../support/paths.mjs";
-import { misfits, smallPhone } from "../support/play.mjs";
+import { misfits, smallPhone, touchScreen } from "../support/play.mjs";
+import { drag } from "../support/playground.mjs";
 import { publish, SCRIPT, untilLit } from "../support/post.mjs";
 
 const browser = await chromiumForTests();
@@ -88,6 +89,44 @@ test("a second click on Classic restarts it, and no reading outlives its scene",
   await page.getByRole("radio", { name: "Classic" }).click();
   await page.waitForFunction("sim.time === 0");
   assert.equal(await page.textContent("#timing"), "Paused");
+});
+
+test("it opens face on; a drag tilts and turns, and the wheel and a pinch zoom", async (t) => {
+  const { page, errors } = await openPaused(t, smallPhone(500, 600));
+  const camera = async () => {
+    const { tilt, roll, width, center } = await page.evaluate(async () => {
+      await new Promise((drawn) => setTimeout(drawn, 30));
+      return renderer.camera;
+    });
+    return [tilt, roll, width, ...center];
+  };
+  const start = await camera();
+  assert.deepEqual(start.slice(0, 2), [0, 0]);
+  // The lower half is pushed up and to the right, which turns the picture counter-clockwise.
+  await drag(page, [250, 350], [300, 200]);
+  assertNear(await camera(), [0.9, 0.3, start[2], 0, 0], 1e-6);
+  const touch = await touchScreen(page);
+  for (const reach of [40, 60, 80]) await touch([150 - reach, 200], [150 + reach, 200]);
+  await touch();
+  assertNear(await camera(), [0.9, 0.3, start[2] / 2, 0, 0], 1e-6);
+  await page.mouse.wheel(0, 200);
+  await page.waitForFunction((width) => renderer.camera.width > 0.7 * width, start[2]);
+  await page.getByRole("radio", { name: "Galaxy" }).click();
+  assert.deepEqual([await camera(), errors], [start, []]);
+});
+
+test("each scene on offer is its preset, with the stars that the slider reads", async (t) => {
+  const { page, errors } = await openPaused(t);
+  const names = await page.$$eval("#scenes input", (inputs) => inputs.map(({ value }) => value));
+  assert.deepEqual(names, ["galaxy", "barred", "whirlpool", "andromeda", "merger", "classic"]);
+  for (const name of names) {
+    await page.evaluate("sim = null");
+    await page.click(`[value="${name}"]`);
+    await page.waitForFunction("sim");
+    const [count, view] = await page.evaluate("[sim.count, sim.view]");
+    assert.deepEqual([count, view], [await stars(page), Simulation.presetScene(name).view], name);
+  }
+  assert.deepEqual(errors, []);
 });
 
 test("a speed that the device cannot reach is shown with the true one", async (t) => {

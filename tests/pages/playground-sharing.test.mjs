@@ -304,3 +304,11 @@ test("a saved table is marked as UTF-8 for Excel, and reopens at about its own p
     assert.ok(ratio > 1 / 3 && ratio < 3, `${name} plays ${ratio} times as fast`);
   }
 });
+
+test("a column of numbers that was ignored while the mass took its default is named", async (t) => {
+  const { page } = await openPlayground(t, browser, PAIR);
+  await openFile(page, "heft.csv", "x,y,vx,vy,heft\n0,0,0,0,5\n1,0,0,1,7\n");
+  assert.match(await page.textContent("#notice.warning"), /heft".*mass|mass.*heft"/);
+  await openFile(page, "whole.csv", "x,y,vx,vy,mass,albedo\n0,0,0,0,5,1\n1,0,0,1,7,1\n");
+  assert.equal(await page.textContent("#notice"), "");
+});

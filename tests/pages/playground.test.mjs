@@ -119,6 +119,19 @@ test("the picture follows a pan, and zooms about the pointer", async (t) => {
   assert.deepEqual(await redBall(page), start);
 });
 
+test("in a tilted picture a body lands under the pointer, and Refit undoes the tilt", async (t) => {
+  const { page } = await openPlayground(t, browser, PAIR);
+  await showTab(page, "tune");
+  await page.getByLabel("tilt").fill("60");
+  await page.getByLabel("roll").fill("90");
+  const [{ centre }, unit] = [await redBall(page), await unitOf(page)];
+  // The scene's y now points left, at half its length.
+  await drag(page, centre, shifted(centre, -unit, unit));
+  await page.click("#refit");
+  assert.equal(await page.getByLabel("tilt").inputValue(), "0");
+  assertNear((await presentScene(page)).bodies[0].position, [1, 3], 0.05);
+});
+
 test("in 3D the side that faces the visitor follows a drag", async (t) => {
   const bodies = [{ position: [0, -3, 0], radius: 0.5, color: "#f00" }];
   const view = { center: [0, 0, 0], width: 16, azimuth: 0, elevation: 0 };

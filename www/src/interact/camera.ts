@@ -9,7 +9,7 @@ const RADIANS_PER_PIXEL = 0.006;
 const WIDTHS = { least: 1e-30, most: 1e30 };
 
 /** The keys of a view that these functions set. */
-export const CAMERA_KEYS = ["center", "width", "height", "azimuth", "elevation"] as const;
+const CAMERA_KEYS = ["center", "width", "height", "azimuth", "elevation", "tilt", "roll"] as const;
 
 /** `point + factor · offset`. */
 export function addScaled(point: readonly number[], offset: number[], factor: number): number[] {
@@ -41,14 +41,17 @@ function withinQuarterTurn(angle: number): number {
   return Math.min(Math.max(angle, -Math.PI / 2), Math.PI / 2);
 }
 
-/** The view after the near side of the scene has been dragged. */
-export function orbited(renderer: Renderer, { x, y }: Offset): View {
-  const { azimuth = 0, elevation = 0, yDown } = { ...renderer.camera, ...renderer.view };
-  const [across, down] = [x * RADIANS_PER_PIXEL, y * RADIANS_PER_PIXEL];
-  return {
-    azimuth: azimuth + across,
-    elevation: withinQuarterTurn(elevation + (yDown ? -down : down)),
-  };
+/** The view after a drag that began at `start`. A 3D scene orbits, and a 2D one tilts and rolls. */
+export function orbited(renderer: Renderer, by: Offset, start: Offset): View {
+  const present: View = { ...renderer.camera, ...renderer.view };
+  const { azimuth, elevation = 0, tilt = 0, roll = 0, yDown } = present;
+  const across = by.x * RADIANS_PER_PIXEL;
+  const raise = by.y * RADIANS_PER_PIXEL * (yDown ? -1 : 1);
+  if (azimuth !== undefined) {
+    return { azimuth: azimuth + across, elevation: withinQuarterTurn(elevation + raise) };
+  }
+  // The half of the picture that was pressed follows the pointer.
+  return { tilt: withinQuarterTurn(tilt - raise), roll: roll + (start.y < 0 ? -across : across) };
 }
 
 /** `view` without the keys that panning, zooming and orbiting set. */

@@ -36,7 +36,7 @@ function actionOf(dispatcher: Dispatcher, { key, shiftKey, timeStamp }: Keyboard
     return () =>
       dispatcher.send((commands) => {
         if (dispatcher.holder) return commands.drag(arrow, timeStamp);
-        if (orbits && !(pans && shiftKey)) return commands.orbitCamera(arrow);
+        if (orbits && !(pans && shiftKey)) return commands.orbitCamera(arrow, MIDDLE);
         return pans ? commands.moveCamera(arrow, MIDDLE, 1) : undefined;
       });
   }

@@ -70,8 +70,8 @@ export class Manipulator implements Commands {
     this.#setView(moved(this.#playback.renderer, from, to, zoom));
   }
 
-  orbitCamera(by: Offset): void {
-    this.#setView(orbited(this.#playback.renderer, by));
+  orbitCamera(by: Offset, start: Offset): void {
+    this.#setView(orbited(this.#playback.renderer, by, start));
   }
 
   resetCamera(): void {
@@ -81,8 +81,7 @@ export class Manipulator implements Commands {
   }
 
   #setView(patch: View): void {
-    const { renderer } = this.#playback;
-    renderer.view = { ...renderer.view, ...patch };
+    this.#playback.renderer.setView(patch);
     this.#playback.changed();
   }
 }

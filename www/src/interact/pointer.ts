@@ -16,6 +16,7 @@ function midpoint(a: Offset, b: Offset): Offset {
 }
 
 interface Press {
+  start: Offset;
   /** The body that it began on. It is undefined until the pick has been answered. */
   body?: BodyId | null;
   /** Whether Shift, another button or a second finger asks for a pan. */
@@ -62,7 +63,7 @@ export class PointerInput {
     this.#down.set(event.pointerId, place);
     const pans = this.#down.size > 1 || event.button !== 0 || event.shiftKey;
     const picks = !pans && options.allows("drag");
-    const press: Press = { body: picks ? undefined : null, pans, moved: pans };
+    const press: Press = { start: place, body: picks ? undefined : null, pans, moved: pans };
     this.#press = press;
     const tolerance = event.pointerType === "touch" ? TOLERANCE.touch : TOLERANCE.mouse;
     dispatcher.enqueue(async () => {
@@ -91,7 +92,7 @@ export class PointerInput {
     }
   }
 
-  #drag({ body, pans }: Press, from: Offset, to: Offset, time: number): void {
+  #drag({ start, body, pans }: Press, from: Offset, to: Offset, time: number): void {
     const dispatcher = this.#dispatcher;
     const { options } = dispatcher;
     const by = { x: to.x - from.x, y: to.y - from.y };
@@ -99,7 +100,7 @@ export class PointerInput {
       if (!dispatcher.holder) dispatcher.grab(body, "pointer");
       dispatcher.send((commands) => commands.drag(by, time));
     } else if (options.allows("orbit") && !(pans && options.allows("pan"))) {
-      dispatcher.send((commands) => commands.orbitCamera(by));
+      dispatcher.send((commands) => commands.orbitCamera(by, start));
     } else if (options.allows("pan")) {
       dispatcher.send((commands) => commands.moveCamera(from, to, 1));
     }

@@ -28,8 +28,8 @@ export interface Commands {
   release(time?: number): Awaitable<void>;
   /** Makes what lies at `from` lie at `to`, magnified by `zoom`. */
   moveCamera(from: Offset, to: Offset, zoom: number): Awaitable<void>;
-  /** Turns the scene as if its near side were dragged. */
-  orbitCamera(by: Offset): Awaitable<void>;
+  /** Turns the scene as a drag from `start` does. */
+  orbitCamera(by: Offset, start: Offset): Awaitable<void>;
   /** Undoes panning, zooming and orbiting. */
   resetCamera(): Awaitable<void>;
 }

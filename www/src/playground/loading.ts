@@ -1,11 +1,11 @@
 // The ways in which a scene is opened: the address, the gallery, a draft, the file dialog and a drop.
-import { StarwheelError } from "starwheel";
+import { Simulation, StarwheelError } from "starwheel";
 import { readAddress } from "../link.js";
 import { find } from "../page.js";
 import { keepInHistory, presentEntry, showInAddress } from "./address.js";
 import { type Draft, listDrafts } from "./drafts.js";
 import { type Editor, OWN_LABEL } from "./editor.js";
-import { complain, notify } from "./notice.js";
+import { complain, notify, warn } from "./notice.js";
 import { presetSession, readFile, sceneSession, sessionOf } from "./opening.js";
 import type { Player, Settings } from "./player.js";
 import type { Session } from "./session.js";
@@ -123,6 +123,8 @@ export class Loader {
       const contents = await readFile(file);
       if ("scene" in contents) text = contents.scene;
       this.open(sessionOf(contents, file.name));
+      const warning = "table" in contents && Simulation.csvWarning(contents.table);
+      if (warning) warn(`${file.name}: ${warning}`);
     } catch (error) {
       if (text && text.length <= MOST_SHOWN) this.#editor.showFaulty(text, error);
       complain(error, `${file.name} cannot be opened`);

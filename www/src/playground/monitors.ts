@@ -11,7 +11,7 @@ const SLOW = { step: 100, frames: 5 };
 export function restartWhenOutOfView(player: Player): void {
   setInterval(() => {
     const { sim, session, renderer, canvas, paused } = player;
-    if (paused || !session.label.preset || renderer.view.center || sim.count > MOST_CHECKED) return;
+    if (paused || !session.label.preset || renderer.view.width || sim.count > MOST_CHECKED) return;
     if (!hasLeftView(sim.view, canvas, sim.positions(), sim.velocities())) return;
     player.restart();
     notify("The bodies had left the picture, so the scene has started again.");

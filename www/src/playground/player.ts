@@ -148,9 +148,7 @@ export class Player implements Playback {
 
   /** Changes some keys of the view. */
   setView(changes: View): void {
-    if (this.attempt(() => (this.renderer.view = { ...this.renderer.view, ...changes }))) {
-      this.changed();
-    }
+    if (this.attempt(() => this.renderer.setView(changes))) this.changed();
   }
 
   /** The scene's view, with the visitor's changes and speed. */

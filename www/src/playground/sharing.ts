@@ -111,10 +111,18 @@ export class Sharing {
   }
 }
 
-function snapshotOf({ sim }: Player): Uint8Array<ArrayBuffer> {
+/** A snapshot that holds the visitor's view. The running scene keeps its own, for Refit. */
+function snapshotOf(player: Player): Uint8Array<ArrayBuffer> {
+  const { sim } = player;
+  const { view } = sim;
   // Nothing here reads the events, so they would only make the file larger.
   sim.events();
-  return sim.snapshot();
+  sim.view = player.presentView();
+  try {
+    return sim.snapshot();
+  } finally {
+    sim.view = view;
+  }
 }
 
 /** What a link will hold, and what it will not. */

@@ -19,13 +19,16 @@ function parseNumber(text: string): number {
   throw new Error(`"${plain}" is not a number`);
 }
 
-/** Adds a slider that calls `apply`, and goes back if that refuses the value. */
+/**
+ * Adds a slider that calls `apply`, and goes back if that refuses the value. It returns a
+ * function that shows a value which was set elsewhere.
+ */
 export function addSlider(
   folder: GUI,
   player: Player,
   { name, value, min, max }: Omit<SliderRange, "patches">,
   apply: (value: number) => void,
-): void {
+): (value: number) => void {
   const state = { value };
   const slider = folder.add(state, "value", min, max).name(name);
   // lil-gui's own field clamps what is typed, and stops reading at a comma.
@@ -35,6 +38,11 @@ export function addSlider(
   slider.$widget.querySelector("input")?.replaceWith(field);
   let fault = "";
 
+  const show = (shown: number) => {
+    state.value = value = shown;
+    field.value = `${value}`;
+    slider.updateDisplay();
+  };
   const accept = (next: number) => {
     if (next !== value) apply(next);
     state.value = value = next;
@@ -51,9 +59,7 @@ export function addSlider(
       fault = `${name} stays at ${value}: ${messageOf(error)}`;
       complain(fault);
     }
-    state.value = value;
-    field.value = `${value}`;
-    slider.updateDisplay();
+    show(value);
   };
 
   slider.onChange((moved: number) => commit(() => moved));
@@ -74,4 +80,5 @@ export function addSlider(
     const next = Number((value + (direction * (max - min)) / KEY_STEPS).toPrecision(12));
     commit(() => Math.min(Math.max(next, min), max));
   };
+  return (next) => next !== value && show(next);
 }

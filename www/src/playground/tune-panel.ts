@@ -1,6 +1,6 @@
 // The Tune panel: the scene's forces, its step, and its look.
 import GUI from "lil-gui";
-import type { FieldKind } from "starwheel";
+import { type FieldKind, math } from "starwheel";
 import { find } from "../page.js";
 import type { Player } from "./player.js";
 import type { Session } from "./session.js";
@@ -17,7 +17,9 @@ const FIELDS: Record<string, FieldKind | undefined> = {
 export function connectTunePanel(player: Player): void {
   let panel: GUI | undefined;
   let shown: Session | undefined;
+  let followCamera = () => {};
   const help = find("#tune details");
+  player.on("change", () => followCamera());
   player.on("start", () => {
     // A restart keeps the forces, and so their sliders.
     if (shown === player.session) return;
@@ -26,7 +28,9 @@ export function connectTunePanel(player: Player): void {
     panel = new GUI({ container: find("#sliders") });
     addForces(panel, player);
     addStep(panel.addFolder("time"), player);
-    addLook(panel.addFolder("look"), player);
+    const look = panel.addFolder("look");
+    addLook(look, player);
+    followCamera = addAngles(look, player);
     panel.$children.append(help);
   });
 }
@@ -70,4 +74,20 @@ function addLook(folder: GUI, player: Player): void {
   const field = view.fieldLines || [...kinds].at(-1);
   const lines = folder.add(look, "lines").name("field lines");
   lines.onChange((on: boolean) => player.setView({ fieldLines: on && field }));
+}
+
+/** Sliders for a 2D scene, where a drag pans. It returns what brings them into line after Refit. */
+function addAngles(folder: GUI, player: Player): () => void {
+  const reaches = player.sim.dimensions === 2 ? { tilt: 90, roll: 180 } : {};
+  const followers = Object.entries(reaches).map(([key, max]) => {
+    const read = () => Number(math.degrees(Reflect.get(player.chosenView(), key) ?? 0).toFixed(6));
+    const range = { name: `${key} (°)`, value: read(), min: -max, max };
+    const show = addSlider(folder, player, range, (degrees) =>
+      player.renderer.setView({ [key]: math.radians(degrees) }),
+    );
+    return () => show(read());
+  });
+  return () => {
+    for (const follow of followers) follow();
+  };
 }
