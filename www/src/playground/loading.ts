@@ -124,7 +124,7 @@ export class Loader {
       if ("scene" in contents) text = contents.scene;
       this.open(sessionOf(contents, file.name));
       const warning = "table" in contents && Simulation.csvWarning(contents.table);
-      if (warning) warn(`${file.name}: ${warning}`);
+      if (warning) warn(`In this table, ${warning}`);
     } catch (error) {
       if (text && text.length <= MOST_SHOWN) this.#editor.showFaulty(text, error);
       complain(error, `${file.name} cannot be opened`);
