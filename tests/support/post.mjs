@@ -4,6 +4,7 @@ import { litShare } from "./browser.mjs";
 import { serve } from "./server.mjs";
 
 export const SCRIPT = '<script src="/dist/starwheel.js"></script>';
+export const CONTROLS = '<script src="/dist/starwheel-controls.js"></script>';
 
 /** A white ball that crosses the picture slowly. Its centre is at (3, 2) to begin with. */
 export const BALL = {
@@ -72,4 +73,57 @@ export async function untilLit(page, selector, least) {
     await delay(50);
   }
   throw new Error(`only ${share} of ${selector} is lit`);
+}
+
+/** Where in the viewport an element draws a point of the world, or the body of that name. */
+export function placeOf(page, selector, pointOrName) {
+  return page.$eval(
+    selector,
+    async (element, what) => {
+      await element.ready;
+      const { simulation } = element;
+      const body = typeof what === "string" && (await simulation.findBody(what));
+      const [x, y] = element.toScreen(
+        body === false ? what : (await simulation.getBody(body)).position,
+      );
+      const { left, top } = element.getBoundingClientRect();
+      return [left + x, top + y];
+    },
+    pointOrName,
+  );
+}
+
+/** Drags the mouse from a place in the viewport, by a step. */
+export async function dragMouse(page, [x, y], [right, down]) {
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + right, y + down, { steps: 4 });
+  await page.mouse.up();
+}
+
+/** The same with a finger, in Chromium. It rests before it lifts, so the page does not coast. */
+export async function dragFinger(page, [x, y], [right, down]) {
+  const devtools = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) =>
+    devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x, y });
+  // Whether the finger is on a body is known once each figure has answered.
+  await page.$$eval("starwheel-sim", (all) =>
+    Promise.all(all.map((sim) => sim.simulation?.forces())),
+  );
+  for (const share of [0.25, 0.5, 0.75, 1]) {
+    await touch("touchMove", { x: x + share * right, y: y + share * down });
+  }
+  await delay(100);
+  await touch("touchEnd");
+  await devtools.detach();
+}
+
+/** Waits until `holds`, which may be async, is true of the element that `selector` finds. */
+export async function until(page, selector, holds, argument) {
+  for (let tries = 0; tries < 600; tries++) {
+    if (await page.$eval(selector, holds, argument)) return;
+    await delay(50);
+  }
+  throw new Error(`${selector} never met ${holds}`);
 }

@@ -52,8 +52,10 @@ export const PRESETS = words(`
 export const PACKAGE_PATHS = words(". ./element ./starwheel.js ./scene.schema.json ./package.json");
 
 export const ELEMENT = {
-  attributes: words("preset count seed src speed paused controls alt scene"),
-  members: words("ready scene simulation paused time play pause reset toWorld"),
+  attributes: words("preset count seed src speed paused controls alt scene view interact start"),
+  members: words(`
+    ready scene simulation paused time play pause reset toWorld
+    view setView camera toScreen toBlob record`),
 };
 
 /** Asserts that each of the `released` names is among those `found`. */

@@ -4,7 +4,7 @@ import type { Simulation } from "./engine.js";
 const TICK = 0.025;
 
 /** The simulated time to a second on screen. */
-export function timeScaleOf(simulation: Simulation): number {
+export function timeScaleOf(simulation: Pick<Simulation, "view" | "dt">): number {
   return simulation.view.timeScale ?? simulation.dt / TICK;
 }
 

@@ -1,17 +1,21 @@
 import { flagAttribute, numberAttribute, setFlagAttribute } from "../custom-element.js";
 import { sceneFile } from "../engine.js";
-import { coded, StarwheelError } from "../errors.js";
+import { coded } from "../errors.js";
 import { isBytes } from "../input/arrays.js";
-import { refuse } from "../input/values.js";
+import { classOf, refuse } from "../input/values.js";
 import { compile, init } from "../loader.js";
-import { unproject } from "../projection.js";
-import type { Point, Scene, SceneSource } from "../types/index.js";
+import { record } from "../record.js";
+import type { Scene, SceneSource, View, ViewPatch } from "../types/index.js";
 import type { Origin } from "../worker/protocol.js";
 import type { WorkerSimulation } from "../worker/simulation.js";
+import { patched } from "../worker/view-patch.js";
+import { modesOf, speedOf, viewOf } from "./attributes.js";
+import { interact } from "./interaction.js";
 import { originOf } from "./origin.js";
 import { Player } from "./player.js";
 import { Readiness } from "./readiness.js";
 import { Surface } from "./surface.js";
+import type { SetupDetail } from "./types.js";
 import { prefersReducedMotion, watch } from "./watch.js";
 
 /** One stay of the element in a document. */
@@ -19,6 +23,8 @@ interface Visit {
   end: AbortController;
   /** The document that it is watched in, and the way to stop that. */
   watch?: { document: Document; end: AbortController };
+  /** What the reader's input is connected to, and the way to stop that. */
+  input?: { player: Player; modes: string; end: AbortController };
   visible: boolean;
   /** Whether the scene has been asked for, by being seen or through `ready`. */
   wanted: boolean;
@@ -41,14 +47,19 @@ export class Controller {
   #message = "";
   #assigned: SceneSource | null = null;
   #shown: SceneSource | null = null;
+  /** The `view` attribute with the changes of `setView`, once there are any. */
+  #patchedView: View | undefined;
+  /** Whether the next load leaves the camera where the reader has put it. */
+  #keepsCamera = false;
   /** Whether play() has overruled the reader's preference for reduced motion. */
   #played = false;
+  #recordings = 0;
 
   constructor(element: HTMLElement) {
     this.#element = element;
     this.#surface = new Surface(element, {
       toggle: () => this.setPaused(!this.paused),
-      restart: () => this.reload(),
+      restart: () => this.#reloadWithCamera(),
     });
   }
 
@@ -78,8 +89,7 @@ export class Controller {
 
   disconnect(): void {
     if (!this.#visit) return;
-    this.#visit.end.abort();
-    this.#visit.watch?.end.abort();
+    for (const part of [this.#visit.input, this.#visit.watch, this.#visit]) part?.end.abort();
     this.#visit = undefined;
     this.#awaited = false;
     this.#surface.renewCanvas();
@@ -93,12 +103,16 @@ export class Controller {
     return this.#readiness.promise;
   }
 
-  get simulation(): WorkerSimulation | null {
-    return this.#visit?.player?.simulation ?? null;
+  /** The player of the scene that is shown, once there is one. */
+  get player(): Player | undefined {
+    return this.#visit?.player;
   }
 
-  get time(): number {
-    return this.#visit?.player?.time ?? 0;
+  /** The player, once it is ready. The scene may be replaced while this waits. */
+  async readyPlayer(): Promise<Player> {
+    do await this.ready;
+    while (!this.#readiness.settled || !this.player);
+    return this.player;
   }
 
   get scene(): Scene | null {
@@ -114,7 +128,7 @@ export class Controller {
   /** Shows `scene`, or with null, what the markup asks for. */
   assign(scene: SceneSource | null): void {
     this.#assigned = scene;
-    this.reload();
+    this.#reloadWithCamera();
   }
 
   /** Follows a change of the attribute `name`. A new source replaces an assigned scene. */
@@ -122,7 +136,7 @@ export class Controller {
     if (["preset", "src", "scene"].includes(name) && this.#element.hasAttribute(name)) {
       this.#assigned = null;
     }
-    if (this.#assigned === null) this.reload();
+    if (this.#assigned === null) this.#reloadWithCamera();
   }
 
   get paused(): boolean {
@@ -135,12 +149,46 @@ export class Controller {
     this.update();
   }
 
-  toWorld(clientX: number, clientY: number): Point {
-    const projection = this.#visit?.player?.projection;
-    const area = this.#surface.canvas.getBoundingClientRect();
-    if (projection && area.width * area.height > 0)
-      return unproject(projection, area, clientX, clientY);
-    throw new StarwheelError("not-initialized", "the element shows nothing yet; await its `ready`");
+  get view(): View {
+    return structuredClone(this.#patchedView) ?? viewOf(this.#element);
+  }
+
+  /** Follows the `view` attribute. The scene runs on. */
+  async changeView(): Promise<void> {
+    this.#patchedView = undefined;
+    const { player } = this;
+    if (!player || this.#message || !this.#readiness.settled) return this.#reloadWithCamera();
+    try {
+      await player.replaceView(this.view);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  async setView(patch: ViewPatch): Promise<void> {
+    if (classOf(patch) !== "Object") throw refuse("patch", "an object", patch);
+    if (this.#message) {
+      // The view may be what stopped the scene.
+      this.#patchedView = patched(this.view, patch);
+      this.#reloadWithCamera();
+      return this.ready;
+    }
+    await (await this.readyPlayer()).setView(patch);
+    this.#patchedView = patched(this.view, patch);
+    this.#element.dispatchEvent(new Event("frame"));
+  }
+
+  /** While it records, it plays even off screen. */
+  async record(seconds: number): Promise<Blob> {
+    const { canvas } = await this.readyPlayer();
+    this.#recordings++;
+    this.update();
+    try {
+      return await record(canvas, seconds, this.#visit?.end.signal);
+    } finally {
+      this.#recordings--;
+      this.update();
+    }
   }
 
   /** Starts the scene afresh, as soon as it is wanted. */
@@ -148,22 +196,36 @@ export class Controller {
     this.#edition.abort();
     this.#edition = new AbortController();
     if (this.#readiness.settled) this.#readiness = new Readiness();
-    this.#visit?.player?.halt();
+    this.player?.halt();
     this.#loadIfDue();
   }
 
-  /** Brings the buttons and the pace into line with the attributes and the surroundings. */
+  #reloadWithCamera(): void {
+    this.#keepsCamera = false;
+    this.reload();
+  }
+
+  /** Brings the buttons, the pace and the input into line with the attributes and the page. */
   update(): void {
     const visit = this.#visit;
     if (!visit) return;
     this.#show();
     try {
-      const speed = visit.player ? this.#speed() : 0;
-      visit.player?.pace(visit.visible, this.paused ? 0 : speed);
+      if (visit.player) {
+        const speed = speedOf(this.#element);
+        visit.player.pace(visit.visible || this.#recordings > 0, this.paused ? 0 : speed);
+        this.#connectInput(visit, visit.player);
+      }
     } catch (error) {
       this.#fail(error);
     }
     this.#loadIfDue();
+  }
+
+  /** Like {@link update}, but starts again if a bad attribute may have stopped the scene. */
+  updateOrRetry(): void {
+    if (this.#message) this.reload();
+    else this.update();
   }
 
   #show(): void {
@@ -172,21 +234,22 @@ export class Controller {
       alt: this.#element.getAttribute("alt") || "A physics simulation",
       paused: this.paused,
       buttons: flagAttribute(this.#element, "controls") ? "all" : fewest,
-      hasPicture: this.#visit?.player !== undefined,
+      hasPicture: this.player !== undefined,
       message: this.#message,
     });
   }
 
-  /** Follows the `speed` attribute, and starts again if a bad one had stopped the scene. */
-  changeSpeed(): void {
-    if (this.#message) this.reload();
-    else this.update();
-  }
-
-  #speed(): number {
-    const speed = numberAttribute(this.#element, "speed") ?? 1;
-    if (speed < 0) throw refuse("the attribute speed", "0 or more", speed);
-    return speed;
+  #connectInput(visit: Visit, player: Player): void {
+    const modes = modesOf(this.#element);
+    if (visit.input?.player === player && visit.input.modes === `${modes}`) return;
+    visit.input?.end.abort();
+    visit.input = { player, modes: `${modes}`, end: new AbortController() };
+    const owner = {
+      element: this.#element,
+      bounds: () => this.scene?.bounds,
+      onError: (error: unknown) => this.#fail(error),
+    };
+    if (modes.length > 0) interact(player, modes, owner, visit.input.end.signal);
   }
 
   /** One load runs at a time, and then the newest, however fast a slider sets the scene. */
@@ -211,12 +274,21 @@ export class Controller {
 
   async #load(visit: Visit, signal: AbortSignal): Promise<void> {
     if (visit !== this.#visit) return;
-    this.#speed();
+    const element = this.#element;
+    // A bad attribute is reported before anything is started.
+    speedOf(element);
+    modesOf(element);
+    const start = numberAttribute(element, "start");
     const [, origin] = await Promise.all([compile(), this.#origin(signal)]);
     signal.throwIfAborted();
-    const player = await this.#player(visit);
+    const player = await this.#open(visit);
     const preset = await player.load(origin);
+    if (!this.#keepsCamera || player !== visit.player) await player.replaceView(this.view);
+    await this.#setUp(player.simulation);
+    if (start !== undefined) await player.skipTo(start, signal);
+    await player.draw();
     this.#shown = "scene" in origin ? (origin.scene ?? null) : preset;
+    this.#keepsCamera ||= !signal.aborted;
     visit.player = player;
   }
 
@@ -228,7 +300,7 @@ export class Controller {
   }
 
   /** The visit's player, or a new one if there is none that works. */
-  async #player(visit: Visit): Promise<Player> {
+  async #open(visit: Visit): Promise<Player> {
     const opened = await visit.opening;
     visit.end.signal.throwIfAborted();
     if (opened && !opened.isClosed) return opened;
@@ -242,9 +314,17 @@ export class Controller {
     return visit.opening;
   }
 
+  /** Lets sliders and scripts change the simulation before its first step and its first picture. */
+  async #setUp(simulation: WorkerSimulation): Promise<void> {
+    const changes: Promise<unknown>[] = [];
+    const detail: SetupDetail = { simulation, waitUntil: (change) => void changes.push(change) };
+    this.#element.dispatchEvent(new CustomEvent("setup", { detail }));
+    await Promise.all(changes);
+  }
+
   #fail(thrown: unknown): void {
     const error = coded(thrown);
-    this.#visit?.player?.halt();
+    this.player?.halt();
     this.#readiness.settle(error);
     // A page that disposes of the simulation wants it stopped, and no message.
     if (error.code === "disposed") return;

@@ -1,19 +1,35 @@
 import { setFlagAttribute, upgradeProperties } from "../custom-element.js";
-import type { SceneSource } from "../types/index.js";
+import { StarwheelError } from "../errors.js";
+import { isList } from "../input/arrays.js";
+import { type Area, type Projection, project, unproject } from "../projection.js";
+import type { SceneSource, Vector, View, ViewPatch } from "../types/index.js";
 import { Controller } from "./controller.js";
 import type { StarwheelMembers } from "./types.js";
 
 const TAG = "starwheel-sim";
 const SCENE_ATTRIBUTES = ["preset", "count", "seed", "src", "scene"];
+const OTHER_ATTRIBUTES = ["start", "view", "speed", "interact", "paused", "controls", "alt"];
+
+/** The last picture, and where it lies in the viewport. */
+function placeOf({ player }: Controller): [Projection, Area] {
+  const area = player?.canvas.getBoundingClientRect();
+  if (player?.picture && area?.width && area.height) return [player.picture.projection, area];
+  throw new StarwheelError("not-initialized", "the element shows nothing yet; await its `ready`");
+}
+
+/** JSON would write a typed array as an object. */
+function withPlainArrays(_key: string, value: unknown): unknown {
+  return isList(value) ? Array.from(value) : value;
+}
 
 /** The class is made on demand, because there is no `HTMLElement` to extend on a server. */
 function elementClass(): CustomElementConstructor {
   return class extends HTMLElement implements StarwheelMembers {
-    static observedAttributes = [...SCENE_ATTRIBUTES, "speed", "paused", "controls", "alt"];
+    static observedAttributes = [...SCENE_ATTRIBUTES, ...OTHER_ATTRIBUTES];
     readonly #controller = new Controller(this);
 
     connectedCallback() {
-      upgradeProperties(this, ["scene", "paused"]);
+      upgradeProperties(this, ["scene", "paused", "view"]);
       this.#controller.connect();
     }
 
@@ -25,7 +41,9 @@ function elementClass(): CustomElementConstructor {
     attributeChangedCallback(name: string, before: string | null, after: string | null) {
       if (before === after) return;
       if (SCENE_ATTRIBUTES.includes(name)) this.#controller.changeSource(name);
-      else if (name === "speed") this.#controller.changeSpeed();
+      else if (name === "start") this.#controller.reload();
+      else if (name === "view") this.#controller.changeView();
+      else if (name === "speed" || name === "interact") this.#controller.updateOrRetry();
       else this.#controller.update();
     }
 
@@ -42,7 +60,7 @@ function elementClass(): CustomElementConstructor {
     }
 
     get simulation() {
-      return this.#controller.simulation;
+      return this.#controller.player?.simulation ?? null;
     }
 
     get paused() {
@@ -55,7 +73,24 @@ function elementClass(): CustomElementConstructor {
     }
 
     get time() {
-      return this.#controller.time;
+      return this.#controller.player?.time ?? 0;
+    }
+
+    get view(): View {
+      return this.#controller.view;
+    }
+
+    set view(view: View | string | null) {
+      const text = typeof view === "string" ? view : JSON.stringify(view ?? {}, withPlainArrays);
+      this.setAttribute("view", text);
+    }
+
+    get camera() {
+      return structuredClone(this.#controller.player?.picture?.camera) ?? null;
+    }
+
+    setView(patch: ViewPatch) {
+      return this.#controller.setView(patch);
     }
 
     play() {
@@ -71,7 +106,19 @@ function elementClass(): CustomElementConstructor {
     }
 
     toWorld(clientX: number, clientY: number) {
-      return this.#controller.toWorld(clientX, clientY);
+      return unproject(...placeOf(this.#controller), clientX, clientY);
+    }
+
+    toScreen(point: Vector) {
+      return project(...placeOf(this.#controller), point);
+    }
+
+    async toBlob() {
+      return (await this.#controller.readyPlayer()).toBlob();
+    }
+
+    record(seconds: number) {
+      return this.#controller.record(seconds);
     }
   };
 }

@@ -1,5 +1,5 @@
 // The tag's attributes in React's JSX. A project without React is not affected.
-import type { PresetName, SceneSource } from "../types/index.js";
+import type { PresetName, SceneSource, View } from "../types/index.js";
 import type { StarwheelElement } from "./types.js";
 
 /** What React allows on any element of `Intrinsic`, with a `ref` to one of the type `Target`. */
@@ -22,6 +22,11 @@ declare module "react" {
         src?: string;
         /** JSON text works everywhere; an object only in React 19, with no server rendering. */
         scene?: SceneSource | null;
+        /** JSON text, or as for `scene`, an object. */
+        view?: View | string;
+        /** Any of "drag", "pan", "zoom" and "orbit", with spaces between. */
+        interact?: string;
+        start?: number | string;
         speed?: number | string;
         paused?: boolean;
         controls?: boolean;

@@ -4,6 +4,7 @@ import { invalid, messageOf } from "../errors.js";
 import { checkSize, MAX_TEXT_BYTES } from "../input/limits.js";
 import { quoted } from "../input/values.js";
 import type { Origin } from "../worker/protocol.js";
+import { jsonAttribute } from "./attributes.js";
 
 async function download(src: string, signal: AbortSignal): Promise<ArrayBuffer> {
   const fail = (reason: string): never => {
@@ -19,13 +20,6 @@ async function download(src: string, signal: AbortSignal): Promise<ArrayBuffer> 
   if (!response.ok) fail(`the server answered ${response.status}`);
   checkSize("src", Number(response.headers.get("content-length")), MAX_TEXT_BYTES);
   return response.arrayBuffer().catch(unreachable);
-}
-
-/** The text of an attribute that holds JSON, or null. */
-export function jsonAttribute(element: Element, name: string): string | null {
-  const text = element.getAttribute(name);
-  if (text !== "[object Object]") return text;
-  throw invalid(`the attribute ${name} was given an object; pass JSON.stringify(${name})`);
 }
 
 /** The scene by `src`, else by `preset`, else in `scene` or a child script, else the galaxy. */

@@ -1,8 +1,7 @@
 import { windowOf } from "../custom-element.js";
-import type { Projection } from "../projection.js";
-import type { Scene } from "../types/index.js";
+import type { Bounds, Scene, View, ViewPatch } from "../types/index.js";
 import { Channel } from "../worker/channel.js";
-import type { Origin } from "../worker/protocol.js";
+import type { Gesture, Origin, Picture } from "../worker/protocol.js";
 import { remoteSimulation, type WorkerSimulation } from "../worker/simulation.js";
 
 /** After a longer gap between frames, the rest of it is skipped. In seconds. */
@@ -22,10 +21,10 @@ export interface Audience {
  */
 export class Player {
   readonly simulation: WorkerSimulation;
-  /** Of the last picture. */
-  projection: Projection | undefined;
+  readonly canvas: HTMLCanvasElement;
+  /** The last one drawn. */
+  picture: Picture | undefined;
   readonly #channel: Channel;
-  readonly #canvas: HTMLCanvasElement;
   readonly #audience: Audience;
   #visible = false;
   #speed = 0;
@@ -52,7 +51,7 @@ export class Player {
 
   private constructor(channel: Channel, canvas: HTMLCanvasElement, audience: Audience) {
     this.#channel = channel;
-    this.#canvas = canvas;
+    this.canvas = canvas;
     this.#audience = audience;
     this.simulation = remoteSimulation(channel);
     channel.onChange = () => this.redraw();
@@ -68,12 +67,52 @@ export class Player {
     return this.#channel.isClosed;
   }
 
-  /** Loads a scene and draws it. For a preset it returns the scene. */
-  async load(origin: Origin): Promise<Scene | null> {
+  get #budget(): number {
+    return this.#channel.inWorker ? BUDGET.worker : BUDGET.page;
+  }
+
+  /** Loads a scene. For a preset it returns the scene. */
+  load(origin: Origin): Promise<Scene | null> {
     this.halt();
-    const scene = await this.#channel.send("load", [origin]);
+    return this.#channel.send("load", [origin]);
+  }
+
+  /** Steps to the simulated `time` a little at once, so that `signal` can stop it. */
+  async skipTo(time: number, signal: AbortSignal): Promise<void> {
+    while (!(await this.#channel.send("skipTo", [time, this.#budget]))) {
+      if (!this.#channel.inWorker) await new Promise((resume) => setTimeout(resume));
+      signal.throwIfAborted();
+    }
+  }
+
+  /** Draws now, even off screen. */
+  async draw(): Promise<void> {
     await this.#frame(0, true);
-    return scene;
+  }
+
+  async replaceView(view: View): Promise<void> {
+    await this.#channel.send("replaceView", [view]);
+    this.redraw();
+  }
+
+  async setView(patch: ViewPatch): Promise<void> {
+    this.picture = await this.#channel.send("setView", [patch]);
+  }
+
+  /** Passes on a command of the reader's input, and returns its result. */
+  async gesture(name: Gesture["name"], args: unknown[], bounds?: Bounds): Promise<unknown> {
+    const gesture = { name, args, speed: this.#speed, bounds };
+    const { value, changed } = await this.#channel.send("gesture", [gesture]);
+    if (changed) this.redraw();
+    return value;
+  }
+
+  /** A PNG of the simulation as it is. The page's canvas may lag behind the worker's. */
+  async toBlob(): Promise<Blob> {
+    const [, pixels] = await Promise.all([this.draw(), this.#channel.send("pixels", [])]);
+    const still = new OffscreenCanvas(pixels.width, pixels.height);
+    still.getContext("2d")?.putImageData(pixels, 0, 0);
+    return still.convertToBlob();
   }
 
   /** Lets the scene that was loaded run. */
@@ -113,7 +152,7 @@ export class Player {
   }
 
   #requestRefresh(): () => void {
-    const window = windowOf(this.#canvas);
+    const window = windowOf(this.canvas);
     const handle = window.requestAnimationFrame((time) => this.#onRefresh(time));
     return () => window.cancelAnimationFrame(handle);
   }
@@ -143,13 +182,12 @@ export class Player {
   /** Returns whether a picture was drawn. */
   async #frame(seconds: number, redraw: boolean): Promise<boolean> {
     this.#stale = false;
-    const { width, height } = this.#canvas.getBoundingClientRect();
-    const size = { width, height, pixelRatio: windowOf(this.#canvas).devicePixelRatio };
-    const budget = this.#channel.inWorker ? BUDGET.worker : BUDGET.page;
-    const request = { seconds, speed: this.#speed, budget, size, redraw };
-    const projection = await this.#channel.send("frame", [request]);
-    this.projection = projection ?? this.projection;
-    return projection !== null;
+    const { width, height } = this.canvas.getBoundingClientRect();
+    const size = { width, height, pixelRatio: windowOf(this.canvas).devicePixelRatio };
+    const request = { seconds, speed: this.#speed, budget: this.#budget, size, redraw };
+    const picture = await this.#channel.send("frame", [request]);
+    this.picture = picture ?? this.picture;
+    return picture !== null;
   }
 
   #close(): void {

@@ -1,17 +1,23 @@
 import { Simulation } from "../engine.js";
 import { coded, disposed } from "../errors.js";
-import type { Projection } from "../projection.js";
+import { refuse } from "../input/values.js";
 import type * as T from "../types/index.js";
 import type {
   Commands,
   FrameRequest,
+  Gesture,
+  GestureOutcome,
   Method,
   Origin,
+  Picture,
   Reply,
   Request,
   Settable,
 } from "./protocol.js";
 import { Stage } from "./stage.js";
+
+/** A reader would give up long before more steps than this were taken. */
+const MOST_SKIPPED_STEPS = 1e6;
 
 /** Owns a simulation and answers requests about it: in a worker, or where those are barred, not. */
 export class Host implements Commands {
@@ -40,6 +46,11 @@ export class Host implements Commands {
     throw disposed("simulation");
   }
 
+  get #attached(): Stage {
+    if (this.#stage) return this.#stage;
+    throw disposed("renderer");
+  }
+
   load(origin: Origin): T.Scene | null {
     const scene = "preset" in origin ? Simulation.presetScene(origin.preset, origin.options) : null;
     const next =
@@ -60,11 +71,39 @@ export class Host implements Commands {
   }
 
   attach(canvas: HTMLCanvasElement | OffscreenCanvas): void {
-    this.#stage = new Stage(canvas);
+    this.#stage = new Stage(canvas, () => this.#loaded);
   }
 
-  frame(request: FrameRequest): Projection | null {
-    return this.#stage?.frame(this.#loaded, request) ?? null;
+  frame(request: FrameRequest): Picture | null {
+    return this.#attached.frame(request);
+  }
+
+  skipTo(time: number, budget: number): boolean {
+    const simulation = this.#loaded;
+    let steps = Math.round((time - simulation.time) / simulation.dt);
+    if (steps < 0 || steps > MOST_SKIPPED_STEPS) {
+      const last = simulation.time + MOST_SKIPPED_STEPS * simulation.dt;
+      throw refuse("the attribute start", `from ${simulation.time} to ${last}`, time);
+    }
+    const deadline = performance.now() + budget;
+    for (; steps > 0 && performance.now() < deadline; steps--) simulation.step();
+    return steps === 0;
+  }
+
+  replaceView(view: T.View): void {
+    this.#attached.replaceView(view);
+  }
+
+  setView(patch: T.ViewPatch): Picture {
+    return this.#attached.setView(patch);
+  }
+
+  gesture(gesture: Gesture): GestureOutcome {
+    return this.#attached.gesture(gesture);
+  }
+
+  pixels(): ImageData {
+    return this.#attached.pixels();
   }
 
   dispose(): void {

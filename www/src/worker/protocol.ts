@@ -1,5 +1,6 @@
 // The messages between a page and the host of its simulation.
 import type { Simulation } from "../engine.js";
+import type { Commands as InputCommands } from "../interact/types.js";
 import type { Projection } from "../projection.js";
 import type * as T from "../types/index.js";
 
@@ -32,6 +33,28 @@ export interface FrameRequest {
   redraw: boolean;
 }
 
+/** Where the last picture lies in the world. */
+export interface Picture {
+  projection: Projection;
+  camera: T.Camera;
+}
+
+/** One of the commands that the reader's input gives. */
+export interface Gesture {
+  name: keyof InputCommands;
+  args: unknown[];
+  /** As in a {@link FrameRequest}; 0 while paused. */
+  speed: number;
+  /** The scene's walls, for a `grab`. */
+  bounds: T.Bounds | undefined;
+}
+
+export interface GestureOutcome {
+  value: unknown;
+  /** Whether the picture must be drawn again. */
+  changed: boolean;
+}
+
 /** What a host can be asked to do. */
 export interface Commands {
   /** Replaces the simulation. For a preset it returns the scene. */
@@ -40,7 +63,14 @@ export interface Commands {
   set(properties: Partial<Settable>): void;
   attach(canvas: HTMLCanvasElement | OffscreenCanvas): void;
   /** Plays and draws. It returns null if there was nothing new to draw. */
-  frame(request: FrameRequest): Projection | null;
+  frame(request: FrameRequest): Picture | null;
+  /** Steps toward `time` for about `budget` milliseconds, and returns whether it is there. */
+  skipTo(time: number, budget: number): boolean;
+  replaceView(view: T.View): void;
+  setView(patch: T.ViewPatch): Picture;
+  gesture(gesture: Gesture): GestureOutcome;
+  /** Those of the last picture. */
+  pixels(): ImageData;
 }
 
 export interface Request {

@@ -1,49 +1,116 @@
 import { Renderer, type Simulation } from "../engine.js";
+import { Manipulator } from "../interact/manipulator.js";
 import { Pacer, timeScaleOf } from "../pacer.js";
-import type { Projection } from "../projection.js";
-import type { FrameRequest } from "./protocol.js";
+import type { Bounds, View, ViewPatch } from "../types/index.js";
+import type { FrameRequest, Gesture, GestureOutcome, Picture } from "./protocol.js";
+import { patched } from "./view-patch.js";
 
 /** Milliseconds. */
 const QUICK_DRAW = 4;
 
-/** Plays a simulation on a canvas in real time, and in slow motion where it cannot keep up. */
+/**
+ * Plays a simulation on a canvas in real time, and in slow motion where it cannot keep up. It is
+ * also the `Playback` that the reader's gestures act on.
+ */
 export class Stage {
+  readonly renderer: Renderer;
+  bounds: Bounds | undefined;
   readonly #canvas: HTMLCanvasElement | OffscreenCanvas;
-  readonly #renderer: Renderer;
+  readonly #loaded: () => Simulation;
+  readonly #manipulator = new Manipulator(this);
+  /** The keys of the renderer's view that the page has set, without the reader's camera moves. */
+  #pageView: View = {};
   #shown: Simulation | undefined;
+  #speed = 0;
+  #hasChanged = false;
   #drawTime = 0;
   #pacer = new Pacer();
 
-  constructor(canvas: HTMLCanvasElement | OffscreenCanvas) {
+  constructor(canvas: HTMLCanvasElement | OffscreenCanvas, loaded: () => Simulation) {
     this.#canvas = canvas;
-    this.#renderer = new Renderer(canvas);
+    this.#loaded = loaded;
+    this.renderer = new Renderer(canvas);
     // A browser that is short of memory may drop the pixels, and a paused scene draws no more.
-    canvas.addEventListener(
-      "contextrestored",
-      () => this.#shown && this.#renderer.draw(this.#shown),
-    );
+    canvas.addEventListener("contextrestored", () => this.#shown && this.#draw());
   }
 
-  frame(simulation: Simulation, request: FrameRequest): Projection | null {
-    if (simulation !== this.#shown) this.#pacer = new Pacer();
-    this.#shown = simulation;
-    const duration = request.seconds * request.speed * timeScaleOf(simulation);
-    const steps = duration > 0 ? this.#pacer.play(simulation, duration, request.budget) : 0;
+  get sim(): Simulation {
+    return this.#loaded();
+  }
+
+  get timeScale(): number {
+    return this.#speed * (this.#pageView.timeScale ?? timeScaleOf(this.sim));
+  }
+
+  changed(): void {
+    this.#hasChanged = true;
+  }
+
+  frame(request: FrameRequest): Picture | null {
+    const { sim } = this;
+    if (sim !== this.#shown) this.#pacer = new Pacer();
+    this.#shown = sim;
+    this.#speed = request.speed;
+    const duration = request.seconds * this.timeScale;
+    if (duration > 0) this.#manipulator.beforeFrame(duration);
+    const steps = duration > 0 ? this.#pacer.play(sim, duration, request.budget) : 0;
     // Between steps the picture is interpolated, which is worth drawing only if that is quick.
     const glides = duration > 0 && this.#drawTime < QUICK_DRAW;
     if (steps === 0 && !glides && !request.redraw) return null;
     const { width, height, pixelRatio } = request.size;
     if (width * height > 0 && !("style" in this.#canvas)) {
-      this.#renderer.resize(width, height, pixelRatio);
+      this.renderer.resize(width, height, pixelRatio);
     }
+    return this.#draw();
+  }
+
+  #draw(): Picture {
+    const { renderer } = this;
     const start = performance.now();
-    this.#renderer.draw(simulation);
+    renderer.draw(this.sim);
     this.#drawTime = performance.now() - start;
-    return this.#renderer.projection();
+    return { projection: renderer.projection(), camera: renderer.camera };
+  }
+
+  replaceView(view: View): void {
+    this.renderer.view = view;
+    this.#pageView = view;
+  }
+
+  /** Only drawing shows whether a key suits the scene. If it does not, the view stays as it was. */
+  setView(patch: ViewPatch): Picture {
+    const before = this.renderer.view;
+    this.renderer.setView(patch);
+    try {
+      const picture = this.#draw();
+      this.#pageView = patched(this.#pageView, patch);
+      return picture;
+    } catch (error) {
+      this.renderer.view = before;
+      throw error;
+    }
+  }
+
+  gesture({ name, args, speed, bounds }: Gesture): GestureOutcome {
+    if (name === "resetCamera") {
+      this.renderer.view = this.#pageView;
+      return { value: undefined, changed: true };
+    }
+    this.#speed = speed;
+    this.bounds = bounds;
+    this.#hasChanged = false;
+    const value = Reflect.apply(this.#manipulator[name], this.#manipulator, args);
+    return { value, changed: this.#hasChanged };
+  }
+
+  pixels(): ImageData {
+    const canvas = this.#canvas as OffscreenCanvas;
+    const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+    return context.getImageData(0, 0, canvas.width, canvas.height);
   }
 
   dispose(): void {
     this.#shown = undefined;
-    this.#renderer.dispose();
+    this.renderer.dispose();
   }
 }
