@@ -130,7 +130,7 @@ test("the lander waits for its pilot, is marked above the picture, and heeds its
 
   await placeShip([20, 90], [0, 0]);
   const { x, y, width } = await page.locator("canvas").boundingBox();
-  assertNear((await blobOf(page, [255, 106, 213])).centre, [x + width / 4, y + 8], 4);
+  assertNear((await blobOf(page, [255, 106, 213])).centre, [x + width / 4, y + 12], 4);
   await placeShip([54, 10.05], [0.5, -1]);
   assert.match((await gauges(page)).message, /^Landed at 1\.2 m/);
   await placeShip([54, 10.05], [4, -1]);

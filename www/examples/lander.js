@@ -111,10 +111,10 @@ startGame((canvas) => {
     const [x = 0, y = 0] = game.sim.interpolatedPositions().subarray(2 * game.ship);
     // Above the picture, the ship is shown small under an arrow at the top edge.
     const isAbove = y > HEIGHT + SHIP.radius / 2;
-    pen.translate(x, isAbove ? HEIGHT - 4.5 : y);
+    pen.translate(x, isAbove ? HEIGHT - 6.5 : y);
     if (isAbove) {
       pen.fillStyle = "#ff6ad5";
-      pen.fill(new Path2D("M-1.6 2 h3.2 l-1.6 2.2 Z"));
+      pen.fill(new Path2D("M-2.8 2.4 h5.6 l-2.8 3.8 Z"));
       pen.scale(0.7, 0.7);
     }
     pen.rotate(-game.tilt);

@@ -39,7 +39,7 @@ export class Session {
   /** The ids of the scene's own forces, in its order. */
   readonly #ownForces: ForceId[];
   /** The ids of the halos and bulges that its galaxies have added. */
-  readonly #galaxyForces: Set<ForceId>;
+  readonly galaxyForces: Set<ForceId>;
 
   /** It throws if the scene is bad. */
   constructor(origin: Origin, label: Label) {
@@ -49,8 +49,8 @@ export class Session {
     const own = origin.scene?.forces ?? [];
     const made = this.sim.forces().map(({ id }) => id);
     this.#ownForces = own.map((force, index) => force.id ?? made[index] ?? index);
-    this.#galaxyForces = new Set(made);
-    for (const id of this.#ownForces) this.#galaxyForces.delete(id);
+    this.galaxyForces = new Set(made);
+    for (const id of this.#ownForces) this.galaxyForces.delete(id);
   }
 
   #start(scene: Scene | undefined): Simulation {
@@ -84,7 +84,7 @@ export class Session {
     });
     const tuned = { ...scene, dt: this.sim.dt, ...(forces && { forces }) };
     if (this.#patches.size === 0 || !scene.populations) return tuned;
-    const present = this.sim.forces().filter(({ id }) => this.#galaxyForces.has(id));
+    const present = this.sim.forces().filter(({ id }) => this.galaxyForces.has(id));
     return withGalaxyForces(tuned, present);
   }
 

@@ -57,7 +57,12 @@ export function roundUp(value: number): number {
   return rounds.find((round) => round >= value) ?? value;
 }
 
-export function sliderGroups(forces: ForceState[], scale: Scale): SliderGroup[] {
+/** An attractor among `galaxyForces` is titled as the bulge that it is. */
+export function sliderGroups(
+  forces: ForceState[],
+  galaxyForces: Set<ForceId>,
+  scale: Scale,
+): SliderGroup[] {
   return [...new Set(forces.map(({ type }) => type))].flatMap((type) => {
     const alike = forces.filter((force) => force.type === type);
     const keys = Object.entries(KEYS[type] ?? {});
@@ -67,8 +72,10 @@ export function sliderGroups(forces: ForceState[], scale: Scale): SliderGroup[] 
       );
       return { title: `${type} (all ${alike.length.toLocaleString("en")})`, sliders };
     }
+    const nameOf = ({ id }: ForceState) =>
+      type === "attractor" && galaxyForces.has(id) ? "bulge" : type;
     return alike.map((force, index) => ({
-      title: alike.length > 1 ? `${type} ${index + 1}` : type,
+      title: alike.length > 1 ? `${nameOf(force)} ${index + 1}` : nameOf(force),
       sliders: keys.flatMap(([key, kind]) => slidersOf(force, key, kind, scale)),
     }));
   });

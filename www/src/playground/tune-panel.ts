@@ -38,7 +38,7 @@ export function connectTunePanel(player: Player): void {
 function addForces(panel: GUI, player: Player): void {
   const { sim, session, renderer } = player;
   const scale = { dimensions: sim.dimensions, width: renderer.camera.width };
-  const groups = sliderGroups(sim.forces(), scale);
+  const groups = sliderGroups(sim.forces(), session.galaxyForces, scale);
   for (const { title, sliders } of groups) {
     const folder = panel.addFolder(title);
     for (const slider of sliders) {

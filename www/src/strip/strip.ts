@@ -53,6 +53,7 @@ export class Strip implements Playback {
   #stale = true;
   /** The part of a step that earlier ticks have left over. */
   #remainder = 0;
+  #lastTick = 0;
   #stepTime = 0;
   /** The steps since the last reading, and the time of the tick before the first of them. */
   #totals: { steps: number; milliseconds: number; since: number } | undefined;
@@ -106,10 +107,14 @@ export class Strip implements Playback {
     this.#stale = false;
     if (this.#paused) return;
     const affordable = this.#stepTime > 0 ? Math.max(1, TICK_BUDGET / this.#stepTime) : 1;
-    this.#remainder += Math.min(this.#stepsPerTick, affordable);
+    const start = performance.now();
+    // A scene of less than a step a tick makes up for late ticks, by stepping in more of them.
+    const wanted = this.#stepsPerTick;
+    const due = Math.min((wanted * (start - this.#lastTick)) / TICK, 1);
+    this.#lastTick = start;
+    this.#remainder += Math.min(Math.max(wanted, due), affordable);
     const steps = Math.floor(this.#remainder);
     this.#remainder -= steps;
-    const start = performance.now();
     step(steps);
     this.#record(steps, start, performance.now() - start);
   }
