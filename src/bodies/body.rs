@@ -39,16 +39,19 @@ description! {
         /// Electric charge. It needs a mass.
         #[serde(skip_serializing_if = "is_default")]
         pub charge: f64,
-        /// Whether it ignores forces and contacts. It still travels at its own velocity.
+        /// Whether it ignores forces and contacts. It still travels at its own velocity. Move a
+        /// lift by `velocity` or `seek`: one moved by setting its position drops its rider.
         #[serde(skip_serializing_if = "is_default")]
         pub fixed: bool,
         /// A force that lasts until it is changed. It needs a mass.
         #[serde(skip_serializing_if = "Coords::is_zero")]
         pub thrust: Coords,
-        /// A place to go straight to, heeding contacts but no force.
+        /// A place to go straight to, stopped by contacts but moved by no force.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub seek: Option<Seek>,
         /// The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's.
+        /// The greater of the two sides' values counts, so a body with 0 still bounces unless the
+        /// other body, or the wall, has 0 too.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub restitution: Option<f64>,
         /// The coefficient of friction in contacts. Without it, the scene's.
@@ -60,7 +63,8 @@ description! {
         /// Multiplies the scene's `damping` forces for this body.
         #[serde(skip_serializing_if = "is_one")]
         pub damping: f64,
-        /// Whether it reports contacts and never pushes.
+        /// Whether it reports contacts and never pushes. No body holds it up, so a coin that is to
+        /// stay in place must also be `fixed`. A fixed sensor does not report other fixed bodies.
         #[serde(skip_serializing_if = "is_default")]
         pub sensor: bool,
         /// The layers that it is on, as 32 bits.

@@ -91,6 +91,11 @@ impl<V: Vector> EventQueue<V> {
         self.unread.push_back(event);
     }
 
+    /// The number of events since they were last taken, with those that were dropped.
+    pub fn total(&self) -> u64 {
+        self.unread.len() as u64 + self.overflow.map_or(0, |overflow| overflow.count)
+    }
+
     fn count_dropped(&mut self, time: f64) {
         let count = self.overflow.map_or(0, |overflow| overflow.count) + 1;
         self.overflow =

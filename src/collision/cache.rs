@@ -171,6 +171,15 @@ impl ContactCache {
         Ok(self.list.len() - 1)
     }
 
+    pub fn scale_impulses(&mut self, factor: f64) {
+        if factor != 1.0 {
+            for contact in &mut self.list {
+                let impulse = contact.impulse * factor;
+                contact.impulse = if impulse.is_in_range() { impulse } else { DVec3::ZERO };
+            }
+        }
+    }
+
     pub fn save(&self, writer: &mut Writer) -> Result<()> {
         writer.list(&self.list)
     }

@@ -2,9 +2,11 @@
 
 use super::rules::Collisions;
 use super::spatial_order::SpatialOrder;
-use super::swept_body::{Flight, SweptBody};
+use super::swept_body::{Flight, NOISE, SLOP, SweptBody};
 use super::walls::{Side, Walls};
 use crate::bodies::{Bodies, BodyId};
+use crate::geometry::Collider;
+use crate::geometry::lanes::largest;
 use crate::math::Vector;
 
 /// The periods by which a body is shifted along each axis that wraps.
@@ -49,9 +51,26 @@ pub(super) struct ContactContext<'a, V> {
     pub walls: &'a Walls<V>,
     pub rules: &'a Collisions,
     pub order: &'a SpatialOrder,
+    /// The greatest rounding error in where the surface of a fixed shape is.
+    pub fixed_noise: f64,
 }
 
-impl<V: Vector> ContactContext<'_, V> {
+impl<'a, V: Vector> ContactContext<'a, V> {
+    pub fn new(
+        bodies: &'a Bodies<V>,
+        flight: Flight<'a, V>,
+        walls: &'a Walls<V>,
+        rules: &'a Collisions,
+        order: &'a SpatialOrder,
+    ) -> Self {
+        let fixed = bodies.fixed.values().unwrap_or_default().iter().enumerate();
+        let farthest = fixed.filter(|&(_, &fixed)| fixed).fold(0.0_f64, |farthest, (row, _)| {
+            let aabb = Collider::of(bodies, row).aabb().shifted(flight.positions[row]);
+            farthest.max(largest(aabb.min)).max(largest(aabb.max))
+        });
+        Self { bodies, flight, walls, rules, order, fixed_noise: NOISE * farthest }
+    }
+
     /// The slot of the body with this id, if it is still there.
     #[inline]
     pub fn slot_of(&self, id: BodyId) -> Option<usize> {
@@ -69,6 +88,12 @@ impl<V: Vector> ContactContext<'_, V> {
         let agree =
             first.collides_with & second.layer != 0 && second.collides_with & first.layer != 0;
         a.row != b.row && agree && !(a.is_fixed() && b.is_fixed())
+    }
+
+    /// The least half width that a body has against fixed boxes and masks, so that it cannot slip
+    /// between two that touch. It is the same against all of them, so that they stay flush.
+    pub fn seam_width(&self, body: &SweptBody<V>) -> f64 {
+        (4.0 * SLOP * body.size).max(16.0 * self.fixed_noise.max(body.noise))
     }
 
     /// The displacement of an image.

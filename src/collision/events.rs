@@ -2,16 +2,18 @@
 
 use super::cache::{CachedContact, ContactCache, PairKey, Partner};
 use super::context::{ContactContext, Pair};
+use super::coupling::Coupling;
 use super::narrow_phase::{BodyPair, ContactPoint};
 use super::swept_body::{PathState, SweptBody};
 use crate::bodies::{Event, EventKind, EventQueue};
 use crate::error::Result;
 use crate::math::Vector;
 
-/// The two outputs that outlive a step.
+/// What contacts tell the rest of the simulation.
 pub(super) struct ContactLog<'a, V> {
     pub cache: &'a mut ContactCache,
     pub events: &'a mut EventQueue<V>,
+    pub coupling: &'a mut Coupling<V>,
 }
 
 impl<V: Vector> ContactLog<'_, V> {
@@ -37,6 +39,20 @@ impl<V: Vector> ContactLog<'_, V> {
         }
         self.report(EventKind::ContactBegin, pair.context.flight.time, pair.key(), at, speed);
         pair.add_to(self.cache)
+    }
+
+    /// The same for a contact that the solver takes. A body that came fast to a wall just as the
+    /// last step ended has had no impact, so its landing is reported here.
+    pub fn begin_resting(&mut self, pair: &BodyPair<V>, at: &ContactPoint<V>) -> Result<usize> {
+        let (speed, context) = (pair.closing_speed(at).max(0.0), pair.context);
+        if let Some(side) = pair.pair.wall {
+            let pressed = pair.a.kick.dot(at.normal).max(0.0);
+            let resting = pair.material(self.cache).resting_speed(pressed);
+            if speed > resting && speed * context.flight.dt > pair.slop() {
+                self.events.push(context.walls.event(pair.a, side, &context.flight, 0.0, speed));
+            }
+        }
+        self.begin(pair, at, speed)
     }
 
     /// Forgets the pairs that no longer touch at the end of the step, and reports them.

@@ -12,7 +12,7 @@ use super::impulse::Impact;
 use super::merge::{self, Merge};
 use super::narrow_phase::{BodyPair, ContactPoint, time_of_impact};
 use super::rules::Response;
-use super::swept_body::{PathState, SweptBody};
+use super::swept_body::{PathState, Support, SweptBody};
 use super::wall_impacts;
 use crate::bodies::EventKind;
 use crate::error::{Result, out_of_memory, push};
@@ -30,6 +30,10 @@ const PILE_DISCOUNT: u32 = 8;
 const TESTS: (u64, u64) = (1 << 18, 256);
 /// A ratio of masses at which impacts alone are too slow to stop the heavier body.
 const HEAVY_RATIO: f64 = 10.0;
+/// A ratio of masses at which the heavier body crushes the lighter against anything behind it.
+const CRUSHING_RATIO: f64 = 100.0;
+/// A body with so many impacts in one step may be rattling in a gap.
+const RATTLING_IMPACTS: u32 = 2;
 
 /// An impact that will happen, unless one of the paths changes first.
 #[derive(Clone, Copy)]
@@ -189,13 +193,24 @@ impl<V: Vector> Impacts<V> {
         let is_trapped = with_fixed && a.impacts.max(b.impacts) >= 8 * self.max_impacts.min(1024);
 
         let material = both.material(log.cache);
+        if let Some(slot) = crushed_body(&both, at, material.restitution) {
+            let body = &mut paths[slot];
+            if std::mem::replace(&mut body.support, Support::Pinned) == Support::Pinned {
+                body.halt(at.time, flight.dt);
+                return defer(context, paths, log, pair, at);
+            }
+        }
         let [a, b] = paths.get_disjoint_mut(pair.slots()).expect("a pair has two slots");
         let outcome = match pair.wall {
             Some(side) => {
                 let (walls, bodies) = (context.walls, context.bodies);
-                wall_impacts::resolve(walls, bodies, flight, a, (at.time, side), log.events)
+                wall_impacts::resolve(walls, bodies, flight, a, (at.time, side), log)?
             }
-            None => Impact { time: at.time, normal: at.normal, material }.apply(a, b, flight),
+            None => Impact { time: at.time, normal: at.normal, material }.apply(
+                [a, b],
+                flight,
+                log.coupling,
+            )?,
         };
         if is_trapped {
             if a.is_fixed() { b } else { a }.halt(at.time, flight.dt);
@@ -210,6 +225,32 @@ impl<V: Vector> Impacts<V> {
         }
         Ok(())
     }
+}
+
+/// The slot of a body that rattles in a gap which the other is closing, and cannot slow it. Exact
+/// impacts would come ever faster without end, and raise its speed without limit.
+#[inline]
+fn crushed_body<V: Vector>(
+    pair: &BodyPair<V>,
+    at: &ContactPoint<V>,
+    restitution: f64,
+) -> Option<usize> {
+    let (light, heavy, slot, sign) = if pair.a.mass < pair.b.mass {
+        (pair.a, pair.b, pair.pair.a, -1.0)
+    } else {
+        (pair.b, pair.a, pair.pair.b, 1.0)
+    };
+    if light.impacts < RATTLING_IMPACTS {
+        return None;
+    }
+    // Between finite masses, elastic impacts do turn the heavier one back.
+    let ratio = heavy.mass / light.mass;
+    let is_unyielding = ratio == f64::INFINITY
+        || (ratio > CRUSHING_RATIO && ratio * (1.0 - restitution) > HEAVY_RATIO);
+    let advance = sign * heavy.velocity(at.time).dot(at.normal) * pair.context.flight.dt;
+    let gap = pair.closing_speed(at) * at.time / f64::from(light.impacts);
+    let is_closing = advance > pair.noise() && gap < 4.0 * light.size + 8.0 * advance;
+    (is_unyielding && is_closing).then_some(slot as usize)
 }
 
 /// Leaves an impact that is over the budget to the next step. Unless it is elastic, it is cached

@@ -1,7 +1,9 @@
 //! The impulse of one impact, and what it does to two paths.
 
+use super::coupling::{Bounce, Coupling};
 use super::swept_body::{Flight, PathChange, Support, SweptBody};
 use crate::bodies::Material;
+use crate::error::Result;
 use crate::geometry::lanes::{exact_max, exact_min, positive_part};
 use crate::math::Vector;
 
@@ -71,7 +73,12 @@ pub(super) struct Outcome {
 
 impl<V: Vector> Impact<V> {
     /// Bounces two paths, or holds one against the other for the rest of the step.
-    pub fn apply(&self, a: &mut SweptBody<V>, b: &mut SweptBody<V>, flight: &Flight<V>) -> Outcome {
+    pub fn apply(
+        &self,
+        [a, b]: [&mut SweptBody<V>; 2],
+        flight: &Flight<V>,
+        coupling: &mut Coupling<V>,
+    ) -> Result<Outcome> {
         let (&Self { time, normal, material }, kick) = (self, a.kick - b.kick);
         debug_assert!(
             time >= 0.0 && time <= flight.dt * (1.0 + 1e-9),
@@ -80,47 +87,56 @@ impl<V: Vector> Impact<V> {
         let (approach, pull) =
             (a.velocity(time) - b.velocity(time), a.acceleration - b.acceleration);
         let (speed, pressure) = (approach.dot(normal), pull.dot(normal));
+        let resistance = (coupling.resistance(a) - coupling.resistance(b)).dot(normal);
         // A straight path does not show the forces on it.
-        let hidden = if flight.kick_first || a.is_supported() || b.is_supported() {
-            kick.dot(normal)
-        } else {
-            0.0
-        };
+        let is_straight = flight.kick_first || a.is_supported() || b.is_supported();
+        let hidden = if is_straight { kick.dot(normal) } else { 0.0 };
         let pressed = positive_part(exact_max(pressure * flight.dt, hidden));
         let is_fast = speed > material.resting_speed(pressed)
             && speed * flight.dt > 0.25 * (a.noise + b.noise);
         let is_piled = |body: &SweptBody<V>| body.support == Support::Piled || body.is_fixed();
         let in_pile = is_piled(a) && is_piled(b) && material.restitution < 1.0;
-        let bounced = is_fast && material.restitution > 0.0 && !in_pile;
+        let is_pinned = a.support == Support::Pinned || b.support == Support::Pinned;
+        let bounced = is_fast && material.restitution > 0.0 && !in_pile && !is_pinned;
 
         // A straight flight has the true speed only at its middle. Rebounding from any other would
         // give a ball energy, and it might never rest.
-        let lag = if flight.kick_first { hidden * (time / flight.dt - 0.5) } else { 0.0 };
+        let lag = (hidden - resistance * flight.dt) * (time / flight.dt - 0.5);
+        let lag = if flight.kick_first { lag } else { 0.0 };
         let rebound = if bounced { (1.0 + material.restitution) * (speed + lag) } else { 0.0 };
         let jump = positive_part(exact_max(speed, rebound));
         let slide = approach - normal * speed;
         let friction = clamp_length(slide, material.friction * jump);
+        // After the impact the paths must not close, and unless it is a bounce they must not part.
         let creep = speed - jump + (a.pseudo_velocity - b.pseudo_velocity).dot(normal);
+        // A resistance that slowed the approach would speed the rebound, so it is reflected too.
+        let reflected = if flight.kick_first { 0.0 } else { positive_part(-resistance) };
+        let reflected = reflected * if bounced { 1.0 + material.restitution } else { 1.0 };
         let mut change = PathChange {
             velocity: normal * jump + friction,
-            pseudo_velocity: normal * positive_part(creep),
-            acceleration: V::ZERO,
+            pseudo_velocity: normal * if bounced { positive_part(creep) } else { creep },
+            acceleration: normal * -reflected,
         };
-        let left = flight.dt - time;
-        if !bounced && pressure > 0.0 && left > 0.0 {
+        let (left, contact_force) = (flight.dt - time, pressure + reflected);
+        if !bounced && contact_force > 0.0 && left > 0.0 {
             let to_stop = (slide - friction) / left + pull - normal * pressure;
             change.acceleration =
-                normal * pressure + clamp_length(to_stop, material.friction * pressure);
+                normal * pressure + clamp_length(to_stop, material.friction * contact_force);
         }
 
-        let [share_a, share_b] = shares(a.mass, b.mass);
-        for (body, share) in [(a, -share_a), (b, share_b)] {
+        let (shares, rows) =
+            (shares(a.mass, b.mass), [&a, &b].map(|body| (!body.is_wall()).then_some(body.row)));
+        for (body, share) in [(a, -shares[0]), (b, shares[1])] {
             if share != 0.0 {
                 body.deflect(&change, share, time, flight.dt);
                 body.impacts += 1;
+                coupling.add_resistance(body, normal * (-reflected * share));
             }
         }
-        Outcome { speed: positive_part(speed), is_fast, bounced }
+        if bounced {
+            coupling.note(Bounce { rows, shares, time, normal, change: change.velocity })?;
+        }
+        Ok(Outcome { speed: positive_part(speed), is_fast, bounced })
     }
 }
 

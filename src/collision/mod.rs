@@ -8,6 +8,8 @@
 mod broad_phase;
 mod cache;
 mod context;
+mod coupling;
+mod depenetration;
 mod events;
 mod impacts;
 mod impulse;
@@ -23,6 +25,7 @@ mod wall_impacts;
 mod walls;
 
 pub use crate::geometry::RayHit;
+pub(crate) use coupling::{Bounce, Coupling};
 pub(crate) use pipeline::{Contacts, Rules};
 pub use rules::{Bounds, Collisions, Edge, Edges, Response, Sides};
 pub(crate) use swept_body::Flight;

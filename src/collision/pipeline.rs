@@ -3,9 +3,11 @@
 use super::broad_phase::BroadPhase;
 use super::cache::ContactCache;
 use super::context::{ContactContext, Pair};
+use super::coupling::Coupling;
+use super::depenetration::Depenetration;
 use super::events::ContactLog;
 use super::impacts::Impacts;
-use super::narrow_phase::NarrowPhase;
+use super::narrow_phase::{BodyPair, NarrowPhase, time_of_impact};
 use super::rules::{Bounds, Collisions, Response};
 use super::solver::Solver;
 use super::spatial_order::SpatialOrder;
@@ -42,20 +44,54 @@ impl<V: Vector> Contacts<V> {
         bodies: &mut Bodies<V>,
         flight: &Flight<V>,
         rules: Rules,
+        coupling: &mut Coupling<V>,
         events: &mut EventQueue<V>,
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
         let walls = Walls::new(rules.bounds);
+        let log = &mut ContactLog { cache: &mut self.cache, events, coupling };
         match rules.collisions {
-            _ if flight.dt < MIN_DT => {}
+            _ if flight.dt < MIN_DT => Ok(()),
             Some(rules) => {
-                let log = &mut ContactLog { cache: &mut self.cache, events };
-                self.pipeline.step(bodies, flight, &walls, rules, log)?;
-                self.pipeline.store(bodies, &walls, flight.dt, removed)?;
+                // Between flights, the cache holds the impulses of a whole step.
+                log.cache.scale_impulses(flight.share);
+                let outcome = self.pipeline.step(bodies, flight, &walls, rules, log);
+                log.cache.scale_impulses(1.0 / flight.share);
+                outcome?;
+                self.pipeline.store(bodies, &walls, flight.dt, removed)
             }
-            None => wall_impacts::bounce_each(&walls, bodies, flight, events),
+            None => wall_impacts::bounce_each(&walls, bodies, flight, log),
         }
-        walls.wrap_and_remove(bodies, flight.time + flight.dt, events, removed)
+    }
+
+    /// The time of the first merge, or of the first impact too fast to rest, on the free flights.
+    /// It changes nothing.
+    pub fn first_impact(
+        &mut self,
+        bodies: &Bodies<V>,
+        flight: &Flight<V>,
+        rules: Rules,
+    ) -> Result<Option<f64>> {
+        let walls = Walls::new(rules.bounds);
+        match rules.collisions {
+            _ if flight.dt < MIN_DT => Ok(None),
+            Some(rules) => {
+                self.pipeline.first_impact(bodies, flight, &walls, rules, &mut self.cache)
+            }
+            None => Ok(wall_impacts::first_impact(&walls, bodies, flight)),
+        }
+    }
+
+    /// Ends a step at `time`: deals with the bodies that have crossed a side that wraps or removes.
+    pub fn wrap_and_remove(
+        &self,
+        bodies: &mut Bodies<V>,
+        bounds: Option<&Bounds>,
+        time: f64,
+        events: &mut EventQueue<V>,
+        removed: &mut Vec<BodyId>,
+    ) -> Result<()> {
+        Walls::new(bounds).wrap_and_remove(bodies, time, events, removed)
     }
 
     pub fn save(&self, writer: &mut Writer) -> Result<()> {
@@ -75,6 +111,7 @@ struct Pipeline<V> {
     paths: Vec<SweptBody<V>>,
     pairs: Vec<Pair>,
     broad_phase: BroadPhase<V>,
+    depenetration: Depenetration<V>,
     narrow_phase: NarrowPhase<V>,
     solver: Solver<V>,
     impacts: Impacts<V>,
@@ -90,13 +127,15 @@ impl<V: Vector> Pipeline<V> {
         rules: &Collisions,
         log: &mut ContactLog<V>,
     ) -> Result<()> {
-        let Self { order, paths, pairs, broad_phase, narrow_phase, solver, impacts } = self;
+        let Self { order, paths, pairs, broad_phase, depenetration, narrow_phase, solver, impacts } =
+            self;
         order.sort(flight.positions)?;
         log.cache.index(order, &bodies.ids)?;
-        let context = &ContactContext { bodies, flight, walls, rules, order };
+        let context = &ContactContext::new(bodies, flight, walls, rules, order);
 
         broad_phase.build(context, paths, pairs)?;
         broad_phase.find_pairs(context, paths, pairs)?;
+        depenetration.lift(context, broad_phase, paths, pairs, log)?;
         solver.clear();
         let mut contacts = &[][..];
         if rules.response == Response::Bounce {
@@ -107,7 +146,37 @@ impl<V: Vector> Pipeline<V> {
         impacts.resolve(context, solver.bodies(), broad_phase, paths, log)?;
         solver.release_opened(context, contacts, paths, log.cache);
         log.end_separated(context, paths);
+        depenetration.lower(paths);
         Ok(())
+    }
+
+    fn first_impact(
+        &mut self,
+        bodies: &Bodies<V>,
+        &flight: &Flight<V>,
+        walls: &Walls<V>,
+        rules: &Collisions,
+        cache: &mut ContactCache,
+    ) -> Result<Option<f64>> {
+        let Self { order, paths, pairs, broad_phase, .. } = self;
+        order.sort(flight.positions)?;
+        cache.index(order, &bodies.ids)?;
+        let context = &ContactContext::new(bodies, flight, walls, rules, order);
+        broad_phase.build(context, paths, pairs)?;
+        broad_phase.find_pairs(context, paths, pairs)?;
+        let impact = |&pair: &Pair| {
+            let pair = BodyPair::new(context, paths, pair);
+            let at = time_of_impact(&pair, 0.0).filter(|_| pair.find_in(cache).is_none())?;
+            let pressed = (pair.a.kick - pair.b.kick).dot(at.normal).max(0.0) / flight.share;
+            let counts = match pair.response() {
+                Response::Bounce => {
+                    pair.closing_speed(&at) > pair.material(cache).resting_speed(pressed)
+                }
+                response => response == Response::Merge,
+            };
+            counts.then_some(at.time)
+        };
+        Ok(pairs.iter().filter_map(impact).reduce(f64::min))
     }
 
     /// Writes the end of each path that a phase has changed, and lists the bodies that merged away.
@@ -118,7 +187,10 @@ impl<V: Vector> Pipeline<V> {
         dt: f64,
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
-        for slots in [self.broad_phase.confined(), self.solver.bodies(), self.impacts.bodies()] {
+        let Self { broad_phase, depenetration, solver, impacts, .. } = self;
+        for slots in
+            [broad_phase.confined(), depenetration.bodies(), solver.bodies(), impacts.bodies()]
+        {
             slots.iter().for_each(|&slot| walls.store(&self.paths[slot as usize], dt, bodies));
         }
         merge::commit(&self.impacts.merges, bodies, removed)

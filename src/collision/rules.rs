@@ -2,7 +2,7 @@
 
 use crate::describe::{description, settable_from};
 use crate::error::{Error, Number, Result};
-use crate::math::{Coords, check};
+use crate::math::{Coords, Vector, check};
 use glam::DVec3;
 use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{self, MapAccess, Visitor};
@@ -28,7 +28,8 @@ description! {
         /// What the sides do to a body.
         #[serde(default)]
         pub edge: Edges,
-        /// The share of closing speed kept in a bounce, from 0 to 1.
+        /// The share of closing speed kept in a bounce off a wall, from 0 to 1. A body's own
+        /// `restitution` counts only if it is greater.
         #[serde(default = "default_restitution")]
         pub restitution: f64,
         /// The coefficient of friction of the walls.
@@ -46,6 +47,13 @@ impl Bounds {
     pub fn new(min: impl Into<Coords>, max: impl Into<Coords>) -> Self {
         let (min, max) = (min.into(), max.into());
         Self { min, max, edge: Edges::default(), restitution: DEFAULT_RESTITUTION, friction: 0.0 }
+    }
+
+    /// The width of each axis that wraps both ways, and 0 for the others.
+    pub(crate) fn period<V: Vector>(&self) -> V {
+        let size = self.max.to::<V>() - self.min.to();
+        let wraps = |axis| [0, 1].map(|end| self.edge.side(axis, end)) == [Edge::Wrap; 2];
+        V::from_fn(|axis| if wraps(axis) { size[axis] } else { 0.0 })
     }
 
     pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
@@ -193,7 +201,8 @@ description! {
     pub struct Collisions {
         /// Whether they bounce, merge or only report.
         pub response: Response,
-        /// The share of closing speed kept in a bounce, from 0 to 1.
+        /// The share of closing speed kept in a bounce between bodies, from 0 to 1, for each body
+        /// that sets none. It does not reach the walls, which have their own in `bounds`.
         pub restitution: f64,
         /// The coefficient of friction.
         pub friction: f64,

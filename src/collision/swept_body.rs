@@ -7,8 +7,10 @@ use crate::math::Vector;
 
 /// The overlap that is allowed, as a share of the smaller body's size.
 pub(super) const SLOP: f64 = 1e-3;
+/// The share of an overlap that one step undoes.
+pub(super) const RECOVERY: f64 = 0.2;
 /// The rounding error in a path, as a share of its length and of its coordinates.
-const NOISE: f64 = 2e-14;
+pub(super) const NOISE: f64 = 2e-14;
 
 /// The state at the start of a step whose free flight has just been worked out.
 #[derive(Clone, Copy)]
@@ -17,6 +19,8 @@ pub(crate) struct Flight<'a, V> {
     pub velocities: &'a [V],
     pub time: f64,
     pub dt: f64,
+    /// The share of the scene's step that this flight is.
+    pub share: f64,
     /// Whether each body took its whole kick first, and then moved in a straight line.
     pub kick_first: bool,
 }
@@ -42,6 +46,8 @@ pub(super) enum Support {
     /// It is part of a large pile, or a small one stopped it suddenly. It does not bounce off
     /// others like it, nor off what is fixed.
     Piled,
+    /// Something far heavier is closing the gap that it rattles in. It bounces off nothing.
+    Pinned,
 }
 
 /// A parabola, and what contacts need to know of the body on it. Time counts from the start of
@@ -113,6 +119,11 @@ impl<V: Vector> SweptBody<V> {
     /// Stands for every wall.
     pub fn wall() -> Self {
         Self { mass: f64::INFINITY, row: u32::MAX, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn is_wall(&self) -> bool {
+        self.row == u32::MAX
     }
 
     #[inline]

@@ -1,9 +1,11 @@
 //! Impacts with the sides of the bounds that bounce.
 
+use super::events::ContactLog;
 use super::impulse::{Impact, Outcome};
 use super::swept_body::{Flight, SweptBody};
 use super::walls::{Side, Walls};
-use crate::bodies::{Bodies, EventQueue};
+use crate::bodies::Bodies;
+use crate::error::Result;
 use crate::geometry::{Aabb, Collider};
 use crate::math::Vector;
 
@@ -19,16 +21,16 @@ pub(super) fn resolve<V: Vector>(
     flight: &Flight<V>,
     body: &mut SweptBody<V>,
     (time, side): (f64, Side),
-    events: &mut EventQueue<V>,
-) -> Outcome {
+    log: &mut ContactLog<V>,
+) -> Result<Outcome> {
     let row = body.row();
     let impact = Impact { time, normal: side.outward(), material: walls.material(bodies, row) };
-    let outcome = impact.apply(body, &mut SweptBody::wall(), flight);
+    let outcome = impact.apply([body, &mut SweptBody::wall()], flight, log.coupling)?;
     let still_seeking = bodies.seeks.get(row).is_some() && outcome.speed * time <= body.noise;
     if outcome.is_fast && !still_seeking {
-        events.push(walls.event(body, side, flight, time, outcome.speed));
+        log.events.push(walls.event(body, side, flight, time, outcome.speed));
     }
-    outcome
+    Ok(outcome)
 }
 
 /// Bounces the bodies of a scene in which they pass through each other.
@@ -36,10 +38,10 @@ pub(super) fn bounce_each<V: Vector>(
     walls: &Walls<V>,
     bodies: &mut Bodies<V>,
     flight: &Flight<V>,
-    events: &mut EventQueue<V>,
-) {
+    log: &mut ContactLog<V>,
+) -> Result<()> {
     if !walls.any_bounce() {
-        return;
+        return Ok(());
     }
     let budget = (SHARED_IMPACTS / bodies.len().max(1)).max(MIN_IMPACTS) as u32;
     for row in 0..bodies.len() {
@@ -54,11 +56,29 @@ pub(super) fn bounce_each<V: Vector>(
         walls.confine_start(&mut body, &shape);
         while let Some(impact) = walls.first_impact(&body, &shape, [now, flight.dt]) {
             now = impact.0;
-            resolve(walls, bodies, flight, &mut body, impact, events);
+            resolve(walls, bodies, flight, &mut body, impact, log)?;
             if body.impacts >= budget {
                 body.halt(now, flight.dt);
             }
         }
         walls.store(&body, flight.dt, bodies);
     }
+    Ok(())
+}
+
+/// The time of the first impact with a side that is too fast to rest.
+pub(super) fn first_impact<V: Vector>(
+    walls: &Walls<V>,
+    bodies: &Bodies<V>,
+    flight: &Flight<V>,
+) -> Option<f64> {
+    let impact = |row: usize| {
+        let (body, shape) = (SweptBody::new(bodies, flight, row), Collider::of(bodies, row).aabb());
+        let (time, side) = walls.first_impact(&body, &shape, [0.0, flight.dt])?;
+        let [speed, pressed] = [body.velocity(time), body.kick].map(|it| it.dot(side.outward()));
+        let resting = walls.material(bodies, row).resting_speed(pressed.max(0.0) / flight.share);
+        (speed > resting).then_some(time)
+    };
+    let rows = 0..if walls.any_bounce() { bodies.len() } else { 0 };
+    rows.filter(|&row| !bodies.fixed.get(row)).filter_map(impact).reduce(f64::min)
 }

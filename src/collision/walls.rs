@@ -63,6 +63,7 @@ impl<V: Vector> Walls<V> {
             Self { interior: endless, domain: endless, period: V::ZERO, bounds: bounds.cloned() };
         let Some(bounds) = bounds else { return walls };
         let (min, max) = (bounds.min.to::<V>(), bounds.max.to::<V>());
+        walls.period = bounds.period();
         for axis in 0..V::DIM {
             let edges = [0, 1].map(|end| bounds.edge.side(axis, end));
             for (end, edge) in edges.into_iter().enumerate() {
@@ -76,9 +77,6 @@ impl<V: Vector> Walls<V> {
                 } else {
                     limits.max[axis] = max[axis];
                 }
-            }
-            if edges == [Edge::Wrap; 2] {
-                walls.period[axis] = max[axis] - min[axis];
             }
         }
         walls
@@ -95,7 +93,7 @@ impl<V: Vector> Walls<V> {
     }
 
     /// The nearest position at which `shape` is in the interior. If there is none, it is centred.
-    fn confine(&self, position: V, shape: &Aabb<V>) -> V {
+    pub fn confine(&self, position: V, shape: &Aabb<V>) -> V {
         let (least, most) = (self.interior.min - shape.min, self.interior.max - shape.max);
         let inside = position.max(least).min(most);
         V::from_fn(|axis| {

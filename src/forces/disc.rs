@@ -27,7 +27,7 @@ impl<V: Vector> Forces<V> {
     /// attractor or both, about one centre that takes no reaction.
     pub fn as_disc(&self, dt: f64) -> Option<(FieldTable<'_>, CentralKick)> {
         let (mut table, mut halo, mut core, mut center) = (None, None, None, None);
-        for Entry { force, prepared } in &self.entries {
+        for Entry { force, prepared, .. } in &self.entries {
             let is_first = match force {
                 Force::Gravity(law) if table.is_none() => {
                     let own = table.insert(prepared.field.as_ref()?.table()?);

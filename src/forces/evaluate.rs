@@ -1,7 +1,7 @@
 //! The sum of a simulation's forces, in the parts that integrators need.
 
 use super::central::accelerate_together;
-use super::law::{BLOCK, Block, ForceInput, Law, Order};
+use super::law::{BLOCK, Block, ForceInput, Law, Lorentz, Order};
 use super::set::Entry;
 use super::{Force, Forces, with_law};
 use crate::bodies::Bodies;
@@ -15,7 +15,7 @@ impl<V: Vector> Forces<V> {
     }
 
     fn has_springs(&self) -> bool {
-        self.blockwise.len() < self.entries.len()
+        self.blockwise.len() < self.iter().len()
     }
 
     /// Does the work that needs every body at once. Call it before [`Self::accelerate`].
@@ -24,12 +24,13 @@ impl<V: Vector> Forces<V> {
     }
 
     fn prepare_all(&mut self, input: &ForceInput<V>, damp_springs: bool) -> Result<()> {
+        self.compact();
         self.spring_accelerations.clear();
         if self.has_springs() {
             resize(&mut self.spring_accelerations, input.positions.len(), V::ZERO)?;
         }
         self.cores.clear();
-        for Entry { force, prepared } in &mut self.entries {
+        for Entry { force, prepared, .. } in &mut self.entries {
             prepared.is_on_core = self.cores.claim(force, input.bodies);
             match force {
                 Force::Spring(spring) => {
@@ -40,7 +41,7 @@ impl<V: Vector> Forces<V> {
         }
         self.cores.evaluate(input)?;
         for &index in &self.blockwise {
-            let Entry { force, prepared } = &self.entries[index];
+            let Entry { force, prepared, .. } = &self.entries[index];
             self.cores.cancel_gravity(force, prepared, input);
         }
         Ok(())
@@ -54,7 +55,7 @@ impl<V: Vector> Forces<V> {
             out.iter_mut().zip(pulls).for_each(|(out, &pull)| *out += pull);
         }
         let mut entries = self.blockwise.iter().map(|&index| &self.entries[index]);
-        while let Some(Entry { force, prepared }) = entries.next() {
+        while let Some(Entry { force, prepared, .. }) = entries.next() {
             if let Some(next) = entries.clone().next()
                 && let (Force::Halo(halo), Force::Attractor(core))
                 | (Force::Attractor(core), Force::Halo(halo)) = (force, &next.force)
@@ -79,9 +80,25 @@ impl<V: Vector> Forces<V> {
         velocities: &mut [V],
         duration: f64,
         order: Order,
+        lorentz: Lorentz,
     ) {
-        for entry in self.blockwise(order) {
-            with_law!(&entry.force, law => law.kick_by_velocity(block, velocities, duration));
+        for Entry { force, .. } in self.blockwise(order) {
+            if lorentz == Lorentz::Within || !force.is_magnetic() {
+                with_law!(force, law => law.kick_by_velocity(block, velocities, duration));
+            }
+        }
+    }
+
+    /// Lets the magnetic fields alone act for `duration`.
+    pub fn turn_charges(
+        &self,
+        block: &Block<V>,
+        velocities: &mut [V],
+        duration: f64,
+        order: Order,
+    ) {
+        for Entry { force, .. } in self.blockwise(order).filter(|entry| entry.force.is_magnetic()) {
+            with_law!(force, law => law.kick_by_velocity(block, velocities, duration));
         }
     }
 
@@ -89,11 +106,29 @@ impl<V: Vector> Forces<V> {
         self.has_springs() && self.springs().any(|spring| spring.damping > 0.0)
     }
 
-    /// Lets each spring's damping act for `duration`.
-    pub fn damp_springs(&self, bodies: &mut Bodies<V>, duration: f64, order: Order) {
-        for spring in order.of(&self.entries).filter_map(|entry| entry.force.as_spring()) {
-            spring.damp(bodies, duration);
-        }
+    fn any_blockwise(&self, test: impl Fn(&Force) -> bool) -> bool {
+        self.blockwise(Order::Forward).any(|entry| test(&entry.force))
+    }
+
+    pub fn has_magnetic_field(&self) -> bool {
+        self.any_blockwise(Force::is_magnetic)
+    }
+
+    /// Whether [`Self::accelerate`] depends on where the bodies are.
+    pub fn vary_with_position(&self) -> bool {
+        self.has_springs()
+            || self.any_blockwise(|force| {
+                !force.needs_velocity() && !matches!(force, Force::Uniform(_))
+            })
+    }
+
+    pub fn vary_with_velocity(&self) -> bool {
+        self.any_blockwise(Force::needs_velocity) || self.has_damped_springs()
+    }
+
+    /// Whether every body keeps one acceleration, wherever it goes.
+    pub fn are_constant(&self) -> bool {
+        !self.vary_with_position() && !self.vary_with_velocity()
     }
 
     /// The deceleration of all `ground` forces together.
@@ -109,29 +144,32 @@ impl<V: Vector> Forces<V> {
     pub fn accelerations(&mut self, input: &ForceInput<V>, out: &mut [V]) -> Result<()> {
         debug_assert!(input.drift_time == 0.0 && out.len() == input.positions.len());
         self.prepare_all(input, true)?;
-        out.fill(V::ZERO);
-        for (index, out) in out.chunks_mut(BLOCK).enumerate() {
-            let rows = index * BLOCK..index * BLOCK + out.len();
-            let block = Block {
-                bodies: input.bodies,
-                first: rows.start,
-                positions: &input.positions[rows.clone()],
-            };
-            self.accelerate(&block, out);
-            for entry in self.blockwise(Order::Forward) {
-                with_law!(&entry.force, law => law.accelerate_by_velocity(&block, &input.velocities[rows.clone()], out));
-            }
-            for (_, out) in rows.zip(out).filter(|&(row, _)| input.bodies.is_driven(row)) {
-                *out = V::ZERO;
-            }
+        self.accelerate_all(input.bodies, input.positions, out);
+        let all = Block { bodies: input.bodies, first: 0, positions: input.positions };
+        for entry in self.blockwise(Order::Forward) {
+            with_law!(&entry.force, law => law.accelerate_by_velocity(&all, input.velocities, out));
         }
+        clear_driven(input.bodies, out);
         Ok(())
+    }
+
+    /// Sets `out` to what [`Self::accelerate`] gives each body that forces move, at the `positions`
+    /// that were prepared.
+    pub fn accelerate_all(&self, bodies: &Bodies<V>, positions: &[V], out: &mut [V]) {
+        out.fill(V::ZERO);
+        for (index, (out, positions)) in
+            out.chunks_mut(BLOCK).zip(positions.chunks(BLOCK)).enumerate()
+        {
+            self.accelerate(&Block { bodies, first: index * BLOCK, positions }, out);
+        }
+        clear_driven(bodies, out);
     }
 
     /// The potential energy of every conservative force.
     pub fn potential(&mut self, bodies: &Bodies<V>) -> Result<f64> {
         let all = Block { bodies, first: 0, positions: &bodies.positions };
-        self.entries.iter_mut().try_fold(0.0, |sum, Entry { force, prepared }| {
+        self.compact();
+        self.entries.iter_mut().try_fold(0.0, |sum, Entry { force, prepared, .. }| {
             Ok(sum + with_law!(&*force, law => law.potential(&all, prepared))?)
         })
     }
@@ -142,5 +180,23 @@ impl<V: Vector> Forces<V> {
         inexact
             .filter_map(|(force, _)| force.pair_settings())
             .fold(0.0, |most, settings| settings.tolerance.max(most))
+    }
+}
+
+impl Force {
+    fn is_magnetic(&self) -> bool {
+        matches!(self, Self::Magnetic(_) | Self::Wire(_))
+    }
+
+    fn needs_velocity(&self) -> bool {
+        self.is_magnetic() || matches!(self, Self::Drag(_) | Self::Damping(_) | Self::Ground(_))
+    }
+}
+
+fn clear_driven<V: Vector>(bodies: &Bodies<V>, accelerations: &mut [V]) {
+    if bodies.has_driven() {
+        (0..bodies.len())
+            .filter(|&row| bodies.is_driven(row))
+            .for_each(|row| accelerations[row] = V::ZERO);
     }
 }

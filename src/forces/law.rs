@@ -32,6 +32,13 @@ pub(crate) enum Order {
     Backward,
 }
 
+/// Whether a magnetic field acts within a step's kick, or is applied apart from the step.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lorentz {
+    Within,
+    Apart,
+}
+
 impl Order {
     pub fn of<T>(self, items: &[T]) -> impl Iterator<Item = &T> {
         let last = items.len().saturating_sub(1);
@@ -63,7 +70,8 @@ impl<'a, V: Vector> ForceInput<'a, V> {
     }
 }
 
-/// At most [`BLOCK`] bodies in consecutive rows, where they are when forces are evaluated.
+/// Bodies in consecutive rows, where they are when forces are evaluated. [`Law::accelerate`] takes
+/// at most [`BLOCK`].
 ///
 /// Other rows of `bodies` may already hold the next step's positions and velocities.
 #[derive(Clone, Copy)]

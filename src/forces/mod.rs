@@ -16,6 +16,7 @@
 mod attractor;
 mod central;
 mod cores;
+mod dampers;
 mod damping;
 mod disc;
 mod drag;
@@ -35,6 +36,7 @@ mod wire;
 
 pub use attractor::Attractor;
 pub use cores::Core;
+pub(crate) use dampers::Dampers;
 pub use damping::Damping;
 pub(crate) use disc::CentralKick;
 pub use drag::Drag;
@@ -44,7 +46,7 @@ pub use ground::Ground;
 pub(crate) use ground::{resist_push, slow_down};
 pub use halo::Halo;
 pub use law::FieldKind;
-pub(crate) use law::{BLOCK, Block, ForceInput, Law, Order, Place};
+pub(crate) use law::{BLOCK, Block, ForceInput, Law, Lorentz, Order, Place};
 pub use magnetic::{Magnetic, MagneticField};
 pub use planet::Planet;
 pub use set::ForceId;

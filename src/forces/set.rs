@@ -8,6 +8,8 @@ use crate::bytes::damaged;
 use crate::error::{Error, ErrorCode, Result, reserve};
 use crate::math::Vector;
 use crate::nbody::{Field, Settings, Solver};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 /// Names a force. Ids count from 0 in order of creation, and are never reused.
 pub type ForceId = u32;
@@ -15,6 +17,8 @@ pub type ForceId = u32;
 pub(super) struct Entry<V: Vector> {
     pub force: Force,
     pub prepared: Prepared<V>,
+    /// A removed force keeps its place until [`Forces::compact`], so that removal takes no pass.
+    is_removed: bool,
 }
 
 /// Every force of a simulation.
@@ -27,6 +31,12 @@ pub(crate) struct Forces<V: Vector> {
     /// Each body's acceleration from springs; empty if there are none.
     pub(super) spring_accelerations: Vec<V>,
     pub(super) cores: Cores<V>,
+    /// The number of removed entries.
+    removed: usize,
+    /// While there are any, the places of the others. It is worked out when it is first read.
+    live: OnceLock<Vec<usize>>,
+    /// Each body that a force names, with that force.
+    named: BTreeSet<(BodyId, ForceId)>,
     next_id: ForceId,
     /// Counts the changes to the list. It tells a cache when it is stale, and is not saved.
     pub revision: u64,
@@ -84,12 +94,23 @@ impl Force {
 impl<V: Vector> Forces<V> {
     /// Every force, in order of id, and with its id set.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Force> {
-        self.entries.iter().map(|entry| &entry.force)
+        (0..self.entries.len() - self.removed).map(|index| &self.entry(index).force)
     }
 
     /// The force at a place in that order.
     pub fn at(&self, index: usize) -> Option<&Force> {
-        Some(&self.entries.get(index)?.force)
+        (index < self.iter().len()).then(|| &self.entry(index).force)
+    }
+
+    #[inline]
+    fn entry(&self, index: usize) -> &Entry<V> {
+        let live = || (0..self.entries.len()).filter(|&at| !self.entries[at].is_removed).collect();
+        &self.entries[if self.removed == 0 { index } else { self.live.get_or_init(live)[index] }]
+    }
+
+    /// The ids of the forces that name a body.
+    fn naming(&self, body: BodyId) -> impl Iterator<Item = ForceId> {
+        self.named.range((body, 0)..=(body, ForceId::MAX)).map(|&(_, force)| force)
     }
 
     pub fn springs(&self) -> impl Iterator<Item = &Spring> {
@@ -97,7 +118,7 @@ impl<V: Vector> Forces<V> {
     }
 
     pub fn has_spring_on(&self, id: BodyId) -> bool {
-        self.springs().any(|spring| spring.a == id || spring.b == id)
+        self.naming(id).any(|force| matches!(self.get(force), Ok(Force::Spring(_))))
     }
 
     /// The id that the next new force gets.
@@ -112,7 +133,7 @@ impl<V: Vector> Forces<V> {
 
     fn index_of(&self, id: ForceId) -> Result<usize> {
         let found = self.entries.binary_search_by_key(&Some(id), |entry| entry.force.id());
-        found.map_err(|_| {
+        found.ok().filter(|&index| !self.entries[index].is_removed).ok_or_else(|| {
             Error::new(
                 ErrorCode::UnknownForce,
                 format!(": no force has id {id}; forces() lists them"),
@@ -138,7 +159,9 @@ impl<V: Vector> Forces<V> {
             self.blockwise.push(self.entries.len());
         }
         force.set_id(Some(id));
-        self.entries.push(Entry { force, prepared: Prepared::default() });
+        self.named.extend(force.named_bodies().map(|(_, body)| (body, id)));
+        self.entries.push(Entry { force, prepared: Prepared::default(), is_removed: false });
+        self.live.take();
         debug_assert!(self.entries.last_chunk().is_none_or(|[a, b]| a.force.id() < b.force.id()));
         self.next_id = next_id;
         self.revision += 1;
@@ -161,6 +184,10 @@ impl<V: Vector> Forces<V> {
         if !same_kind || force.pair_settings() != entry.force.pair_settings() {
             entry.prepared = Prepared::default();
         }
+        for (_, body) in entry.force.named_bodies() {
+            self.named.remove(&(body, id));
+        }
+        self.named.extend(force.named_bodies().map(|(_, body)| (body, id)));
         entry.force = force;
         self.revision += 1;
         if !same_kind {
@@ -170,25 +197,46 @@ impl<V: Vector> Forces<V> {
     }
 
     pub fn remove(&mut self, id: ForceId) -> Result<()> {
-        self.entries.remove(self.index_of(id)?);
-        self.list_blockwise();
+        let index = self.index_of(id)?;
+        let entry = &mut self.entries[index];
+        (entry.is_removed, entry.prepared) = (true, Prepared::default());
+        for (_, body) in entry.force.named_bodies() {
+            self.named.remove(&(body, id));
+        }
+        if let Ok(place) = self.blockwise.binary_search(&index) {
+            self.blockwise.remove(place);
+        }
+        self.live.take();
+        self.removed += 1;
+        self.revision += 1;
+        if 2 * self.removed > self.entries.len() {
+            self.compact();
+        }
         Ok(())
     }
 
-    /// Removes the forces that name a body which is gone.
-    pub fn remove_orphans(&mut self, bodies: &Bodies<V>) {
-        self.entries.retain(|entry| {
-            entry.force.named_bodies().all(|(_, id)| bodies.ids.find(id).is_some())
-        });
-        self.list_blockwise();
+    /// Removes the forces that name a body.
+    pub fn remove_naming(&mut self, body: BodyId) {
+        while let Some(id) = { self.naming(body).next() } {
+            self.remove(id).expect("a force that names a body exists");
+        }
+    }
+
+    /// Drops the entries of removed forces.
+    pub(super) fn compact(&mut self) {
+        if std::mem::take(&mut self.removed) > 0 {
+            self.entries.retain(|entry| !entry.is_removed);
+            self.list_blockwise();
+        }
     }
 
     fn list_blockwise(&mut self) {
         let entries = self.entries.iter().enumerate();
-        self.revision += 1;
         self.blockwise.clear();
         self.blockwise.extend(
-            entries.filter(|(_, entry)| entry.force.as_spring().is_none()).map(|(at, _)| at),
+            entries
+                .filter(|(_, entry)| !entry.is_removed && entry.force.as_spring().is_none())
+                .map(|(at, _)| at),
         );
     }
 
@@ -218,6 +266,7 @@ impl<V: Vector> Forces<V> {
             Entry {
                 force: entry.force.clone(),
                 prepared: Prepared { field, ..Prepared::default() },
+                is_removed: entry.is_removed,
             }
         }));
         Ok(Self {
@@ -225,6 +274,9 @@ impl<V: Vector> Forces<V> {
             blockwise: self.blockwise.clone(),
             spring_accelerations: Vec::new(),
             cores: self.cores.fork(),
+            removed: self.removed,
+            live: OnceLock::new(),
+            named: self.named.clone(),
             next_id: self.next_id,
             revision: self.revision,
         })

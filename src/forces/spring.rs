@@ -31,7 +31,8 @@ description! {
 }
 
 /// A spring's two bodies.
-struct Ends<V> {
+#[derive(Clone, Copy)]
+pub(super) struct Ends<V> {
     rows: [usize; 2],
     /// The inverse of each mass; 0 for a body that no force moves.
     inverse_masses: [f64; 2],
@@ -41,12 +42,28 @@ struct Ends<V> {
 }
 
 impl<V: Vector> Ends<V> {
-    fn separation_speed(&self, velocities: &[V]) -> f64 {
+    /// The same two bodies at other positions.
+    pub fn at(self, position: impl Fn(usize) -> V) -> Self {
+        let offset = position(self.rows[1]) - position(self.rows[0]);
+        let distance = offset.length();
+        Self {
+            direction: if distance > 0.0 { offset / distance } else { V::ZERO },
+            distance,
+            ..self
+        }
+    }
+
+    /// The inverse of their reduced mass.
+    pub fn mobility(&self) -> f64 {
+        self.inverse_masses[0] + self.inverse_masses[1]
+    }
+
+    pub fn separation_speed(&self, velocities: &[V]) -> f64 {
         (velocities[self.rows[1]] - velocities[self.rows[0]]).dot(self.direction)
     }
 
     /// Pulls the ends together by a force, if `column` holds accelerations, or by an impulse.
-    fn apply_tension(&self, amount: f64, column: &mut [V]) {
+    pub fn apply_tension(&self, amount: f64, column: &mut [V]) {
         column[self.rows[0]] += self.direction * (amount * self.inverse_masses[0]);
         column[self.rows[1]] -= self.direction * (amount * self.inverse_masses[1]);
     }
@@ -58,17 +75,15 @@ impl Spring {
         Self { id: None, a, b, length, stiffness, damping: 0.0 }
     }
 
-    fn ends<V: Vector>(
+    pub(super) fn ends<V: Vector>(
         &self,
         bodies: &Bodies<V>,
         position: impl Fn(usize) -> V,
     ) -> Option<Ends<V>> {
         let rows = [bodies.ids.find(self.a)?, bodies.ids.find(self.b)?];
         let inverse_mass = |row| if bodies.is_driven(row) { 0.0 } else { 1.0 / bodies.masses[row] };
-        let offset = position(rows[1]) - position(rows[0]);
-        let distance = offset.length();
-        let direction = if distance > 0.0 { offset / distance } else { V::ZERO };
-        Some(Ends { rows, inverse_masses: rows.map(inverse_mass), direction, distance })
+        let inverse_masses = rows.map(inverse_mass);
+        Some(Ends { rows, inverse_masses, direction: V::ZERO, distance: 0.0 }.at(position))
     }
 
     /// Adds the accelerations from the stretch, and from the damping if `damped`.
@@ -82,17 +97,6 @@ impl Spring {
             let drag =
                 if damped { self.damping * ends.separation_speed(input.velocities) } else { 0.0 };
             ends.apply_tension(self.stiffness * (ends.distance - self.length) + drag, out);
-        }
-    }
-
-    /// Changes the two velocities exactly as the damping alone would over `duration`.
-    pub(super) fn damp<V: Vector>(&self, bodies: &mut Bodies<V>, duration: f64) {
-        let Some(ends) = self.ends(bodies, |row| bodies.positions[row]) else { return };
-        let inverse_mass = ends.inverse_masses[0] + ends.inverse_masses[1];
-        if inverse_mass > 0.0 && self.damping > 0.0 {
-            let lost = -libm::expm1(-self.damping * inverse_mass * duration);
-            let impulse = ends.separation_speed(&bodies.velocities) * lost / inverse_mass;
-            ends.apply_tension(impulse, &mut bodies.velocities);
         }
     }
 }

@@ -58,12 +58,15 @@ pub(crate) struct CastHit {
 }
 
 /// Two shapes. Every offset is that of the second body from the first.
+#[derive(Clone, Copy)]
 pub(crate) struct ShapePair<'a> {
     pub first: Collider<'a>,
     pub second: Collider<'a>,
     pub dimensions: usize,
     /// The least half thickness of the pair, so that a point knows its side of a segment.
     pub skin: f64,
+    /// Added to every side of a box or a run of pixels, so that nothing fits into a seam.
+    pub padding: f64,
     /// A gap that may be mere rounding, and counts as none.
     pub noise: f64,
 }
@@ -88,18 +91,30 @@ impl Pieces<'_> {
     }
 }
 
-impl ShapePair<'_> {
+impl<'a> ShapePair<'a> {
+    /// The exact shapes.
+    pub fn new(first: Collider<'a>, second: Collider<'a>, dimensions: usize) -> Self {
+        Self { first, second, dimensions, skin: 0.0, padding: 0.0, noise: 0.0 }
+    }
+
+    pub fn swapped(self) -> Self {
+        Self { first: self.second, second: self.first, ..self }
+    }
+
     /// Visits the pairs of pieces that may overlap at an offset between `min` and `max`, until
     /// `visit` returns false.
     fn pieces(&self, min: DVec3, max: DVec3, visit: &mut dyn FnMut(&Pieces) -> bool) {
         let (low, high) = self.second.extent();
         let mut budget = MAX_PIECES;
+        let (min, max) = (min - self.padding, max + self.padding);
         self.first.pieces(low + min, high + max, &mut |first| {
             let (low, high) =
                 (first.center - first.half_extent(), first.center + first.half_extent());
             self.second.pieces(low - max, high - min, &mut |second| {
                 let mut both = first.minkowski_difference(second);
-                if both.radius < self.skin && both.half == DVec3::ZERO {
+                if self.padding > 0.0 {
+                    both.half += self.padding;
+                } else if both.radius < self.skin && both.half == DVec3::ZERO {
                     both.radius = self.skin;
                 } else if both.radius == 0.0 {
                     both.half = both.half.max(DVec3::splat(self.skin));
@@ -118,6 +133,37 @@ impl ShapePair<'_> {
             !found
         });
         found
+    }
+
+    /// The depth and the normal of the deepest overlap of two pieces, if it is more than rounding.
+    pub fn penetration(&self, offset: DVec3) -> Option<(f64, DVec3)> {
+        let mut deepest = None;
+        self.pieces(offset, offset, &mut |pieces| {
+            let (distance, normal) = pieces.both.distance(offset, self.dimensions);
+            if -distance > deepest.map_or(0.5 * self.noise, |(depth, _)| depth) {
+                deepest = Some((-distance, normal));
+            }
+            true
+        });
+        deepest
+    }
+
+    /// How far the second shape must go along `direction` to leave the pieces that it is now in.
+    pub fn exit_distance(&self, offset: DVec3, direction: DVec3) -> f64 {
+        let mut farthest = 0.0_f64;
+        self.pieces(offset, offset, &mut |Pieces { both, .. }| {
+            let depth = -both.distance(offset, self.dimensions).0;
+            if depth > 0.5 * self.noise {
+                // A cast back from beyond the piece finds where it ends.
+                let duration = 2.0 * both.half_extent().length();
+                let (offset, velocity) = (offset + direction * duration, -direction);
+                let back = Parabola { offset, velocity, acceleration: DVec3::ZERO, duration };
+                let hit = both.time_of_impact(&back, 0.0, self.dimensions);
+                farthest = farthest.max(depth).max(hit.map_or(0.0, |(time, _)| duration - time));
+            }
+            true
+        });
+        farthest
     }
 
     /// The faces that are no more than `within` apart.

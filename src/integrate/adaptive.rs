@@ -27,6 +27,10 @@ const WORK: f64 = 4e8;
 const MAX_LEFT_AT_HALF_BUDGET: f64 = 0.6;
 /// Evaluations that any scene may take, however large: enough for a few sub-steps.
 const MIN_EVALUATIONS: usize = 512;
+/// Pairs of bodies that an evaluation may cost if one `dt` is to stop at a single impact.
+const STOP_WORK: f64 = 2e5;
+/// The most times that one `dt` cuts a sub-step short for an impact.
+const MAX_STOPS: usize = 64;
 
 /// A body's acceleration at each node.
 type Samples<V> = [V; NODES];
@@ -36,7 +40,7 @@ fn combine<V: Vector>(samples: &Samples<V>, weights: &Weights) -> V {
 }
 
 #[derive(Default)]
-pub(super) struct Adaptive<V> {
+pub(crate) struct Adaptive<V> {
     samples: Vec<Samples<V>>,
     /// The state at one node, and the accelerations there.
     positions: Vec<V>,
@@ -45,6 +49,14 @@ pub(super) struct Adaptive<V> {
     /// The most that each body's polynomial missed a fresh evaluation by, squared.
     changes: Vec<f64>,
     evaluations: usize,
+    max_evaluations: usize,
+    attempts: usize,
+    dt: f64,
+    /// The part of `dt` that is still to go.
+    left: f64,
+    /// The length that accuracy allows a sub-step, and the factor for the next one.
+    step: f64,
+    growth: f64,
 }
 
 /// The errors of an iteration, each as a share of what the worst body is allowed.
@@ -60,32 +72,59 @@ impl<V: Vector> Adaptive<V> {
         forces: &mut Forces<V>,
         dt: f64,
     ) -> Result<()> {
-        self.begin(bodies.len())?;
-        let budget = evaluation_budget(bodies, forces);
-        let (mut left, mut step) = (dt, dt);
-        for taken in 0..MAX_SUBSTEPS {
+        self.begin(bodies, forces, dt)?;
+        while self.elapsed().is_some() {
+            let length = self.attempt(bodies, forces, f64::INFINITY)?;
+            self.accept(length, bodies.len())?;
+        }
+        Ok(())
+    }
+
+    /// Starts a step, and returns how often it can afford to stop at an impact.
+    pub fn begin(&mut self, bodies: &Bodies<V>, forces: &Forces<V>, dt: f64) -> Result<usize> {
+        let cost = evaluation_cost(bodies, forces);
+        self.max_evaluations = ((WORK / cost) as usize).max(MIN_EVALUATIONS);
+        (self.evaluations, self.attempts) = (0, 0);
+        (self.dt, self.left, self.step) = (dt, dt, dt);
+        self.reset_samples(bodies.len())?;
+        // Under constant forces, contacts follow the exact path already.
+        Ok(if forces.are_constant() { 0 } else { ((STOP_WORK / cost) as usize).min(MAX_STOPS) })
+    }
+
+    /// The time since the start of the step, unless it is over.
+    pub fn elapsed(&self) -> Option<f64> {
+        (self.left > 0.0).then_some(self.dt - self.left)
+    }
+
+    /// Moves the bodies through the longest accurate sub-step, up to `limit`, and returns its length.
+    pub fn attempt(
+        &mut self,
+        bodies: &mut Bodies<V>,
+        forces: &mut Forces<V>,
+        limit: f64,
+    ) -> Result<f64> {
+        while self.attempts < MAX_SUBSTEPS {
+            let left = self.left;
             // Halving what is left, rather than leaving a sliver, keeps the last guess good.
-            step = if step >= left { left } else { step.min(0.5 * left) };
-            let give_up = taken == MAX_SUBSTEPS / 2 && left > MAX_LEFT_AT_HALF_BUDGET * dt;
-            if give_up || left - step == left || self.evaluations > budget {
+            self.step = if self.step >= left { left } else { self.step.min(0.5 * left) };
+            let length = self.step.min(limit);
+            let give_up =
+                self.attempts == MAX_SUBSTEPS / 2 && left > MAX_LEFT_AT_HALF_BUDGET * self.dt;
+            if give_up || left - length == left || self.evaluations > self.max_evaluations {
                 break;
             }
-            let mut truncation = self.converge(bodies, forces, step)?;
+            self.attempts += 1;
+            let mut truncation = self.converge(bodies, forces, length)?;
             if truncation <= 1.0 {
-                truncation = truncation.max(self.check_ends(bodies, forces, step)?);
+                truncation = truncation.max(self.check_ends(bodies, forces, length)?);
             }
-            let growth = (0.85 * libm::pow(truncation, -1.0 / 7.0)).clamp(0.1, 2.5);
-            if truncation > 1.0 {
-                self.samples.fill([V::ZERO; NODES]);
-            } else {
-                self.finish(bodies, step, forces.ground());
-                left -= step;
-                if left == 0.0 {
-                    return Ok(());
-                }
-                self.extrapolate((step * growth).min(left) / step);
+            self.growth = (0.85 * libm::pow(truncation, -1.0 / 7.0)).clamp(0.1, 2.5);
+            if truncation <= 1.0 {
+                self.finish(bodies, length, forces.ground());
+                return Ok(length);
             }
-            step *= growth;
+            self.samples.fill([V::ZERO; NODES]);
+            self.step = length * self.growth;
         }
         Err(Error::limit(
             ": the adaptive integrator needs too many sub-steps in one dt; add softening so that \
@@ -93,8 +132,20 @@ impl<V: Vector> Adaptive<V> {
         ))
     }
 
-    fn begin(&mut self, count: usize) -> Result<()> {
-        self.evaluations = 0;
+    /// Counts the last attempt as taken. `count` bodies are left after it.
+    pub fn accept(&mut self, length: f64, count: usize) -> Result<()> {
+        self.left -= length;
+        if length < self.step || count != self.samples.len() {
+            return self.reset_samples(count);
+        }
+        self.step *= self.growth;
+        if self.left > 0.0 {
+            self.extrapolate(self.step.min(self.left) / length);
+        }
+        Ok(())
+    }
+
+    fn reset_samples(&mut self, count: usize) -> Result<()> {
         self.samples.clear();
         resize(&mut self.samples, count, [V::ZERO; NODES])?;
         resize(&mut self.changes, count, 0.0)?;
@@ -250,13 +301,12 @@ impl<V: Vector> Adaptive<V> {
     }
 }
 
-/// The evaluations that one `dt` may take.
-fn evaluation_budget<V: Vector>(bodies: &Bodies<V>, forces: &Forces<V>) -> usize {
+/// The cost of an evaluation of the forces, in pairs of bodies.
+fn evaluation_cost<V: Vector>(bodies: &Bodies<V>, forces: &Forces<V>) -> f64 {
     /// The cost of a body or a force apart from any pairs, in pairs.
     const OVERHEAD: f64 = 16.0;
     let count = bodies.len() as f64;
     let all_strengths = forces.iter().filter_map(|force| force.strengths(bodies));
     let all_sources: f64 = all_strengths.map(|strengths| count_sources(strengths) as f64).sum();
-    let cost = 0.5 * all_sources * count + OVERHEAD * (count + forces.iter().len() as f64 + 1.0);
-    ((WORK / cost) as usize).max(MIN_EVALUATIONS)
+    0.5 * all_sources * count + OVERHEAD * (count + forces.iter().len() as f64 + 1.0)
 }

@@ -4,7 +4,7 @@ use super::disc::DiscKernel;
 use super::divergence::diverged;
 use crate::bodies::Bodies;
 use crate::error::Result;
-use crate::forces::{BLOCK, Block, ForceInput, Forces, Order, slow_down};
+use crate::forces::{BLOCK, Block, ForceInput, Forces, Lorentz, Order, slow_down};
 use crate::math::Vector;
 use std::ops::Range;
 
@@ -25,6 +25,7 @@ impl<V: Vector> DriftKickDrift<V> {
         forces: &mut Forces<V>,
         dt: f64,
         [before, after]: [f64; 2],
+        lorentz: Lorentz,
     ) -> Result<()> {
         forces.prepare(&ForceInput { drift_time: before, ..ForceInput::now(bodies) })?;
         let mut disc = DiscKernel::new(bodies, forces, dt, [before, after]);
@@ -35,7 +36,7 @@ impl<V: Vector> DriftKickDrift<V> {
                 continue;
             }
             self.drift(bodies, rows.clone(), before);
-            self.kick(bodies, forces, first, dt);
+            self.kick(bodies, forces, first, dt, lorentz);
             self.drift_and_store(bodies, rows, after)
                 .map_err(|row| diverged(bodies, forces, row))?;
         }
@@ -52,16 +53,23 @@ impl<V: Vector> DriftKickDrift<V> {
 
     /// Forces that depend on velocity act for half the step on either side of the others (Strang
     /// splitting), which keeps the step second order.
-    fn kick(&mut self, bodies: &Bodies<V>, forces: &Forces<V>, first: usize, dt: f64) {
+    fn kick(
+        &mut self,
+        bodies: &Bodies<V>,
+        forces: &Forces<V>,
+        first: usize,
+        dt: f64,
+        lorentz: Lorentz,
+    ) {
         let block = Block { bodies, first, positions: &self.positions };
         self.accelerations.clear();
         self.accelerations.resize(block.positions.len(), V::ZERO);
         forces.accelerate(&block, &mut self.accelerations);
 
         let velocities = &mut self.velocities[..];
-        forces.kick_by_velocity(&block, velocities, 0.5 * dt, Order::Forward);
+        forces.kick_by_velocity(&block, velocities, 0.5 * dt, Order::Forward, lorentz);
         velocities.iter_mut().zip(&self.accelerations).for_each(|(v, &a)| *v += a * dt);
-        forces.kick_by_velocity(&block, velocities, 0.5 * dt, Order::Backward);
+        forces.kick_by_velocity(&block, velocities, 0.5 * dt, Order::Backward, lorentz);
         let loss = forces.ground() * dt;
         if loss > 0.0 {
             velocities.iter_mut().for_each(|v| *v = slow_down(*v, loss));

@@ -2,18 +2,30 @@
 
 mod adaptive;
 mod collocation;
+mod damped;
 mod disc;
 mod divergence;
 mod drift_kick_drift;
+mod rebound;
+mod state;
 
 pub(crate) use divergence::{check_in_range, diverged};
+pub(crate) use rebound::Rebounds;
+pub(crate) use state::State;
 
 use crate::bodies::Bodies;
 use crate::error::Result;
-use crate::forces::{Forces, Order};
+use crate::forces::{Block, Forces, Lorentz, Order};
 use crate::math::Vector;
 use adaptive::Adaptive;
+use damped::DampedStep;
 use drift_kick_drift::DriftKickDrift;
+
+/// Damping that decays this many times in a step would cost the adaptive integrator a sub-step for
+/// every two or three. It takes implicit leapfrog steps instead.
+const STIFF_DAMPING: f64 = 32.0;
+/// The radians of the fastest spring in each of those steps, and the least and most steps.
+const STIFF_STEPS: (f64, f64, f64) = (0.02, 32.0, 1024.0);
 
 /// A rule for advancing positions and velocities by `dt`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -34,7 +46,29 @@ pub enum Integrator {
 #[derive(Default)]
 pub(crate) struct Workspace<V> {
     drift_kick_drift: DriftKickDrift<V>,
-    adaptive: Adaptive<V>,
+    damped: DampedStep<V>,
+    pub adaptive: Adaptive<V>,
+    turned: Vec<V>,
+}
+
+impl<V: Vector> Workspace<V> {
+    /// Lets the magnetic fields alone act for `duration`.
+    pub fn turn_charges(
+        &mut self,
+        bodies: &mut Bodies<V>,
+        forces: &Forces<V>,
+        duration: f64,
+        order: Order,
+    ) {
+        self.turned.clone_from(&bodies.velocities);
+        let all = Block { bodies, first: 0, positions: &bodies.positions };
+        forces.turn_charges(&all, &mut self.turned, duration, order);
+        for (row, &velocity) in self.turned.iter().enumerate() {
+            if !bodies.is_driven(row) {
+                bodies.velocities[row] = velocity;
+            }
+        }
+    }
 }
 
 impl Integrator {
@@ -54,26 +88,51 @@ impl Integrator {
         dt: f64,
         workspace: &mut Workspace<V>,
     ) -> Result<()> {
-        let [before, after] = match self {
-            Self::Euler => [0.0, dt],
-            Self::Leapfrog => [0.5 * dt, 0.5 * dt],
-            Self::Adaptive => return workspace.adaptive.integrate(bodies, forces, dt),
+        let Some((integrator, count)) = self.fixed_steps(bodies, forces, dt) else {
+            return workspace.adaptive.integrate(bodies, forces, dt);
         };
-        if !forces.has_damped_springs() {
-            return workspace.drift_kick_drift.run(bodies, forces, dt, [before, after]);
-        }
-        // Damping ties one body's velocity to another's, so the phases cannot share one pass.
-        drift(bodies, before);
-        forces.damp_springs(bodies, 0.5 * dt, Order::Forward);
-        workspace.drift_kick_drift.run(bodies, forces, dt, [0.0; 2])?;
-        forces.damp_springs(bodies, 0.5 * dt, Order::Backward);
-        drift(bodies, after);
-        Ok(())
+        let length = dt / f64::from(count);
+        (0..count).try_for_each(|_| {
+            integrator.take_fixed_step(bodies, forces, length, Lorentz::Within, workspace)
+        })
     }
-}
 
-fn drift<V: Vector>(bodies: &mut Bodies<V>, duration: f64) {
-    for (position, &velocity) in bodies.positions.iter_mut().zip(&bodies.velocities) {
-        *position += velocity * duration;
+    /// The rule and the number of the equal steps that make up `dt`, unless the steps adapt.
+    pub(crate) fn fixed_steps<V: Vector>(
+        self,
+        bodies: &Bodies<V>,
+        forces: &Forces<V>,
+        dt: f64,
+    ) -> Option<(Self, u32)> {
+        if self != Self::Adaptive {
+            return Some((self, 1));
+        }
+        let [decay, frequency] = forces.fastest_spring_rates(bodies);
+        let (angle, least, most) = STIFF_STEPS;
+        let count = (frequency * dt / angle).max(least).min(most) as u32;
+        (decay * dt > STIFF_DAMPING).then_some((Self::Leapfrog, count))
+    }
+
+    /// The time into a fixed step at which forces are evaluated.
+    fn evaluation_time(self, dt: f64) -> f64 {
+        if self == Self::Euler { 0.0 } else { 0.5 * dt }
+    }
+
+    pub(crate) fn take_fixed_step<V: Vector>(
+        self,
+        bodies: &mut Bodies<V>,
+        forces: &mut Forces<V>,
+        dt: f64,
+        lorentz: Lorentz,
+        workspace: &mut Workspace<V>,
+    ) -> Result<()> {
+        debug_assert_ne!(self, Self::Adaptive);
+        let before = self.evaluation_time(dt);
+        let drifts = [before, dt - before];
+        if forces.has_damped_springs() {
+            workspace.damped.run(bodies, forces, drifts, lorentz)
+        } else {
+            workspace.drift_kick_drift.run(bodies, forces, dt, drifts, lorentz)
+        }
     }
 }

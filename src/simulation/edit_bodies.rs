@@ -71,7 +71,7 @@ impl<V: Vector> Simulation<V> {
     /// Removes a body, and the forces that name it. The last body takes its place in the buffers.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         self.bodies.remove(self.bodies.ids.index_of(id)?);
-        self.forces.remove_orphans(&self.bodies);
+        self.forces.remove_naming(id);
         Ok(())
     }
 

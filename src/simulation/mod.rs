@@ -12,6 +12,7 @@ mod queries;
 mod read;
 mod seek;
 mod step;
+mod step_contacts;
 mod view;
 
 pub use advance::DEFAULT_MAX_STEPS;

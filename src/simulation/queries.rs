@@ -1,9 +1,11 @@
-//! Asking what lies at a point, in a box or along a ray.
+//! Asking what lies at a point, in a box or along a ray. Each sees across the seam of a box that
+//! wraps.
 
 use super::Simulation;
 use crate::bodies::BodyId;
+use crate::collision::Bounds;
 use crate::error::{Error, Result};
-use crate::geometry::{RayHit, overlapping, raycast};
+use crate::geometry::{Aabb, RayHit, overlapping, raycast};
 use crate::math::{Coords, Vector, check};
 
 impl<V: Vector> Simulation<V> {
@@ -11,7 +13,7 @@ impl<V: Vector> Simulation<V> {
     pub fn query_point(&self, point: V, radius: f64) -> Result<Vec<BodyId>> {
         Coords::from(point).check("point", V::DIM)?;
         check::not_negative("radius", radius)?;
-        overlapping(&self.bodies, point, point, radius)
+        overlapping(&self.bodies, &Aabb::at(point), radius, self.period())
     }
 
     /// The bodies whose shapes touch the box between two corners, in the buffers' order.
@@ -21,13 +23,13 @@ impl<V: Vector> Simulation<V> {
         if min.max(max) != max {
             return Err(Error::invalid("must be no less than min on any axis").at("max"));
         }
-        overlapping(&self.bodies, min, max, 0.0)
+        overlapping(&self.bodies, &Aabb { min, max }, 0.0, self.period())
     }
 
     /// The first body that a ray enters within `max_distance`, which may be infinite.
     ///
     /// `direction` may have any length but 0. A body that holds `origin` is passed over, so a ray
-    /// can start from the centre of a ship.
+    /// can start from the centre of a ship. In a box that wraps, a ray goes round at most once.
     ///
     /// ```
     /// use starwheel::{Body, Simulation2, dvec2};
@@ -48,6 +50,19 @@ impl<V: Vector> Simulation<V> {
         if longest == 0.0 {
             return Err(Error::invalid("must not be zero").at("direction"));
         }
-        Ok(raycast(&self.bodies, origin, (direction / longest).normalize_or_zero(), max_distance))
+        let (ray, period) = ([origin, (direction / longest).normalize_or_zero()], self.period());
+        let mut hit = raycast(&self.bodies, ray, max_distance, period);
+        if let Some((hit, bounds)) = hit.as_mut().zip(self.bounds.as_ref()) {
+            let min = bounds.min.to::<V>();
+            for axis in (0..V::DIM).filter(|&axis| period[axis] > 0.0) {
+                hit.point[axis] -=
+                    ((hit.point[axis] - min[axis]) / period[axis]).floor() * period[axis];
+            }
+        }
+        Ok(hit)
+    }
+
+    fn period(&self) -> V {
+        self.bounds.as_ref().map_or(V::ZERO, Bounds::period)
     }
 }

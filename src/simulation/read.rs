@@ -95,6 +95,8 @@ impl<V: Vector> Simulation<V> {
 
     /// Each body's acceleration now, through the solver that a step uses. That of a fixed or
     /// seeking body is zero.
+    ///
+    /// It counts forces and thrust, and not contacts: a ball that rests on a floor reads `g`.
     pub fn accelerations(&self) -> Result<Vec<V>> {
         let mut accelerations = Vec::new();
         resize(&mut accelerations, self.count(), V::ZERO)?;

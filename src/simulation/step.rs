@@ -3,23 +3,39 @@
 use super::Simulation;
 use super::advance::check_steps;
 use super::seek::Seekers;
-use crate::bodies::BodyId;
-use crate::collision::{Flight, Rules};
-use crate::error::{Error, ErrorCode, Result, reserve};
-use crate::integrate::{Integrator, Workspace, check_in_range};
+use super::step_contacts::ContactScratch;
+use crate::bodies::{Bodies, BodyId, EventQueue};
+use crate::error::{Error, ErrorCode, Result};
+use crate::integrate::{State, Workspace, check_in_range};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
 
 /// Working space, kept so that a steady step allocates nothing. None of it outlives a step.
 #[derive(Default)]
 pub(super) struct Scratch<V> {
-    integrator: Workspace<V>,
+    pub integrator: Workspace<V>,
+    pub contacts: ContactScratch<V>,
     seekers: Seekers,
-    /// The state at the start of the step, in scenes that need it.
-    start_positions: Vec<V>,
-    start_velocities: Vec<V>,
+    pub start: Checkpoint<V>,
     /// Bodies that merged into others or left the bounds.
-    removed: Vec<BodyId>,
+    pub removed: Vec<BodyId>,
+}
+
+/// The state that a failed step returns to, in scenes that need it.
+#[derive(Default)]
+pub(super) struct Checkpoint<V> {
+    pub state: State<V>,
+    /// The count of events by then.
+    pub events: u64,
+    /// Since the start of the step.
+    elapsed: f64,
+}
+
+impl<V: Vector> Checkpoint<V> {
+    pub fn save(&mut self, bodies: &Bodies<V>, events: &EventQueue<V>, elapsed: f64) -> Result<()> {
+        (self.events, self.elapsed) = (events.total(), elapsed);
+        self.state.copy_from(bodies)
+    }
 }
 
 impl<V: Vector> Simulation<V> {
@@ -44,10 +60,7 @@ impl<V: Vector> Simulation<V> {
         self.check_clock()?;
         self.galaxies.rebirth(&mut self.bodies, &self.forces, self.seed, self.time, self.dt)?;
         self.scratch.seekers.aim(&mut self.bodies, self.dt)?;
-        self.all_or_none(|sim| {
-            sim.fly()?;
-            sim.collide()
-        })?;
+        self.all_or_none(if self.has_contacts() { Self::move_with_contacts } else { Self::fly })?;
         self.remove_departed();
         self.scratch.seekers.arrive(&mut self.bodies, self.time, &mut self.events);
         self.time += self.dt;
@@ -71,7 +84,7 @@ impl<V: Vector> Simulation<V> {
         let has_backup =
             self.has_contacts() || self.integrator.needs_backup(&self.forces, self.bodies.len());
         if has_backup {
-            self.remember_start()?;
+            self.scratch.start.save(&self.bodies, &self.events, 0.0)?;
         }
         let outcome = motion(self);
         if !has_backup {
@@ -82,21 +95,9 @@ impl<V: Vector> Simulation<V> {
             .inspect_err(|_| self.return_to_start())
     }
 
-    fn remember_start(&mut self) -> Result<()> {
-        let Scratch { start_positions, start_velocities, .. } = &mut self.scratch;
-        for (copy, column) in
-            [(start_positions, &self.bodies.positions), (start_velocities, &self.bodies.velocities)]
-        {
-            copy.clear();
-            reserve(copy, column.len())?;
-            copy.extend_from_slice(column);
-        }
-        Ok(())
-    }
-
     fn return_to_start(&mut self) {
-        self.bodies.positions.copy_from_slice(&self.scratch.start_positions);
-        self.bodies.velocities.copy_from_slice(&self.scratch.start_velocities);
+        self.scratch.start.state.copy_to(&mut self.bodies);
+        self.time += self.scratch.start.elapsed;
         self.scratch.removed.clear();
     }
 
@@ -109,37 +110,12 @@ impl<V: Vector> Simulation<V> {
         )
     }
 
-    /// Corrects the free flight of the bodies that met a wall or each other.
-    fn collide(&mut self) -> Result<()> {
-        if !self.has_contacts() {
-            return Ok(());
-        }
-        let flight = Flight {
-            positions: &self.scratch.start_positions,
-            velocities: &self.scratch.start_velocities,
-            time: self.time,
-            dt: self.dt,
-            kick_first: self.integrator == Integrator::Euler,
-        };
-        let rules = Rules { bounds: self.bounds.as_ref(), collisions: self.collisions.as_ref() };
-        self.contacts.resolve(
-            &mut self.bodies,
-            &flight,
-            rules,
-            &mut self.events,
-            &mut self.scratch.removed,
-        )
-    }
-
-    fn remove_departed(&mut self) {
-        if self.scratch.removed.is_empty() {
-            return;
-        }
+    pub(super) fn remove_departed(&mut self) {
         for id in self.scratch.removed.drain(..) {
             if let Some(row) = self.bodies.ids.find(id) {
                 self.bodies.remove(row);
+                self.forces.remove_naming(id);
             }
         }
-        self.forces.remove_orphans(&self.bodies);
     }
 }

@@ -88,7 +88,7 @@ export interface Body {
   damping?: number;
   /** Multiplies the scene's `drag` forces for this body. */
   drag?: number;
-  /** Whether it ignores forces and contacts. It still travels at its own velocity. */
+  /** Whether it ignores forces and contacts. It still travels at its own velocity. Move a lift by `velocity` or `seek`: one moved by setting its position drops its rider. */
   fixed?: boolean;
   /** The coefficient of friction in contacts. Without it, the scene's. */
   friction?: number;
@@ -104,11 +104,11 @@ export interface Body {
   position?: Vector;
   /** The radius of its circle or sphere. */
   radius?: number;
-  /** The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's. */
+  /** The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's. The greater of the two sides' values counts, so a body with 0 still bounces unless the other body, or the wall, has 0 too. */
   restitution?: number;
-  /** A place to go straight to, heeding contacts but no force. */
+  /** A place to go straight to, stopped by contacts but moved by no force. */
   seek?: Seek;
-  /** Whether it reports contacts and never pushes. */
+  /** Whether it reports contacts and never pushes. No body holds it up, so a coin that is to stay in place must also be `fixed`. A fixed sensor does not report other fixed bodies. */
   sensor?: boolean;
   /** An outline to have instead of a radius. */
   shape?: Shape;
@@ -169,7 +169,7 @@ export interface Bounds {
   max: Vector;
   /** The corner with the least coordinates. */
   min: Vector;
-  /** The share of closing speed kept in a bounce, from 0 to 1. Default 0.9. */
+  /** The share of closing speed kept in a bounce off a wall, from 0 to 1. A body's own `restitution` counts only if it is greater. Default 0.9. */
   restitution?: number;
 }
 /** A choice for each side of the [`Bounds`]. Those left out bounce. */
@@ -193,7 +193,7 @@ export interface Collisions {
   friction?: number;
   /** Whether they bounce, merge or only report. Default "bounce". */
   response?: ContactResponse;
-  /** The share of closing speed kept in a bounce, from 0 to 1. Default 0.9. */
+  /** The share of closing speed kept in a bounce between bodies, from 0 to 1, for each body that sets none. It does not reach the walls, which have their own in `bounds`. Default 0.9. */
   restitution?: number;
 }
 /** Every body attracts every other. */

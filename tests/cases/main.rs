@@ -115,3 +115,8 @@ fn thrown_and_driven_bodies_match_their_closed_forms() {
 fn impacts_match_their_closed_forms() {
     run_folder("contacts");
 }
+
+#[test]
+fn contacts_agree_with_forces_dampers_and_tiles() {
+    run_folder("faults");
+}

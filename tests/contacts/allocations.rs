@@ -58,7 +58,7 @@ fn a_steady_step_of_a_gas_or_a_pile_allocates_nothing() {
     assert_steady("gas", crowd::<DVec2>(8, 1.0, 0.0, "leapfrog"), 1000);
     assert_steady("3D gas", crowd::<DVec3>(4, 1.0, 0.0, "euler"), 1000);
     assert_steady("rigid pile", crowd::<DVec2>(4, 0.2, 10.0, "adaptive"), 400);
-    assert_steady("soft pile", crowd::<DVec2>(14, 0.0, 10.0, "leapfrog"), 400);
+    assert_steady("soft pile", crowd::<DVec2>(14, 0.0, 10.0, "leapfrog"), 700);
 }
 
 #[test]

@@ -79,3 +79,21 @@ fn begins_and_ends_alternate_for_every_pair() {
     }
     assert!(touching.len() > 20);
 }
+
+#[test]
+fn a_landing_exactly_at_the_end_of_a_step_gives_one_wall_event() {
+    for (speed, dt) in [(5.0, 1.0 / 60.0), (2.5, 0.025), (10.0, 0.125), (4.0, 0.01), (3.0, 0.05)] {
+        for collisions in [json!({ "restitution": 0 }), json!(null)] {
+            let bounds = json!({ "min": [-1, 0], "max": [1, 9], "restitution": 0 });
+            let jumper = json!({ "position": [0, 0.5], "velocity": [0, speed], "radius": 0.5 });
+            let scene = json!({ "dt": dt, "forces": gravity(), "bounds": bounds, "collisions": collisions, "bodies": [jumper] });
+            let events = run(scene, 200).events();
+            assert_eq!(
+                events.iter().map(|event| event.kind).collect::<Vec<_>>(),
+                [EventKind::Wall]
+            );
+            assert_near(events[0].time, speed / 5.0, 1e-9);
+            assert_near(events[0].speed, speed, 1e-9);
+        }
+    }
+}

@@ -110,3 +110,17 @@ fn a_bullet_does_not_pass_through_a_crowd() {
     assert_near(sim.diagnostics().unwrap().energy() / 8e6, 1.0, 1e-9);
     assert_near(deepest(&sim), 0.0, 1e-3);
 }
+
+#[test]
+fn a_heap_on_layers_that_ignore_each_other_has_no_pairs() {
+    // Testing their pairs would pass the limit of a step. Each still finds what it can meet.
+    let bullets = [2, 4, 8].map(|layer| {
+        heap(
+            15_000,
+            json!({ "radius": 0.1, "velocity": [40, 0], "layer": layer, "collidesWith": 1 }),
+        )
+    });
+    let target = json!({ "position": [2, 0], "radius": 0.5, "fixed": true });
+    let sim = run(json!({ "collisions": {}, "bodies": [target], "populations": bullets }), 2);
+    assert!(sim.velocities()[1..].iter().all(|velocity| (velocity.x + 36.0).abs() < 1e-9));
+}

@@ -3,11 +3,14 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod allocations;
 mod conservation;
+mod crushing;
+mod energy;
 mod events;
 mod extremes;
 mod piles;
 mod queries;
 mod shapes;
+mod tiles;
 
 use rand_core::RngCore;
 use rand_pcg::Pcg32;

@@ -68,3 +68,24 @@ fn a_ray_meets_the_nearest_body_in_space() {
     let hit = sim.raycast(DVec3::ZERO, DVec3::Z, 100.0).unwrap().unwrap();
     assert_eq!((hit.id, hit.point, hit.normal), (1, dvec3(0.0, 0.0, 3.5), DVec3::NEG_Z));
 }
+
+#[test]
+fn queries_see_across_the_seam_of_a_box_that_wraps() {
+    let bounds = json!({ "min": [0, 0], "max": [10, 10], "edge": "wrap" });
+    let bodies =
+        json!([{ "position": [9.8, 9.8], "radius": 1 }, { "position": [2, 5], "radius": 0.5 }]);
+    let sim = run(json!({ "bounds": bounds, "bodies": bodies }), 0);
+    assert_eq!(sim.query_point(dvec2(0.3, 0.3), 0.0).unwrap(), [0]);
+    assert_eq!(sim.query_point(dvec2(0.6, 0.6), 0.0).unwrap(), [0; 0]);
+    assert_eq!(sim.query_point(dvec2(9.0, 5.0), 2.6).unwrap(), [1]);
+    assert_eq!(sim.query_box(dvec2(9.0, 4.0), dvec2(11.6, 6.0)).unwrap(), [1]);
+    assert_eq!(sim.query_box(dvec2(-1e30, -1e30), dvec2(1e30, 1e30)).unwrap(), [0, 1]);
+
+    let cast = |origin, direction| sim.raycast(origin, direction, f64::INFINITY).unwrap();
+    let hit = cast(dvec2(8.0, 5.0), dvec2(1.0, 0.0)).unwrap();
+    assert_eq!((hit.id, hit.distance, hit.point), (1, 3.5, dvec2(1.5, 5.0)));
+    assert_near(cast(dvec2(3.0, 9.8), dvec2(-1.0, 0.0)).unwrap().distance, 2.2, 1e-12);
+    // It does not come round to the body that it starts in, nor go round twice.
+    assert_eq!(cast(dvec2(2.0, 5.0), dvec2(1.0, 0.0)), None);
+    assert_eq!(cast(dvec2(3.0, 3.0), dvec2(1.0, 0.1)), None);
+}

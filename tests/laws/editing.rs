@@ -100,3 +100,30 @@ fn reading_never_changes_a_run() {
     alone.step_by(20).unwrap();
     assert_eq!(watched.positions(), alone.positions());
 }
+
+/// It would take minutes if each removal passed over the forces.
+#[test]
+fn removing_bodies_and_springs_one_by_one_keeps_the_rest_in_order() {
+    use starwheel::forces::{Spring, Uniform};
+    const COUNT: u32 = 60_000;
+    let mut sim = Simulation2::default();
+    for id in 0..COUNT {
+        sim.add_body(&Body::new().position([f64::from(id), 0.0])).unwrap();
+        if id > 0 {
+            assert_eq!(sim.add_force(Spring::new(id - 1, id, 1.0, 1.0)).unwrap(), id - 1);
+        }
+    }
+    let weight = sim.add_force(Uniform::new([0.0, -8.0])).unwrap();
+    sim.set_force(0, Spring::new(COUNT - 1, COUNT - 3, 2.0, 1.0)).unwrap();
+    (0..COUNT / 2).for_each(|id| sim.remove_body(id).unwrap());
+    (COUNT / 2..COUNT - 3).for_each(|id| sim.remove_force(id).unwrap());
+    let ids = |sim: &Simulation2| sim.forces().map(|force| force.id().unwrap()).collect::<Vec<_>>();
+    assert_eq!(ids(&sim), [0, COUNT - 3, COUNT - 2, weight]);
+    sim.remove_force(COUNT - 3).unwrap();
+    assert!(sim.force(COUNT - 3).is_err() && sim.remove_force(COUNT - 3).is_err());
+    assert_eq!((sim.forces().len(), ids(&sim)), (3, vec![0, COUNT - 2, weight]));
+    assert!(sim.accelerations().unwrap().iter().all(|a| a.to_array() == [0.0, -8.0]));
+    sim.remove_body(COUNT - 1).unwrap();
+    sim.step().unwrap();
+    assert_eq!(ids(&sim), [weight]);
+}

@@ -2,6 +2,7 @@
 
 mod advance;
 mod angles;
+mod dampers;
 mod editing;
 mod fields;
 mod forces;

@@ -196,16 +196,72 @@ impl<V: Vector> BroadPhase<V> {
         time: f64,
         pairs: &mut Vec<Pair>,
     ) -> Result<()> {
-        let body = &paths[slot as usize];
-        let aabb = swept_aabb(context, body, time, 0.0);
+        let aabb = swept_aabb(context, &paths[slot as usize], time, 0.0);
         pairs.clear();
-        add_walls(context, slot as usize, body, &aabb, pairs)?;
-        let Some(group) = self.groups.group_of(slot).filter(|_| is_in_range(&aabb)) else {
+        add_walls(context, slot as usize, &paths[slot as usize], &aabb, pairs)?;
+        self.move_box(slot, &aabb)?;
+        self.query(context, paths, slot, &aabb, pairs)
+    }
+
+    /// Lists anew the pairs of the bodies in `slots`, which ascend, and whose paths have moved.
+    /// Returns the place where the new pairs start.
+    pub fn renew_pairs(
+        &mut self,
+        context: &ContactContext<V>,
+        paths: &[SweptBody<V>],
+        slots: &[u32],
+        pairs: &mut Vec<Pair>,
+    ) -> Result<usize> {
+        if slots.is_empty() {
+            return Ok(pairs.len());
+        }
+        let aabb = |slot: u32| {
+            let body = &paths[slot as usize];
+            swept_aabb(context, body, 0.0, resting_margin(body, context.flight.dt))
+        };
+        let is_moved = |slot: u32| slots.binary_search(&slot).is_ok();
+        pairs.retain(|pair| !is_moved(pair.a) && !is_moved(pair.b));
+        let kept = pairs.len();
+        slots.iter().try_for_each(|&slot| self.move_box(slot, &aabb(slot)))?;
+        for &slot in slots {
+            let first = pairs.len();
+            self.query(context, paths, slot, &aabb(slot), pairs)?;
+            // Two moved bodies find each other, and the later one's pair is kept.
+            let is_repeat =
+                |pair: &mut Pair| pair.a.max(pair.b) > slot && is_moved(pair.a.max(pair.b));
+            pairs.extract_if(first.., is_repeat).for_each(drop);
+            add_walls(context, slot as usize, &paths[slot as usize], &aabb(slot), pairs)?;
+            if pairs.len() > MAX_CONTACTS {
+                return Err(too_many());
+            }
+        }
+        Ok(kept)
+    }
+
+    #[inline]
+    fn move_box(&mut self, slot: u32, aabb: &Aabb<V>) -> Result<()> {
+        let Some(group) = self.groups.group_of(slot).filter(|_| is_in_range(aabb)) else {
             return Ok(());
         };
-        self.groups.indexes[group].update(slot, &aabb)?;
-        self.hull = self.hull.union(&aabb);
-        for_each_image(context, &self.hull, &aabb, |image, aabb| {
+        self.hull = self.hull.union(aabb);
+        self.groups.indexes[group].update(slot, aabb)
+    }
+
+    /// Appends the pairs of a body with those that it can meet within `aabb`.
+    #[inline]
+    pub fn query(
+        &mut self,
+        context: &ContactContext<V>,
+        paths: &[SweptBody<V>],
+        slot: u32,
+        aabb: &Aabb<V>,
+        pairs: &mut Vec<Pair>,
+    ) -> Result<()> {
+        let Some(group) = self.groups.group_of(slot).filter(|_| is_in_range(aabb)) else {
+            return Ok(());
+        };
+        let body = &paths[slot as usize];
+        for_each_image(context, &self.hull, aabb, |image, aabb| {
             for other in self.groups.partners(group) {
                 for &found in self.groups.indexes[other].query(aabb)? {
                     if context.can_meet(body, &paths[found as usize]) {
@@ -233,7 +289,9 @@ fn swept_aabb<V: Vector>(
     margin: f64,
 ) -> Aabb<V> {
     let track = body.track(time, context.flight.dt);
-    track.swept(&body.local_aabb(context.bodies)).grown(margin + NOISE_MARGIN * body.noise)
+    // A fixed shape's box also has room for the padding of the bodies that it meets.
+    let noise = body.noise + if body.is_fixed() { 2.0 * context.fixed_noise } else { 0.0 };
+    track.swept(&body.local_aabb(context.bodies)).grown(margin + NOISE_MARGIN * noise)
 }
 
 /// Appends a pair for each wall that `aabb` reaches.

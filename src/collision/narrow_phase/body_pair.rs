@@ -1,5 +1,6 @@
 //! What the phases ask about one pair: its distance, its normal, its material and its response.
 
+use crate::bodies::shape::Solid;
 use crate::collision::cache::{ContactCache, PairKey, Partner};
 use crate::collision::context::{ContactContext, Pair};
 use crate::collision::impulse::PairMaterial;
@@ -112,6 +113,8 @@ impl<'a, V: Vector> BodyPair<'a, V> {
             more
         } else if less > 0.0 {
             less
+        } else if let Some(body) = self.on_fixed_boxes() {
+            return 0.25 * self.context.seam_width(body);
         } else {
             1e-8 * more
         };
@@ -134,7 +137,19 @@ impl<'a, V: Vector> BodyPair<'a, V> {
         });
         let noise = self.noise();
         let skin = (1e-9 * self.a.size.max(self.b.size)).max(8.0 * noise);
-        ShapePair { first, second, dimensions: V::DIM, skin, noise }
+        let padding = self.on_fixed_boxes().map_or(0.0, |body| {
+            let aabb = body.local_aabb(self.context.bodies);
+            self.context.seam_width(body) + 0.5 * (aabb.min - aabb.max).max_element()
+        });
+        ShapePair { first, second, dimensions: V::DIM, skin, padding: padding.max(0.0), noise }
+    }
+
+    /// The movable body, if the other is a fixed box or mask.
+    #[inline(never)]
+    fn on_fixed_boxes(&self) -> Option<&'a SweptBody<V>> {
+        let (body, other) = if self.a.is_fixed() { (self.b, self.a) } else { (self.a, self.b) };
+        let solid = self.context.bodies.solids.get(other.row()).as_deref();
+        (other.is_fixed() && matches!(solid, Some(Solid::Box(_) | Solid::Mask(_)))).then_some(body)
     }
 
     /// The distance and the normal between two balls, or between any body and a wall. Other pairs

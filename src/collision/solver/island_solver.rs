@@ -3,8 +3,8 @@
 //! An island on which the iterations can converge is rigid. A larger one has [`soft`] contacts.
 
 use super::constraints::{Constraints, FrictionConstraint, NormalConstraint};
-use super::overlaps;
 use super::soft::{self, SUBSTEPS, SoftIsland, SoftSolver};
+use super::{overlaps, speed_limit};
 use crate::collision::cache::ContactCache;
 use crate::collision::context::ContactContext;
 use crate::collision::events::ContactLog;
@@ -80,10 +80,11 @@ pub(super) struct IslandSolver<V> {
 }
 
 /// The greatest speed in an island, and the most that the step's forces add to one.
-#[derive(Default)]
 struct Scale {
     speed: f64,
     kick: f64,
+    /// The least and the greatest mass, of the bodies that can move or are moving.
+    masses: [f64; 2],
 }
 
 impl<V: Vector> IslandSolver<V> {
@@ -107,7 +108,8 @@ impl<V: Vector> IslandSolver<V> {
             (self.members.len(), island.places.len(), island.context.flight.dt);
         let effort = (ORDINARY_CONTACTS / count).clamp(1, MAX_EFFORT);
         let is_large = count > ITERATIONS * effort;
-        let Scale { speed, kick } = self.load_bodies(island, paths)?;
+        let Scale { speed, kick, masses: [lightest, heaviest] } =
+            self.load_bodies(island, paths)?;
         let (is_soft, tolerance) = (is_large && kick > 0.0, 1e-10 * speed);
         resize(&mut self.trend, if is_large { 0 } else { count }, 0.0)?;
         if is_soft {
@@ -121,6 +123,11 @@ impl<V: Vector> IslandSolver<V> {
         } else {
             self.prepare(island, paths, log.cache, 0.0);
             self.constraints().solve(ITERATIONS * effort, tolerance);
+        }
+        if heaviest > speed_limit::LIGHT_RATIO * lightest {
+            let shifts = if is_soft { &mut self.soft.shifts[..] } else { &mut [] };
+            let slots = [&self.members[first..], &self.fixed];
+            speed_limit::apply(paths, slots, heaviest, dt, &mut self.motions, shifts);
         }
         // An impulse of mere rounding must not decide anything.
         let negligible = 1e-9 * speed;
@@ -143,7 +150,8 @@ impl<V: Vector> IslandSolver<V> {
     /// Makes room for an island, and takes in its bodies at their free velocities.
     #[inline(never)]
     fn load_bodies(&mut self, island: &Island<V>, paths: &[SweptBody<V>]) -> Result<Scale> {
-        let (mut scale, mut has_friction) = (Scale::default(), false);
+        let mut scale = Scale { speed: 0.0, kick: 0.0, masses: [f64::INFINITY, 0.0] };
+        let mut has_friction = false;
         self.fixed.clear();
         for contact in island.contacts() {
             has_friction |= contact.friction > 0.0;
@@ -155,6 +163,10 @@ impl<V: Vector> IslandSolver<V> {
                 self.motions[slot] = body.velocity(island.context.flight.dt);
                 scale.speed = greater(scale.speed, largest(self.motions[slot]));
                 scale.kick = greater(scale.kick, largest(body.kick));
+                if !body.is_fixed() || self.motions[slot] != V::ZERO {
+                    let [least, most] = scale.masses;
+                    scale.masses = [exact_min(least, body.mass), greater(most, body.mass)];
+                }
                 if body.is_fixed() {
                     push(&mut self.fixed, slot as u32)?;
                 } else {
@@ -246,7 +258,7 @@ impl<V: Vector> IslandSolver<V> {
                 Some(cached) => cached,
                 None if impulse > 0.0 || (contact.resting && contact.gap < -contact.slop) => {
                     let at = pair().closest(0.0, contact.slop);
-                    log.begin(&pair(), &at, pair().closing_speed(&at).max(0.0))? as u32
+                    log.begin_resting(&pair(), &at)? as u32
                 }
                 None => continue,
             };

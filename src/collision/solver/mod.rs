@@ -8,6 +8,7 @@ mod island_solver;
 mod islands;
 mod overlaps;
 mod soft;
+mod speed_limit;
 
 use super::cache::ContactCache;
 use super::context::{ContactContext, Pair};

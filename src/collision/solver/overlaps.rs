@@ -2,14 +2,12 @@
 
 use super::constraints::Constraints;
 use crate::collision::narrow_phase::Contact;
-use crate::collision::swept_body::{SLOP, SweptBody};
+use crate::collision::swept_body::{RECOVERY, SLOP, SweptBody};
 use crate::geometry::lanes::{exact_max, exact_min};
 use crate::math::Vector;
 
 /// Iterations over the positions of the largest islands.
 pub(super) const ITERATIONS: usize = 20;
-/// The share of an overlap that one step undoes.
-const RECOVERY: f64 = 0.2;
 /// A soft contact undoes its own overlap, up to this share of the smaller body.
 const DEEP: f64 = 0.4;
 
