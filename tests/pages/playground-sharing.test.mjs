@@ -234,7 +234,7 @@ test("embed.html opens a released link with its tuning, and keys after either si
     "?preset=cradle#preset=classic&count=7": 7,
     [`?scene=${textOf("tests/samples/link-v1.txt").trim()}`]: 1,
     [`?controls&scene=${encodeURIComponent(named)}`]: 1,
-    [`#scene=${named}&paused`]: 1,
+    [`#scene=${named}&paused&view={"width":3}`]: 1,
   };
   for (const [rest, count] of Object.entries(counts)) {
     assert.equal((await sceneInEmbedPage(t, rest)).bodies.length, count, rest);
@@ -311,4 +311,52 @@ test("a column of numbers that was ignored while the mass took its default is na
   assert.match(await page.textContent("#notice.warning"), /heft".*mass|mass.*heft"/);
   await openFile(page, "whole.csv", "x,y,vx,vy,mass,albedo\n0,0,0,0,5,1\n1,0,0,1,7,1\n");
   assert.equal(await page.textContent("#notice"), "");
+});
+
+test("embed code shows the playground's view, and can be handled in the same way", async (t) => {
+  const { page } = await openPlayground(t, browser, PAIR);
+  await showTab(page, "tune");
+  await page.getByLabel("tilt").fill("60");
+  await page.press("#view", "+");
+  const url = pathToFileURL(fileOf("handled.html", await copied(page, "embed"))).href;
+  const pasted = (await openPage(t, browser, url, { reducedMotion: "reduce" })).page;
+  const element = pasted.locator("starwheel-sim");
+  const { tilt, width, from, to } = await element.evaluate(async (element) => {
+    await element.ready;
+    const { left, top } = element.getBoundingClientRect();
+    const place = (point) => element.toScreen(point).map((x, axis) => x + [left, top][axis]);
+    const { tilt, width } = element.simulation.view;
+    element.addEventListener("release", () => element.setAttribute("data-released", ""));
+    return { tilt, width, from: place([2, 1]), to: place([-1, 3]) };
+  });
+  assertNear([tilt, width], [Math.PI / 3, 16 / 1.25], 1e-9);
+  await drag(pasted, from, to);
+  await pasted.waitForSelector("[data-released]");
+  const { position } = await element.evaluate(({ simulation }) => simulation.getBody(0));
+  assertNear(position, [-1, 3], 0.05);
+});
+
+test("a video is recorded until it is stopped, and has the picture's size", async (t) => {
+  const { page, errors } = await openPlayground(t, browser, PAIR);
+  await showTab(page, "share");
+  await page.getByRole("button", { name: /^Video/ }).click();
+  await page.evaluate(async () => {
+    for (let frame = 0; frame < 40; frame++) await new Promise(requestAnimationFrame);
+  });
+  const { name, buffer } = await saved(page, "video");
+  const [recorded, shown] = await page.evaluate(
+    async (bytes) => {
+      const video = document.createElement("video");
+      video.src = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+      await new Promise((onloadeddata, onerror) => Object.assign(video, { onloadeddata, onerror }));
+      const { width, height } = document.querySelector("#view");
+      return [
+        [video.videoWidth, video.videoHeight],
+        [width, height],
+      ];
+    },
+    [...buffer],
+  );
+  assertNear(recorded, shown, 1);
+  assert.deepEqual([name, errors], ["shared-scene.webm", []]);
 });

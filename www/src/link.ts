@@ -8,7 +8,7 @@ const VERSION = 1;
 const MAX_BYTES = 32 * 2 ** 20;
 /** Firefox opens no address of more than 2²⁰ characters, and Chrome none of twice that. */
 const MAX_LINK_LENGTH = 1_000_000;
-const VALUES = ["preset", "count", "seed", "src", "speed", "alt"];
+const VALUES = ["preset", "count", "seed", "src", "speed", "alt", "view", "interact", "start"];
 const FLAGS = ["paused", "controls"];
 
 /** Changes to make to forces once a scene has loaded. */
@@ -27,7 +27,7 @@ export interface Address {
 /** Reads the keys after "?" and after "#" alike. Those after "#" win. */
 export async function readAddress({ search, hash }: Location): Promise<Address> {
   // JSON that was typed into the address may hold "&" and "+", so it is cut out first.
-  const SCENE = /(?:^#|&)scene=(\d+\.[^&]*|.*(?:\}|%7D)|[^&]*)/is;
+  const SCENE = /(?:^#|&)scene=(\d+\.[^&]*|.*?(?:\}|%7D)(?=$|&[a-z]+(?:[=&]|$))|[^&]*)/is;
   const [found = "", fragmentScene] = SCENE.exec(hash) ?? [];
   const fragment = new URLSearchParams(hash.replace(found, "").replace(/^#/, ""));
   const isKnown = [...VALUES, ...FLAGS].some((name) => fragment.has(name));

@@ -28,7 +28,9 @@ async function restartIfOutOfView(element: StarwheelElement): Promise<void> {
   const sim = element.simulation;
   if (!sim || element.paused || sim.count > MOST_CHECKED) return;
   const [positions, velocities] = await Promise.all([sim.positions(), sim.velocities()]);
-  if (hasLeftView(sim.view, element, positions, velocities)) element.reset();
+  // A reader who has zoomed out or panned to follow the bodies still sees them.
+  const views = [sim.view, element.camera ?? {}];
+  if (views.every((view) => hasLeftView(view, element, positions, velocities))) element.reset();
 }
 
 function fail(error: unknown): void {

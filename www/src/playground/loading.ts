@@ -40,13 +40,13 @@ export async function readRequest(): Promise<Request> {
 
   const { attributes, scene, tuning } = await readAddress(location);
   const settings = { speed: numberIn(attributes, "speed"), paused: attributes.has("paused") };
+  const unsupported = ["src", "view", "start"].find((name) => attributes.has(name));
+  if (unsupported)
+    throw new StarwheelError("unsupported", `"${unsupported}" is only for embed.html`);
   if (scene !== undefined) {
     const session = sceneSession(scene, { title, about });
     for (const [id, patch] of tuning) session.tune(id, patch);
     return { session, settings, draft };
-  }
-  if (attributes.has("src")) {
-    throw new StarwheelError("unsupported", 'src is for embed.html; here, use "Open a file…"');
   }
   const options = { count: numberIn(attributes, "count"), seed: numberIn(attributes, "seed") };
   const session = presetSession(attributes.get("preset") ?? FIRST_PRESET, options);

@@ -24,8 +24,10 @@ function escapeJson(json: string): string {
 
 /** The markup that plays `scene` on another page, with the library at the address `library`. */
 export function embedCode(scene: Scene, alt: string, library: string): string {
+  // These are the playground's own modes, in which a drag pans a 2D scene.
+  const interact = `drag pan zoom${scene.dimensions === 3 ? " orbit" : ""}`;
   return `<script src="${escapeAttribute(library)}"></script>
-<starwheel-sim controls style="width: 100%; max-height: 80vh" alt="${escapeAttribute(alt)}">
+<starwheel-sim controls interact="${interact}" style="width: 100%; max-height: 80vh" alt="${escapeAttribute(alt)}">
 <script type="application/json">${escapeJson(JSON.stringify(scene))}</script>
 </starwheel-sim>
 `;

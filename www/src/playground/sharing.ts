@@ -1,8 +1,9 @@
 import { type Scene, Simulation } from "starwheel";
 import { linkTo } from "../link.js";
 import { find } from "../page.js";
+import { record } from "../record.js";
 import type { Editor } from "./editor.js";
-import { complain, warn } from "./notice.js";
+import { complain, notify, warn } from "./notice.js";
 import type { Player } from "./player.js";
 import { download, embedCode, sceneText } from "./saving.js";
 import { MOST_LISTED, type Session } from "./session.js";
@@ -10,6 +11,8 @@ import { MOST_LISTED, type Session } from "./session.js";
 const CROWDED = `There are over ${MOST_LISTED.toLocaleString("en")} bodies`;
 /** Chat and mail programs tend to cut a longer address short. */
 const LONG_LINK = 8000;
+/** Seconds. */
+const LONGEST_VIDEO = 60;
 /** Without it, Excel reads a table in the system's old encoding. */
 const BYTE_ORDER_MARK = "\ufeff";
 
@@ -21,6 +24,7 @@ export class Sharing {
   readonly #fromNow = find<HTMLInputElement>("#from-now");
   /** Whether the visitor has said where to start from. Until then it is wherever loses nothing. */
   #chosen = false;
+  #recording: AbortController | undefined;
 
   constructor(player: Player, editor: Editor) {
     this.#player = player;
@@ -108,6 +112,30 @@ export class Sharing {
     if (kind === "table") save(BYTE_ORDER_MARK + player.sim.toCsv(), "text/csv", "csv");
     if (kind === "snapshot") save(snapshotOf(player), "application/octet-stream", "snapshot");
     if (kind === "picture") player.canvas.toBlob((png) => png && save(png, "image/png", "png"));
+    if (kind === "video") {
+      const video = await this.#startOrStopRecording();
+      if (video) save(video, video.type, video.type.includes("mp4") ? "mp4" : "webm");
+    }
+  }
+
+  /** Plays and records, and gives the video at its end. A second call ends it, and gives null. */
+  async #startOrStopRecording(): Promise<Blob | null> {
+    if (this.#recording) {
+      this.#recording.abort();
+      return null;
+    }
+    const label = find("#video span");
+    this.#recording = new AbortController();
+    this.#player.paused = false;
+    label.textContent = "Stop and save";
+    notify("Recording. Stop it under Share.");
+    try {
+      return await record(this.#player.canvas, LONGEST_VIDEO, this.#recording.signal);
+    } finally {
+      this.#recording = undefined;
+      label.textContent = "Video";
+      notify("");
+    }
   }
 }
 
