@@ -1,6 +1,7 @@
 import type uPlot from "uplot";
 import { axis, chartIn, siteColor } from "../chart.js";
-import { append, brief, find } from "../page.js";
+import { brief } from "../numbers.js";
+import { append, find } from "../page.js";
 import { COUNTS, type Results, starsInATick, TICK } from "./race.js";
 import { RUNNERS } from "./runners.js";
 

@@ -1,5 +1,5 @@
 // Says who won. Only runners that had the article's own problem are compared with it.
-import { brief } from "../page.js";
+import { brief } from "../numbers.js";
 import { COUNTS, type Results } from "./race.js";
 import { RUNNERS } from "./runners.js";
 

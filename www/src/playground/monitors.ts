@@ -1,5 +1,5 @@
 // Watches a running scene for two things that the visitor should not be left to wonder about.
-import { brief } from "../page.js";
+import { brief } from "../numbers.js";
 import { CHECK_INTERVAL, hasLeftView, MOST_CHECKED } from "../preset-playback.js";
 import { notify, warn, withdraw } from "./notice.js";
 import type { Player } from "./player.js";

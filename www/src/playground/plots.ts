@@ -1,6 +1,7 @@
 import type uPlot from "uplot";
 import { axis, chartIn, siteColor } from "../chart.js";
-import { brief, find } from "../page.js";
+import { brief } from "../numbers.js";
+import { find } from "../page.js";
 import type { Player } from "./player.js";
 
 /** Milliseconds between samples. The energy costs about a step, so it is not taken every frame. */

@@ -1,6 +1,6 @@
 // Makes a scene of a table, which has bodies but no forces and no step.
 import { type Scene, Simulation } from "starwheel";
-import { brief } from "../page.js";
+import { brief } from "../numbers.js";
 import { originFrom, Session } from "./session.js";
 
 /** A table whose masses add up to more than this is taken to be in kilograms and metres. */
