@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::point_splats::PointSplats;
 use super::scene_ref::SceneRef;
 use super::shapes::draw_body;
-use super::world::{BLOCK, Projected};
+use super::world::{Projected, blocks};
 use crate::error::{Result, push, reserve};
 use bytemuck::cast_slice_mut;
 use glam::{DVec3, I8Vec3};
@@ -100,9 +100,7 @@ impl BodyPainter {
         reserve(&mut self.queue, if have_size { count } else { 0 })?;
         self.splats.start(canvas, count, differ)?;
         let mut block = Projected::default();
-        for rows in runs.iter().flat_map(|run| {
-            run.clone().step_by(BLOCK).map(|start| start..run.end.min(start + BLOCK))
-        }) {
+        for rows in blocks(runs) {
             scene.world.project(rows.clone(), projection, &mut block);
             let places: &mut [f32] = cast_slice_mut(&mut block.x);
             for (row, x) in rows.clone().zip(places).take_while(|_| have_size) {

@@ -83,7 +83,7 @@ impl Renderer {
     /// Overrides the scene's view, key by key. It replaces all earlier overrides.
     pub fn set_view(&mut self, view: View) -> Result<()> {
         let dimensions = view.center.map_or(0, |center| center.as_slice().len());
-        view.check(dimensions).map_err(|error| error.at("view"))?;
+        view.check_values(dimensions).map_err(|error| error.at("view"))?;
         self.view = view;
         Ok(())
     }
@@ -187,7 +187,10 @@ impl Renderer {
             galaxies: &self.galaxies,
             members: &self.star_ranges.galaxies,
             stars,
+            masses: scene.masses,
             world: scene.world,
+            shows_dark_matter: frame.view.dark_matter == Some(true),
+            is_flat: scene.dimensions == 2,
         };
         if !self.starfield.draw(&sky, projection, style.background, canvas)? {
             canvas.pixels.fill(style::premultiplied(style.background));

@@ -45,7 +45,7 @@ impl Style {
     }
 }
 
-/// Whether dark points show better than light ones. A clear colour still says which, by its hue.
+/// Whether dark marks show better than light ones. A clear colour still says which, by its hue.
 pub(super) fn is_light(Color([red, green, blue, _]): Color) -> bool {
     3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1_400
 }

@@ -15,6 +15,12 @@ use wide::{f32x4, f64x2};
 /// Bodies that are projected at a time.
 pub(super) const BLOCK: usize = 256;
 
+/// Cuts runs of rows into blocks.
+pub(super) fn blocks(runs: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> {
+    runs.iter()
+        .flat_map(|run| run.clone().step_by(BLOCK).map(|start| start..run.end.min(start + BLOCK)))
+}
+
 /// Bodies on the screen. Places past the last are NaN.
 pub(super) struct Projected {
     pub x: [f32x4; BLOCK / 4],

@@ -53,6 +53,9 @@ description! {
         /// Whether field lines are drawn, or the field whose lines are.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub field_lines: Option<Toggle<FieldKind>>,
+        /// Whether the bodies of live galaxies' halos are drawn. It needs a 3D scene.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub dark_matter: Option<bool>,
         /// The least radius that a body is drawn with, in CSS pixels.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub min_pixel_radius: Option<f64>,
@@ -68,10 +71,16 @@ impl View {
         Self::default()
     }
 
+    /// Checks the view of a scene.
     pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
+        self.check_values(dimensions)?;
+        self.check_applies(dimensions)
+    }
+
+    /// Checks each key by itself. `dimensions` is that of `center`.
+    pub(crate) fn check_values(&self, dimensions: usize) -> Result<()> {
         check::finite("tilt", self.tilt.unwrap_or(0.0))?;
         check::finite("roll", self.roll.unwrap_or(0.0))?;
-        self.check_applies(dimensions)?;
         self.center.unwrap_or_default().check("center", dimensions)?;
         check::positive("width", self.width.unwrap_or(1.0))?;
         check::positive("height", self.height.unwrap_or(1.0))?;
@@ -89,6 +98,12 @@ impl View {
     pub(crate) fn check_applies(&self, dimensions: usize) -> Result<()> {
         if dimensions == 3 && self.tilt.is_some_and(|tilt| tilt != 0.0) {
             return Err(Error::invalid("needs a 2D scene; in 3D, use elevation").at("tilt"));
+        }
+        if dimensions == 2 && self.dark_matter == Some(true) {
+            return Err(Error::invalid(
+                "needs a 3D scene, since only a live galaxy's halo has bodies",
+            )
+            .at("darkMatter"));
         }
         Ok(())
     }
@@ -108,6 +123,7 @@ impl View {
             background: self.background.or(base.background),
             trails: self.trails.or(base.trails),
             field_lines: self.field_lines.or(base.field_lines),
+            dark_matter: self.dark_matter.or(base.dark_matter),
             min_pixel_radius: self.min_pixel_radius.or(base.min_pixel_radius),
             time_scale: self.time_scale.or(base.time_scale),
         }

@@ -197,8 +197,10 @@ impl Renderer {
     /// A pointer may move before the first picture, and then sees an empty space.
     fn last_picture(&mut self) -> Outcome<(Camera, LastPicture)> {
         if self.last.is_none() {
-            let center = self.renderer()?.view().center;
-            let dimensions = center.map_or(2, |center| center.as_slice().len() as u32);
+            let view = self.renderer()?.view();
+            let is_3d = view.center.is_some_and(|center| center.as_slice().len() == 3)
+                || view.dark_matter == Some(true);
+            let dimensions = if is_3d { 3 } else { 2 };
             self.draw(&AnySimulation::new(&Scene::new().dimensions(dimensions))?.into())?;
         }
         let problem = ": there is no picture yet; draw on a canvas that has a size";

@@ -473,6 +473,8 @@ export interface View {
   background?: Color;
   /** The point at the middle of the picture. */
   center?: Vector;
+  /** Whether the bodies of live galaxies' halos are drawn. It needs a 3D scene. */
+  darkMatter?: boolean;
   /** The camera's angle above the xy plane in 3D, in radians. */
   elevation?: number;
   /** Whether field lines are drawn, or the field whose lines are. */

@@ -1,12 +1,14 @@
 //! The renderer, judged by its pixels.
 
 mod camera;
+mod dust;
 mod field_lines;
 mod shapes;
 mod stars;
 
 use starwheel::render::{Renderer, Screen};
 use starwheel::{AnySimulation, View};
+use std::ops::Range;
 
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
@@ -37,6 +39,14 @@ impl Image {
         self.pixels[y * self.width + x]
     }
 
+    /// The median of a channel over a rectangle, which single stars do not move.
+    fn median(&self, channel: usize, xs: Range<usize>, ys: Range<usize>) -> f64 {
+        let mut levels: Vec<u8> =
+            ys.flat_map(|y| xs.clone().map(move |x| self.at(x, y)[channel])).collect();
+        levels.sort_unstable();
+        levels[levels.len() / 2].into()
+    }
+
     /// The red of all pixels together, in white pixels.
     fn light(&self) -> f64 {
         self.pixels.iter().map(|pixel| f64::from(pixel[0])).sum::<f64>() / 255.0
@@ -49,4 +59,8 @@ fn scene(keys: &str) -> AnySimulation {
 
 fn square() -> View {
     View::new().center([0.0, 0.0]).width(10.0).background(starwheel::Color::hex(0))
+}
+
+fn galaxy(count: u64) -> AnySimulation {
+    AnySimulation::preset("galaxy", &starwheel::PresetOptions::new().count(count)).unwrap()
 }

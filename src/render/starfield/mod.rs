@@ -1,32 +1,48 @@
-//! Draws galaxies.
+//! Draws galaxies. `docs/rendering.md` says what each layer stands for.
 //!
 //! Almost all of a galaxy's light is smooth, so it is splatted, blurred and tone mapped on a coarse
-//! grid, and then upsampled. Only resolved stars and nebulae are drawn at full size, as sprites.
+//! grid, and then upsampled. Resolved stars and nebulae are drawn at full size, as sprites. Dust has
+//! a finer grid of its own, and multiplies the pixels.
 
+mod arms;
+mod bilinear;
 mod blur;
+mod bulge;
+mod cloud;
+mod cloud_shapes;
 mod disc;
+mod dust;
+mod extinction;
+mod glow;
 mod grid;
+mod heights;
+mod knots;
 mod palette;
-mod shade;
+mod sample;
+mod spheroids;
 mod splat;
 mod sprites;
+mod tone;
 mod upsample;
 
 use super::camera::Projection;
-use super::canvas::{Canvas, mix};
-use super::style::{is_light, premultiplied};
+use super::canvas::Canvas;
 use super::world::World;
 use crate::bodies::{Color, PackedStar};
 use crate::error::{Result, reserve, resize};
 use crate::galaxy::{GalaxyLook, StarRange};
-use crate::math::quick::power;
-use blur::Gaussian;
-use disc::{Disc, pixels_in_scale_length};
+use disc::Disc;
+use dust::Dust;
+use extinction::Extinction;
+use glow::Glow;
 use grid::Grid;
+use heights::Heights;
 use palette::Palette;
-use shade::Shader;
+use sample::Stars;
+use spheroids::{Matter, Spheroid};
 use splat::Splatter;
 use sprites::{BAND, Backdrop, Sprites};
+use tone::{Medium, ToneMapper};
 use upsample::Upsampler;
 use wide::f32x4;
 
@@ -38,8 +54,12 @@ pub(super) const SPARE_PIXELS: usize = 4;
 pub(super) struct Starfield {
     discs: Vec<Disc>,
     cells: Vec<f32x4>,
-    palette: Option<Box<Palette>>,
-    shader: Shader,
+    tables: Option<(Box<Palette>, Heights)>,
+    glow: Glow,
+    dark_matter: Glow,
+    tones: ToneMapper,
+    dust: Dust,
+    extinction: Extinction,
     upsampler: Upsampler,
     sprites: Sprites,
 }
@@ -49,7 +69,10 @@ pub(super) struct Sky<'a> {
     pub galaxies: &'a [GalaxyLook],
     pub members: &'a [StarRange],
     pub stars: &'a [PackedStar],
+    pub masses: &'a [f64],
     pub world: &'a dyn World,
+    pub is_flat: bool,
+    pub shows_dark_matter: bool,
 }
 
 impl Starfield {
@@ -62,102 +85,115 @@ impl Starfield {
         background: Color,
         canvas: &mut Canvas,
     ) -> Result<bool> {
-        let with_stars = || {
-            sky.galaxies
-                .iter()
-                .zip(sky.members)
-                .enumerate()
-                .filter(|(_, (_, members))| members.count > 0)
-        };
-        // The galaxy with the most stars sets how fine the grid and the blurs are.
-        let Some((largest, (galaxy, members))) =
-            with_stars().max_by_key(|(_, (_, members))| members.count)
+        let galaxies = sky
+            .galaxies
+            .iter()
+            .zip(sky.members)
+            .filter(|(_, members)| members.count > 0 || !members.bulge.is_empty());
+        // The galaxy with the most stars sets how fine the grids and the blurs are.
+        let Some((galaxy, members)) = galaxies.clone().max_by_key(|(_, members)| members.count)
         else {
             return Ok(false);
         };
-        let grid =
-            Grid::new(canvas.width, canvas.height, pixels_in_scale_length(galaxy, projection));
-        let largest = Disc::new(largest, galaxy, members, projection, &grid);
+        // A live disc wobbles, and cells that changed their size with it would flicker.
+        let flatness = if galaxy.is_live { 0.5 } else { disc::flatness(galaxy, projection) };
+        let grid = Grid::new(
+            canvas.width,
+            canvas.height,
+            disc::pixels_in_scale_length(galaxy, projection),
+            flatness,
+        );
+        let on_grid = grid.projection(projection, galaxy.center);
+        let disc = |(galaxy, members)| Disc::new(galaxy, members, sky.is_flat, &on_grid, &grid);
+        let largest = disc((galaxy, members));
         self.discs.clear();
         reserve(&mut self.discs, sky.galaxies.len())?;
-        self.discs.extend(with_stars().map(|(index, (galaxy, members))| {
-            Disc::new(index, galaxy, members, projection, &grid)
-        }));
+        self.discs.extend(galaxies.clone().map(disc));
 
-        self.gather(sky, &grid, canvas)?;
-        let scale = largest.scale / grid.cell as f32;
-        // The fewer the stars, the more the glow is smoothed, so that it stays free of blotches.
-        let spread = (0.052 * power(1e5 / largest.count as f32, 0.26)).clamp(0.036, 0.15) * scale;
-        // Enlarging spreads light by a sixth of a cell squared. With no blur at all, cells show.
-        let fine = Gaussian::new(
-            (spread * spread - splat::deposit_variance(&largest) - 1.0 / 6.0).max(0.2),
-        );
-        // With cells too large to show a dust lane, or stars too few, detail is only blotches.
-        let detail = (scale / 4.0).min((largest.count as f32 / 60_000.0).sqrt()).min(1.0);
-        self.shader.blur(&grid, &self.cells, &fine, scale, detail)?;
-
-        let is_night = background.0[3] == 255 && !is_light(background);
-        let night = [0, 1, 2]
-            .map(|channel| if is_night { f32::from(background.0[channel]) / 255.0 } else { 0.0 });
-        self.shader.shade(&grid, &self.discs, night)?;
-        self.compose(&grid, canvas)?;
-        if !is_night {
-            composite_over(background, canvas);
-        }
-        Ok(true)
-    }
-
-    fn gather(&mut self, sky: &Sky, grid: &Grid, canvas: &Canvas) -> Result<()> {
-        self.cells.clear();
+        let stars = Stars { column: sky.stars, world: sky.world };
+        let medium = Medium::of(background);
         resize(&mut self.cells, grid.len(), f32x4::ZERO)?;
+        bytemuck::fill_zeroes(&mut self.cells);
         self.sprites.start(canvas.width, canvas.height)?;
-        let screen_area = (canvas.width * canvas.height) as f32;
-        let palette = self.palette.get_or_insert_with(Palette::new);
-        self.discs.iter().try_for_each(|disc| {
+        let (palette, heights) =
+            self.tables.get_or_insert_with(|| (Palette::new(), Heights::new()));
+        for (disc, (galaxy, members)) in self.discs.iter().zip(galaxies.clone()) {
             Splatter {
-                grid: *grid,
+                grid,
                 cells: &mut self.cells,
                 sprites: &mut self.sprites,
                 palette,
+                heights,
                 disc,
-                screen_area,
             }
-            .gather(sky.stars, sky.world)
-        })
+            .splat(stars)?;
+            let bulge = Spheroid {
+                disc,
+                runs: &members.bulge,
+                masses: sky.masses,
+                star_mass: galaxy.star_mass,
+                world: sky.world,
+            };
+            bulge.splat(Matter::Stars, &grid, &mut self.cells, &mut self.sprites)?;
+        }
+        let weight = sample::star_weight(&largest, &grid);
+        self.glow.smooth(&grid, &self.cells, &largest, weight)?;
+        if sky.shows_dark_matter {
+            bytemuck::fill_zeroes(&mut self.cells);
+            for (disc, (galaxy, members)) in self.discs.iter().zip(galaxies) {
+                let halo = Spheroid {
+                    disc,
+                    runs: &members.halo,
+                    masses: sky.masses,
+                    star_mass: galaxy.star_mass,
+                    world: sky.world,
+                };
+                halo.splat(Matter::Dark, &grid, &mut self.cells, &mut self.sprites)?;
+            }
+            // It is smoothed as if it had far fewer bodies, since they are drawn as points too.
+            self.dark_matter.smooth(&grid, &self.cells, &largest, 20.0 * weight)?;
+        }
+        let dark_matter = sky.shows_dark_matter.then_some(&self.dark_matter.cells[..]);
+        self.tones.map(&grid, &self.glow.cells, dark_matter, &self.discs, medium)?;
+
+        self.extinction.start(&grid, largest.scale)?;
+        for disc in &self.discs {
+            self.dust.splat(disc, stars, heights, &self.tones, medium, &mut self.extinction)?;
+        }
+        self.compose(&grid, medium, canvas)?;
+        tone::composite_over(background, canvas.pixels);
+        Ok(true)
     }
 
-    /// Upsamples the shaded grid band by band, and draws the sprites one band behind.
-    fn compose(&mut self, grid: &Grid, canvas: &mut Canvas) -> Result<()> {
-        let (width, height, shades) = (canvas.width, canvas.height, &self.shader.shades);
-        let mut backdrop =
-            Backdrop { pixels: canvas.pixels, grid: *grid, half_whites: &self.shader.half_whites };
+    /// Draws the layers band by band, while the pixels are in the cache. A sprite reaches into the
+    /// bands on either side, so each layer runs one band behind the last.
+    fn compose(&mut self, grid: &Grid, medium: Medium, canvas: &mut Canvas) -> Result<()> {
+        let (width, height, shades) = (canvas.width, canvas.height, &self.tones.shades);
+        let mut backdrop = Backdrop {
+            pixels: canvas.pixels,
+            grid: *grid,
+            half_whites: &self.tones.half_whites,
+            is_paper: medium == Medium::Paper,
+        };
+        let bands = height.div_ceil(BAND);
+        let rows = |band: usize| band * BAND..height.min((band + 1) * BAND);
+        let span = |y: usize| y * width..y * width + width.next_multiple_of(4);
         self.upsampler.start(grid, shades)?;
-        for band in 0..=height.div_ceil(BAND) {
-            for y in band * BAND..height.min((band + 1) * BAND) {
-                let row = &mut backdrop.pixels[y * width..][..width.next_multiple_of(4)];
-                self.upsampler.write_row(grid, shades, y, row);
+        for lead in 0..bands + 3 {
+            let behind = |lag: usize| lead.checked_sub(lag).filter(|&band| band < bands);
+            for y in rows(lead) {
+                self.upsampler.write_row(grid, shades, y, &mut backdrop.pixels[span(y)]);
             }
-            if band > 0 {
-                self.sprites.stamp(band - 1, &mut backdrop);
+            if let Some(band) = behind(1) {
+                self.sprites.draw_points(band, &mut backdrop);
+            }
+            for y in behind(2).map_or(0..0, rows) {
+                self.extinction.dim_row(y, &mut backdrop.pixels[span(y)]);
+            }
+            if let Some(band) = behind(3) {
+                self.sprites.draw_knots(band, &mut backdrop);
             }
         }
         Ok(())
-    }
-}
-
-/// Puts a galaxy that was drawn on black over a background that is light or clear. On a light one
-/// it becomes a negative that keeps its hues, as if printed in ink.
-#[inline(never)]
-fn composite_over(background: Color, canvas: &mut Canvas) {
-    let (paper, is_ink) = (premultiplied(background), is_light(background));
-    for pixel in canvas.pixels.iter_mut() {
-        let [red, green, blue, _] = pixel.to_le_bytes();
-        let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
-        let grey = if is_ink { least } else { 0 };
-        let own = u32::from_le_bytes([red - grey, green - grey, blue - grey, most]);
-        let left = mix(0, paper, (255 - u32::from(most)) * 256 / 255);
-        *pixel = u32::from_le_bytes(std::array::from_fn(|channel| {
-            own.to_le_bytes()[channel].saturating_add(left.to_le_bytes()[channel])
-        }));
     }
 }

@@ -8,6 +8,7 @@ use crate::error::{Result, push, resize};
 use crate::math::lanes::{all, nearest};
 use crate::math::quick::exponential;
 use bytemuck::{Pod, Zeroable, cast};
+use glam::Vec2;
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
 
 /// Rows in a band. A knot reaches less far than this.
@@ -21,7 +22,7 @@ const PIXELS_PER_POINT: usize = 4;
 /// Pixels of knots that a picture can hold, for each of its own.
 const KNOT_COVER: f32 = 2.0;
 /// A knot that is fainter than this, against its half_white, is left out.
-const FAINTEST_KNOT: f32 = 0.08;
+const FAINTEST_KNOT: f32 = 0.14;
 
 /// A star that is seen as a point, or the middle of a knot.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,6 +54,13 @@ impl Sprite {
         let mut words: [u32; 4] = cast(peak);
         words[3] = place;
         cast(words)
+    }
+
+    /// The same light, so many pixels away.
+    pub fn shifted(self, offset: Vec2) -> Self {
+        let shift =
+            |steps: u16, pixels: f32| steps.saturating_add_signed((pixels * STEPS as f32) as i16);
+        Self { x: shift(self.x, offset.x), y: shift(self.y, offset.y), ..self }
     }
 
     #[inline(always)]
@@ -96,6 +104,8 @@ pub(super) struct Backdrop<'a> {
     pub grid: Grid,
     /// For each cell, the light that would take a pixel there half way to white.
     pub half_whites: &'a [f32],
+    /// Whether light is drawn as ink.
+    pub is_paper: bool,
 }
 
 impl Backdrop<'_> {
@@ -108,7 +118,12 @@ impl Backdrop<'_> {
     #[inline(always)]
     fn add(&mut self, start: usize, light: u8x16) {
         if let Some(four) = self.pixels[start..].first_chunk_mut::<4>() {
-            *four = cast(cast::<_, u8x16>(*four).saturating_add(light));
+            let old: u8x16 = cast(*four);
+            *four = cast(if self.is_paper {
+                old.saturating_sub(light)
+            } else {
+                old.saturating_add(light)
+            });
         }
     }
 }
@@ -159,9 +174,9 @@ impl Sprites {
         Ok(())
     }
 
-    /// Stamps a band, which may reach into the bands on either side.
+    /// Draws a band's points, which may reach into the bands on either side.
     #[inline(never)]
-    pub fn stamp(&self, band: usize, backdrop: &mut Backdrop) {
+    pub fn draw_points(&self, band: usize, backdrop: &mut Backdrop) {
         for sprite in &self.bands[band].points {
             let (half_white, green) = (backdrop.half_white(sprite), sprite.peak[1]);
             if green > half_white {
@@ -170,6 +185,11 @@ impl Sprites {
                 continue;
             }
             let peak: f32x4 = cast(cast::<_, i32x4>(*sprite) & i32x4::new([-1, -1, -1, 0]));
+            let peak = if backdrop.is_paper {
+                (all(1.9 * green) - peak).fast_max(f32x4::ZERO) * all(0.7)
+            } else {
+                peak
+            };
             let levels = nearest((peak * all(255.0 / (green + half_white))).fast_min(all(255.0)));
             let levels: u16x8 = cast(i16x8::from_i32x8_saturate(cast::<_, i32x8>([levels; 2])));
             let stamp =
@@ -186,6 +206,11 @@ impl Sprites {
             row(1);
             row(2);
         }
+    }
+
+    /// The same for its knots.
+    #[inline(never)]
+    pub fn draw_knots(&self, band: usize, backdrop: &mut Backdrop) {
         for (sprite, spread) in &self.bands[band].knots {
             self.draw_knot(sprite, *spread, backdrop);
         }
@@ -202,7 +227,14 @@ impl Sprites {
         let [middle_x, middle_y] =
             [sprite.x, sprite.y].map(|steps| (f32::from(steps) + 0.5) / STEPS as f32);
         let hue =
-            [red, green, blue].map(|light| all(255.0 * (0.2 + 0.8 * light / strongest).min(1.0)));
+            [red, green, blue].map(|light| (light / strongest).min(1.0)).map(
+                |share| match backdrop.is_paper {
+                    true => all(215.0 * share * share * share),
+                    false => all(255.0 * (0.2 + 0.8 * share)),
+                },
+            );
+        // The middle of a bright one is saturated.
+        let saturated = all(if backdrop.is_paper { 0.0 } else { 255.0 });
         let reach = spread * (1.6 + 1.2 * contrast.sqrt()).min(4.5);
         let span = |middle: f32, count: usize| {
             (middle - reach + 0.5) as usize..((middle + reach + 0.5) as usize).min(count)
@@ -226,7 +258,7 @@ impl Sprites {
                 let (white, old) = (share * share * share * all(0.55), cast::<_, i32x4>(*four));
                 let level = |channel: usize| {
                     let old = f32x4::from_i32x4((old >> (8 * channel as u32)) & i32x4::splat(255));
-                    let own = hue[channel] + (all(255.0) - hue[channel]) * white;
+                    let own = hue[channel] + (saturated - hue[channel]) * white;
                     nearest(old + (own - old) * share) << (8 * channel as u32)
                 };
                 *four = cast(level(0) | level(1) | level(2) | i32x4::splat(255 << 24));
