@@ -51,7 +51,7 @@ pub mod render;
 #[cfg(all(feature = "bindings", target_arch = "wasm32"))]
 mod wasm;
 
-pub use bodies::{Body, BodyId, Color, Event, EventKind, Seek, Shape};
+pub use bodies::{Body, BodyId, BodyRef, Color, Event, EventKind, Orbit, Seek, Shape};
 pub use collision::{Bounds, Collisions};
 pub use describe::Setting;
 pub use error::{Error, ErrorCode, Result};

@@ -1,6 +1,6 @@
 //! The description of one body.
 
-use super::{BodyId, Color, Shape, Star};
+use super::{BodyId, Color, Orbit, Shape, Star};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
 use crate::math::{Coords, check};
@@ -28,6 +28,9 @@ description! {
         /// Length per unit of time.
         #[serde(skip_serializing_if = "Coords::is_unset")]
         pub velocity: Coords,
+        /// An orbit to start on, in the place of a position and a velocity.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub orbit: Option<Orbit>,
         /// Mass 0 is a tracer: it falls and bounces, but pulls and pushes nothing.
         pub mass: f64,
         /// The radius of its circle or sphere.
@@ -76,6 +79,9 @@ description! {
         /// The colour that it is drawn in.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub color: Option<Color>,
+        /// Whether a reader may pick it up, in a figure that allows dragging.
+        #[serde(skip_serializing_if = "Clone::clone")]
+        pub draggable: bool,
         /// Set on the stars of a galaxy.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub star: Option<Star>,
@@ -124,6 +130,7 @@ impl Default for Body {
             name: None,
             position: Coords::default(),
             velocity: Coords::default(),
+            orbit: None,
             mass: 1.0,
             radius: 0.0,
             shape: None,
@@ -139,6 +146,7 @@ impl Default for Body {
             layer: 1,
             collides_with: u32::MAX,
             color: None,
+            draggable: true,
             star: None,
         }
     }
@@ -152,6 +160,10 @@ impl Body {
 
     /// Refuses a body that cannot exist in a space of `dimensions`.
     pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
+        // A simulation turns the orbit of a single body into a position before this check.
+        if self.orbit.is_some() {
+            return Err(Error::invalid("can place only a single body").at("orbit"));
+        }
         self.position.check("position", dimensions)?;
         self.velocity.check("velocity", dimensions)?;
         self.thrust.check("thrust", dimensions)?;

@@ -50,6 +50,7 @@ pub(crate) struct Bodies<V> {
     pub resistances: Column<Resistance>,
     pub filters: Column<Filter>,
     pub colors: Column<Option<Color>>,
+    pub draggable: Column<bool>,
     pub names: Column<Option<Arc<str>>>,
     pub stars: Column<PackedStar>,
     /// Where each body was before the last step of `advance`; `None` if it jumped there since.
@@ -76,6 +77,7 @@ impl<V: Vector> Default for Bodies<V> {
             resistances: Column::new(Resistance { drag: 1.0, damping: 1.0 }),
             filters: Column::new(Filter { layer: 1, collides_with: u32::MAX, sensor: false }),
             colors: Column::new(None),
+            draggable: Column::new(true),
             names: Column::new(None),
             stars: Column::new(PackedStar::default()),
             previous: Column::new(None),
@@ -115,7 +117,7 @@ impl<V: Vector> Bodies<V> {
         self.fixed.values().is_some() || self.seeks.values().is_some()
     }
 
-    fn columns(&mut self) -> [&mut dyn Rows; 16] {
+    fn columns(&mut self) -> [&mut dyn Rows; 17] {
         self.revision += 1;
         [
             &mut self.positions,
@@ -131,6 +133,7 @@ impl<V: Vector> Bodies<V> {
             &mut self.resistances,
             &mut self.filters,
             &mut self.colors,
+            &mut self.draggable,
             &mut self.names,
             &mut self.stars,
             &mut self.previous,
@@ -202,6 +205,7 @@ impl<V: Vector> Bodies<V> {
             self.resistances.set(row, Resistance { drag, damping }, count)?;
             self.filters.set(row, Filter { layer, collides_with, sensor }, count)?;
             self.colors.set(row, body.color, count)?;
+            self.draggable.set(row, body.draggable, count)?;
             self.names.set(row, name.clone(), count)?;
             self.stars.set(row, star, count)?;
             self.place(row, body.position.to());
@@ -232,6 +236,7 @@ impl<V: Vector> Bodies<V> {
             name: self.names.get(index).as_deref().map(String::from),
             position: self.positions[index].into(),
             velocity: self.velocities[index].into(),
+            orbit: None,
             mass: self.masses[index],
             radius: *self.radii.get(index),
             shape: self.solids.get(index).as_deref().map(Solid::describe),
@@ -247,6 +252,7 @@ impl<V: Vector> Bodies<V> {
             layer,
             collides_with,
             color: *self.colors.get(index),
+            draggable: *self.draggable.get(index),
             star: self.stars.get(index).describe(),
         }
     }

@@ -101,6 +101,16 @@ impl<'a> Probe<'a> {
         Coords::from_3d(field, self.dimensions).to()
     }
 
+    /// The potential at a point, by the exact sum. A magnetic field has none, and gives 0.
+    pub fn potential_at(&self, point: DVec3) -> f64 {
+        let of_pole = |pole: &Pole| {
+            pole.strength * pole.kernel.potential(point.distance_squared(pole.position))
+        };
+        let of_force = |&(force, centre): &(&Force, DVec3)| with_law!(force, law => law.field_potential(point - centre));
+        let poles = self.poles[..self.body_poles].iter().map(of_pole);
+        poles.chain(self.standing.iter().map(of_force)).fold(0.0, |sum, part| sum + part)
+    }
+
     /// The offset of a point from a pole. A wire runs along z, so there z does not count.
     pub(super) fn offset(&self, pole: &Pole, point: DVec3) -> DVec3 {
         let offset = point - pole.position;

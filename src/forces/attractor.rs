@@ -17,6 +17,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// The centre, if it stays still. With neither this nor `body`, it is the origin.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub position: Option<Coords>,
@@ -34,7 +37,7 @@ description! {
 impl Attractor {
     /// A point mass at the origin, with G·M equal to `strength`.
     pub fn new(strength: f64) -> Self {
-        Self { id: None, position: None, body: None, strength, softening: 0.0 }
+        Self { id: None, name: None, position: None, body: None, strength, softening: 0.0 }
     }
 }
 

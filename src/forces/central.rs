@@ -223,4 +223,8 @@ impl<C: Central> Law for C {
         accelerate(self, DVec3::ZERO, &[offset], [&[offset]; 2], &mut field);
         field[0]
     }
+
+    fn field_potential(&self, offset: DVec3) -> f64 {
+        self.potential_at(offset.length_squared())
+    }
 }

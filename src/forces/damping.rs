@@ -12,6 +12,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// Per unit of time. A body's `damping` multiplies it.
         pub rate: f64,
     }
@@ -20,7 +23,7 @@ description! {
 impl Damping {
     /// Damping at `rate`.
     pub fn new(rate: f64) -> Self {
-        Self { id: None, rate }
+        Self { id: None, name: None, rate }
     }
 }
 

@@ -12,6 +12,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// Per unit of length, at height 0. A body's `drag` multiplies it.
         pub coefficient: f64,
         /// The velocity of the air.
@@ -32,7 +35,14 @@ const MAX_EXPONENT: f64 = 100.0;
 impl Drag {
     /// Still air of even density.
     pub fn new(coefficient: f64) -> Self {
-        Self { id: None, coefficient, wind: Coords::default(), scale_height: None, up: None }
+        Self {
+            id: None,
+            name: None,
+            coefficient,
+            wind: Coords::default(),
+            scale_height: None,
+            up: None,
+        }
     }
 
     /// The coefficient for each body of a block, where that body is.

@@ -16,6 +16,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// Length per unit of time squared.
         pub deceleration: f64,
     }
@@ -24,7 +27,7 @@ description! {
 impl Ground {
     /// Ground that slows bodies by `deceleration`.
     pub fn new(deceleration: f64) -> Self {
-        Self { id: None, deceleration }
+        Self { id: None, name: None, deceleration }
     }
 }
 

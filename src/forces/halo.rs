@@ -16,6 +16,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// The centre, if it stays still. With neither this nor `body`, it is the origin.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub position: Option<Coords>,
@@ -32,7 +35,7 @@ description! {
 impl Halo {
     /// A halo about the origin.
     pub fn new(speed: f64, core_radius: f64) -> Self {
-        Self { id: None, position: None, body: None, speed, core_radius }
+        Self { id: None, name: None, position: None, body: None, speed, core_radius }
     }
 }
 

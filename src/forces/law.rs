@@ -162,4 +162,9 @@ pub(crate) trait Law {
     fn field(&self, offset: DVec3) -> DVec3 {
         DVec3::ZERO
     }
+
+    /// That field's potential there, with the zero that [`Self::potential`] has.
+    fn field_potential(&self, offset: DVec3) -> f64 {
+        0.0
+    }
 }

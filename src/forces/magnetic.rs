@@ -15,6 +15,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// B: a number in 2D, and a vector in 3D.
         pub field: MagneticField,
     }
@@ -70,7 +73,7 @@ impl<'de> Deserialize<'de> for MagneticField {
 impl Magnetic {
     /// A uniform `field`: a number in 2D, and a [`DVec3`] in 3D.
     pub fn new(field: impl Into<MagneticField>) -> Self {
-        Self { id: None, field: field.into() }
+        Self { id: None, name: None, field: field.into() }
     }
 
     fn vector(&self) -> DVec3 {

@@ -113,6 +113,11 @@ impl Force {
         with_law!(self, law => law.id)
     }
 
+    /// The force's name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        with_law!(self, law => law.name.as_deref())
+    }
+
     pub(crate) fn set_id(&mut self, id: Option<ForceId>) {
         with_law!(self, law => law.id = id);
     }

@@ -18,6 +18,9 @@ macro_rules! pair_force {
                 /// The force's id. Only a scene may choose it.
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub id: Option<$crate::forces::ForceId>,
+                /// Any text. A slider or an arrow knows the force by it.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub name: Option<String>,
                 #[doc = $constant]
                 pub constant: f64,
                 /// A length whose square is added to every squared distance.
@@ -34,7 +37,7 @@ macro_rules! pair_force {
         impl Default for $name {
             fn default() -> Self {
                 let solver = $crate::nbody::Solver::Auto;
-                Self { id: None, constant: 1.0, softening: 0.0, min_distance: 0.0, solver, tolerance: 0.005 }
+                Self { id: None, name: None, constant: 1.0, softening: 0.0, min_distance: 0.0, solver, tolerance: 0.005 }
             }
         }
 

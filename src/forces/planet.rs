@@ -13,6 +13,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// The acceleration at the surface. Height is measured against it.
         pub acceleration: Coords,
         /// How far the planet's centre lies below the origin.
@@ -23,7 +26,7 @@ description! {
 impl Planet {
     /// A planet with this `acceleration` at its surface.
     pub fn new(acceleration: impl Into<Coords>, radius: f64) -> Self {
-        Self { id: None, acceleration: acceleration.into(), radius }
+        Self { id: None, name: None, acceleration: acceleration.into(), radius }
     }
 
     /// The planet's radius over a position's distance from its centre, and at most 1.
@@ -59,5 +62,9 @@ impl Law for Planet {
     fn field(&self, offset: DVec3) -> DVec3 {
         let near = self.nearness()(offset);
         self.acceleration.to::<DVec3>() * (near * near)
+    }
+
+    fn field_potential(&self, offset: DVec3) -> f64 {
+        -offset.dot(self.acceleration.to()) * self.nearness()(offset)
     }
 }

@@ -16,6 +16,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// The id of the body at one end.
         pub a: BodyId,
         /// The id of the body at the other end.
@@ -72,7 +75,7 @@ impl<V: Vector> Ends<V> {
 impl Spring {
     /// An undamped spring.
     pub fn new(a: BodyId, b: BodyId, length: f64, stiffness: f64) -> Self {
-        Self { id: None, a, b, length, stiffness, damping: 0.0 }
+        Self { id: None, name: None, a, b, length, stiffness, damping: 0.0 }
     }
 
     pub(super) fn ends<V: Vector>(

@@ -13,6 +13,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// Length per unit of time squared.
         pub acceleration: Coords,
     }
@@ -21,7 +24,7 @@ description! {
 impl Uniform {
     /// A steady `acceleration`, such as `[0.0, -9.81]`.
     pub fn new(acceleration: impl Into<Coords>) -> Self {
-        Self { id: None, acceleration: acceleration.into() }
+        Self { id: None, name: None, acceleration: acceleration.into() }
     }
 }
 
@@ -45,5 +48,9 @@ impl Law for Uniform {
 
     fn field(&self, _: DVec3) -> DVec3 {
         self.acceleration.to()
+    }
+
+    fn field_potential(&self, offset: DVec3) -> f64 {
+        -offset.dot(self.acceleration.to())
     }
 }

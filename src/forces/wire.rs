@@ -14,6 +14,9 @@ description! {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub id: Option<ForceId>,
+        /// Any text. A slider or an arrow knows the force by it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
         /// A point on the wire.
         #[serde(default, skip_serializing_if = "Coords::is_unset")]
         pub position: Coords,
@@ -31,7 +34,14 @@ description! {
 impl Wire {
     /// A thin wire through `position`.
     pub fn new(position: impl Into<Coords>, current: f64) -> Self {
-        Self { id: None, position: position.into(), current, constant: 1.0, softening: 0.0 }
+        Self {
+            id: None,
+            name: None,
+            position: position.into(),
+            current,
+            constant: 1.0,
+            softening: 0.0,
+        }
     }
 
     fn field_at(&self, point: DVec3) -> DVec3 {

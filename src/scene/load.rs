@@ -5,10 +5,10 @@ use super::json::{Object, Raw};
 use super::{Population, Scene, text};
 use crate::bodies::{Body, check_count};
 use crate::error::{Error, ErrorCode, Result, push};
-use crate::forces::{Force, ForceId};
+use crate::forces::ForceId;
 use crate::galaxy::{Galaxies, GalaxyContext};
 use crate::math::{Random, Vector};
-use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
+use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3, gravity_constant};
 
 /// A scene's bodies: either in it, or still in its text, to be read one at a time.
 #[derive(Clone, Copy)]
@@ -57,6 +57,14 @@ fn read_settings(text: &str) -> Result<(Scene, BodyList<'_>)> {
     Ok((object.read()?, bodies))
 }
 
+/// A scene that names a body which it does not have is simply a bad scene.
+fn as_a_bad_scene(error: Error) -> Error {
+    match error.code() {
+        ErrorCode::UnknownBody => error.with_code(ErrorCode::InvalidInput),
+        _ => error,
+    }
+}
+
 impl Scene {
     /// Reads a scene's keys and types. Its values are checked when a simulation is made of it.
     pub fn from_json(text: &str) -> Result<Self> {
@@ -77,14 +85,6 @@ impl Scene {
         }
         order.sort_unstable();
         order.into_iter().map(|both| ((both >> 32) as ForceId, both as u32 as usize))
-    }
-
-    /// G, which sets the speeds in a population that is in balance.
-    fn gravity_constant(&self) -> f64 {
-        let constant = |force: &Force| {
-            if let Force::Gravity(gravity) = force { Some(gravity.constant) } else { None }
-        };
-        self.forces.iter().find_map(constant).unwrap_or(1.0)
     }
 
     fn check_load(&self, bodies: BodyList, dimensions: usize) -> Result<()> {
@@ -120,9 +120,10 @@ impl<V: Vector> Simulation<V> {
     fn load(scene: &Scene, bodies: BodyList) -> Result<Self> {
         scene.check_load(bodies, V::DIM)?;
         let mut sim = Self::with_settings(scene)?;
+        let constant = gravity_constant(&scene.forces);
         bodies.for_each(&mut |body| {
-            body.check(V::DIM)?;
-            sim.bodies.push(body).map(drop)
+            let body = sim.checked(body, &|| constant).map_err(as_a_bad_scene)?;
+            sim.bodies.push(&body).map(drop)
         })?;
         sim.bodies.ids.skip_to(scene.next_body_id);
         sim.populate(scene)?;
@@ -156,9 +157,11 @@ impl<V: Vector> Simulation<V> {
             }
             let created = match population {
                 Population::Scatter(scatter) => scatter.create(&mut self.bodies, &mut random),
-                Population::Plummer(plummer) => {
-                    plummer.create(&mut self.bodies, scene.gravity_constant(), &mut random)
-                }
+                Population::Plummer(plummer) => plummer.create(
+                    &mut self.bodies,
+                    gravity_constant(&scene.forces).unwrap_or(1.0),
+                    &mut random,
+                ),
                 Population::Galaxy(galaxy) => {
                     let context = GalaxyContext { random, time: scene.time, alone };
                     galaxy.create(&mut self.bodies, &mut self.forces, &mut self.galaxies, context)
@@ -183,15 +186,9 @@ impl<V: Vector> Simulation<V> {
         for (id, index) in scene.force_order() {
             let mut force = scene.forces[index].clone();
             force.set_id(Some(id));
-            self.forces.add(force, &self.bodies).map_err(|error| {
-                // A scene that names a body which it does not have is simply a bad scene.
-                let code = if error.code() == ErrorCode::UnknownBody {
-                    ErrorCode::InvalidInput
-                } else {
-                    error.code()
-                };
-                error.with_code(code).at_item("forces", index)
-            })?;
+            self.forces
+                .add(force, &self.bodies)
+                .map_err(|error| as_a_bad_scene(error).at_item("forces", index))?;
         }
         self.forces.skip_to(scene.next_force_id);
         Ok(())

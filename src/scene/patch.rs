@@ -28,7 +28,15 @@ impl Body {
     }
 
     fn patched(&self, patch: &str) -> Result<Self> {
-        overlay(&json::to_text(self)?, patch, ["radius", "shape"])?.read()
+        let (base, mut patch_keys) = (json::to_text(self)?, Object::parse(patch, "a patch")?);
+        let mut object = overlay(&base, patch, ["radius", "shape"])?;
+        // An orbit takes the place of the present state.
+        for key in ["position", "velocity"] {
+            if patch_keys.sets("orbit") && patch_keys.remove(key).is_none() {
+                object.remove(key);
+            }
+        }
+        object.read()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Adding, reading, changing and removing one body.
 
-use super::Simulation;
+use super::{Simulation, gravity_constant};
 use crate::bodies::{Body, BodyId, needs_mass};
 use crate::error::{Error, Result};
 use crate::math::{Coords, Vector};
@@ -17,8 +17,8 @@ impl<V: Vector> Simulation<V> {
     /// Adds a body, and returns its id.
     pub fn add_body(&mut self, body: &Body) -> Result<BodyId> {
         check_id(body.id, None)?;
-        body.check(V::DIM)?;
-        self.bodies.push(body)
+        let body = self.checked(body, &|| gravity_constant(self.forces()))?;
+        self.bodies.push(&body)
     }
 
     /// Whether a body has this id.
@@ -55,7 +55,7 @@ impl<V: Vector> Simulation<V> {
     pub fn set_body(&mut self, id: BodyId, body: &Body) -> Result<()> {
         let row = self.bodies.ids.index_of(id)?;
         check_id(body.id, Some(id))?;
-        body.check(V::DIM)?;
+        let body = &*self.checked(body, &|| gravity_constant(self.forces()))?;
         if body.mass == 0.0 && self.forces.has_spring_on(id) {
             return Err(
                 Error::invalid("must be more than 0 while the body has a spring").at("mass")

@@ -27,6 +27,22 @@ impl<V: Vector> Simulation<V> {
         Ok(V::from_3d(field))
     }
 
+    /// The potential energy of a unit mass, or a unit charge, at a point. Its zeros are those of
+    /// [`Self::diagnostics`]. A magnetic field has no such potential.
+    pub fn potential_at(&self, kind: FieldKind, point: V) -> Result<f64> {
+        if kind == FieldKind::Magnetic {
+            return Err(Error::invalid(r#"must be "gravity" or "electric""#).at("kind"));
+        }
+        Coords::from(point).check("point", V::DIM)?;
+        let potential = Probe::new(kind, &self.bodies, &self.forces)?.potential_at(point.to_3d());
+        if !potential.is_finite() {
+            return Err(
+                Error::limit("is so near a source that the potential overflows").at("point")
+            );
+        }
+        Ok(potential)
+    }
+
     /// Lines that run along a field. Each ends on a source or at the bounds, or closes on itself.
     pub fn field_lines(&self, kind: FieldKind, options: &FieldLineOptions) -> Result<Vec<Vec<V>>> {
         let probe = Probe::new(kind, &self.bodies, &self.forces)?;

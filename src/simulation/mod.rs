@@ -8,6 +8,7 @@ mod edit_forces;
 mod edit_many;
 mod fields;
 mod galaxies;
+mod orbits;
 mod queries;
 mod read;
 mod seek;
@@ -20,6 +21,7 @@ pub(crate) use advance::between;
 pub use any::AnySimulation;
 pub use diagnostics::Diagnostics;
 pub use edit_many::{BodyChanges, NewBodies};
+pub(crate) use orbits::gravity_constant;
 pub use view::{Toggle, View};
 
 use crate::bodies::{Bodies, EventQueue};

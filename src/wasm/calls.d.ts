@@ -38,13 +38,13 @@ export type ForceId = number;
 export type Solver = Exclude<SolverChoice, "auto">;
 
 /** What every force has. */
-export type AnyForce = Pick<Force, "id">;
+export type AnyForce = Pick<Force, "id" | "name">;
 
 /** An inverse-square force between every two bodies. */
 export type PairForce = Omit<GravityForce, "type">;
 
 /** A force toward a fixed `position`, or toward a `body`, which takes the reaction. */
-export type CentralForce = Pick<HaloForce, "id" | "position" | "body">;
+export type CentralForce = Pick<HaloForce, "id" | "name" | "position" | "body">;
 
 /** A force as {@link Simulation.forces} reports it. */
 export type ForceState = Force & { id: ForceId };
@@ -135,6 +135,8 @@ export type PresetName =
   | "classic"
   | "cluster"
   | "solar-system"
+  | "earth-moon"
+  | "trojans"
   | "figure-eight"
   | "three-body"
   | "dipole"
@@ -212,6 +214,9 @@ export interface OverflowEvent extends AnyEvent {
 
 /** Something that happened during a step. Later releases may add types. */
 export type SimulationEvent = PairEvent | BodyEvent | OverflowEvent;
+
+/** An orbit as {@link Simulation.orbitOf} reports it. A hyperbola has no `period`. */
+export type OrbitState = Required<Omit<Orbit, "period">> & { around: BodyId; period?: number };
 
 /** Where a ray first meets a body. */
 export interface RayHit {

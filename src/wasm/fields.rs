@@ -52,6 +52,16 @@ impl Simulation {
         to_js(&field)
     }
 
+    /// The potential energy of a unit mass or charge at a point, with the zeros of {@link diagnostics}.
+    #[wasm_bindgen(js_name = potentialAt)]
+    pub fn potential_at(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "\"gravity\" | \"electric\"")] kind: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Vector")] point: JsValue,
+    ) -> Outcome<f64> {
+        Ok(read!(self, sim => sim.potential_at(field_kind(&kind)?, vector("point", &point)?))?)
+    }
+
     /// Lines that run along a field, each a flat array of points.
     #[wasm_bindgen(js_name = fieldLines, unchecked_return_type = "Float64Array[]")]
     pub fn field_lines(

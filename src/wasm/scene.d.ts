@@ -2,6 +2,8 @@
 
 /** A CSS colour, by name or in hex. */
 export type Color = string;
+/** A body's id, or its name. Of several bodies with one name, it is the first. */
+export type BodyRef = number | string;
 /** A vector that you give: one number for each dimension. */
 export type Vector = readonly number[] | Float32Array | Float64Array;
 /** A body's outline, centred on its position. Shapes do not turn. */
@@ -88,6 +90,8 @@ export interface Body {
   damping?: number;
   /** Multiplies the scene's `drag` forces for this body. */
   drag?: number;
+  /** Whether a reader may pick it up, in a figure that allows dragging. */
+  draggable?: boolean;
   /** Whether it ignores forces and contacts. It still travels at its own velocity. Move a lift by `velocity` or `seek`: one moved by setting its position drops its rider. */
   fixed?: boolean;
   /** The coefficient of friction in contacts. Without it, the scene's. */
@@ -100,6 +104,8 @@ export interface Body {
   mass?: number;
   /** Any text. */
   name?: string;
+  /** An orbit to start on, in the place of a position and a velocity. */
+  orbit?: Orbit;
   /** Where its centre is. */
   position?: Vector;
   /** The radius of its circle or sphere. */
@@ -118,6 +124,25 @@ export interface Body {
   thrust?: Vector;
   /** Length per unit of time. */
   velocity?: Vector;
+}
+/** A body's two-body orbit about another. Angles are in radians. */
+export interface Orbit {
+  /** The angle along the orbit from that node to the nearest point. Default 0. */
+  argumentOfPeriapsis?: number;
+  /** The body that it goes round. In a scene that must be an earlier one. */
+  around: BodyRef;
+  /** The angle from +x to where the body rises through the xy plane. Default 0. */
+  ascendingNode?: number;
+  /** 0 for a circle, under 1 for an ellipse, and over 1 for a hyperbola. Default 0. */
+  eccentricity?: number;
+  /** The angle to the xy plane. In 2D it is 0, or π for a clockwise orbit. Default 0. */
+  inclination?: number;
+  /** The time since the nearest point, as an angle: 2π is one period. Default 0. */
+  meanAnomaly?: number;
+  /** The time of one turn, which `orbitOf` gives for an ellipse. It is not read. */
+  period?: number;
+  /** Half the longest diameter of an ellipse. It is negative for a hyperbola. */
+  semiMajorAxis: number;
 }
 /** An order to go straight to a place and stop there. */
 export interface Seek {
@@ -204,6 +229,8 @@ export interface GravityForce {
   id?: number;
   /** Softened distances below this count as this. Default 0. */
   minDistance?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** A length whose square is added to every squared distance. Default 0. */
   softening?: number;
   /** How the sum is done. Default "auto". */
@@ -220,6 +247,8 @@ export interface ElectricForce {
   id?: number;
   /** Softened distances below this count as this. Default 0. */
   minDistance?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** A length whose square is added to every squared distance. Default 0. */
   softening?: number;
   /** How the sum is done. Default "auto". */
@@ -234,6 +263,8 @@ export interface MagneticForce {
   field: MagneticField;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   type: "magnetic";
 }
 /** The magnetic field of a straight current. */
@@ -244,6 +275,8 @@ export interface WireForce {
   current: number;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** A point on the wire. */
   position?: Vector;
   /** The radius inside which the field falls to zero. Default 0. */
@@ -256,6 +289,8 @@ export interface UniformForce {
   acceleration: Vector;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   type: "uniform";
 }
 /** Gravity that weakens with height. */
@@ -264,6 +299,8 @@ export interface PlanetForce {
   acceleration: Vector;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** How far the planet's centre lies below the origin. */
   radius: number;
   type: "planet";
@@ -274,6 +311,8 @@ export interface AttractorForce {
   body?: number;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** The centre, if it stays still. With neither this nor `body`, it is the origin. */
   position?: Vector;
   /** The radius of its core. Default 0. */
@@ -290,6 +329,8 @@ export interface HaloForce {
   coreRadius: number;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** The centre, if it stays still. With neither this nor `body`, it is the origin. */
   position?: Vector;
   /** The speed of a circular orbit far outside the core. */
@@ -302,6 +343,8 @@ export interface DragForce {
   coefficient: number;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** The height over which the air thins by a factor of e. Without it, it does not thin. */
   scaleHeight?: number;
   type: "drag";
@@ -314,6 +357,8 @@ export interface DragForce {
 export interface DampingForce {
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** Per unit of time. A body's `damping` multiplies it. */
   rate: number;
   type: "damping";
@@ -324,6 +369,8 @@ export interface GroundForce {
   deceleration: number;
   /** The force's id. Only a scene may choose it. */
   id?: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   type: "ground";
 }
 /** A spring between two bodies. */
@@ -338,6 +385,8 @@ export interface SpringForce {
   id?: number;
   /** Its length at rest. */
   length: number;
+  /** Any text. A slider or an arrow knows the force by it. */
+  name?: string;
   /** Force per unit of stretch. */
   stiffness: number;
   type: "spring";

@@ -7,6 +7,7 @@ mod editing;
 mod fields;
 mod forces;
 mod integrators;
+mod orbits;
 mod presets;
 mod refusals;
 mod released;

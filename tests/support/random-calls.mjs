@@ -71,6 +71,13 @@ function body(dice) {
     ...{ restitution: dice.next(), friction: size(), drag: size(), layer: 2, collidesWith: 1 },
   };
   const usual = { position: vector(), velocity: vector(), mass: size(), charge: signed() };
+  const orbit = {
+    around: dice.id(),
+    semiMajorAxis: signed(),
+    eccentricity: size(),
+    meanAnomaly: signed(),
+  };
+  if (dice.next() < 0.1) return { orbit, mass: size(), draggable: false };
   return { ...some(usual, 0.7), ...some(rare, 0.08), ...(dice.next() < 0.8 && outline) };
 }
 
@@ -133,6 +140,8 @@ function methods(dice) {
     queryPoint: () => [vector(), size()],
     queryBox: () => [vector().map((x) => -Math.abs(x)), vector().map(Math.abs)],
     raycast: () => [vector(), vector(), size()],
+    potentialAt: () => [kind(), vector()],
+    orbitOf: () => [id(), id()],
     fieldAt: () => [kind(), vector()],
     fieldLines: () => [kind(), pick([{ count: 2 }, { seeds: [vector()] }])],
     ...{ getBody: () => [id()], hasBody: () => [id()], removeBody: () => [id()] },

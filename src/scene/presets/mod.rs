@@ -4,6 +4,7 @@ mod charges;
 mod classic;
 mod galaxies;
 mod games;
+mod moving_frames;
 mod orbits;
 
 use super::Scene;
@@ -65,6 +66,8 @@ static PRESETS: &[Preset] = &[
     classic::CLASSIC,
     orbits::CLUSTER,
     orbits::SOLAR_SYSTEM,
+    moving_frames::EARTH_MOON,
+    moving_frames::TROJANS,
     orbits::FIGURE_EIGHT,
     orbits::THREE_BODY,
     charges::DIPOLE,

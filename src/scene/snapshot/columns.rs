@@ -28,6 +28,7 @@ macro_rules! plain_columns {
             (*b"resi", $($bodies)+.resistances),
             (*b"filt", $($bodies)+.filters),
             (*b"colr", $($bodies)+.colors),
+            (*b"drag", $($bodies)+.draggable),
             (*b"star", $($bodies)+.stars),
             (*b"prev", $($bodies)+.previous),
         ]
