@@ -199,6 +199,22 @@ test("the keyboard pans, zooms, steps and moves a body", async (t) => {
   assertNear([time, ...bodies[0].position], [0.025, 2, 1 + 24 / unit], 1e-3);
 });
 
+test("a body that is not draggable stays, and the keys pass over it", async (t) => {
+  const bodies = [{ ...PAIR.bodies[0], draggable: false }, PAIR.bodies[1]];
+  const { page } = await openPlayground(t, browser, { ...PAIR, bodies });
+  const [{ centre }, unit] = [await redBall(page), await unitOf(page)];
+  await drag(page, centre, shifted(centre, -40, 0));
+  for (const key of ["Enter", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  const positions = (await presentScene(page)).bodies.flatMap(({ position }) => position);
+  assertNear(positions, [2, 1, -4, -2 + 24 / unit], 1e-3);
+});
+
+test("a force's sliders are titled with its name, as text", async (t) => {
+  const forces = [{ ...PAIR.forces[0], name: "<b>wind</b>" }];
+  const { page } = await openPlayground(t, browser, { ...PAIR, forces });
+  assert.equal(await page.getByRole("button", { name: "<b>wind</b>" }).count(), 1);
+});
+
 test("on a phone one finger drags a body, and two pinch", async (t) => {
   const { page, errors } = await openPlayground(t, browser, PAIR, phone);
   const touch = await touchScreen(page);
@@ -317,3 +333,20 @@ for (const [width, height] of [
     assert.deepEqual(await misfits(page, "#copied p"), []);
   });
 }
+
+test("a scene with no view is fitted so that its outer planet stays in the picture", async (t) => {
+  const planet = (distance, color) => {
+    const motion = { position: [distance, 0], velocity: [0, distance ** -0.5] };
+    return { ...motion, mass: 1e-6, radius: 0.2, color };
+  };
+  const bodies = [{ radius: 0.3 }, planet(2, "#00f"), planet(4, "#f00")];
+  // Each step is a quarter of the outer orbit.
+  const scene = { dt: 4 * Math.PI, integrator: "adaptive", forces: [{ type: "gravity" }], bodies };
+  const { page } = await openPlayground(t, browser, scene);
+  const { radius } = await redBall(page);
+  for (let quarter = 1; quarter < 4; quarter++) {
+    await page.click("#step");
+    assertNear([(await redBall(page)).radius], [radius], 0.3, `after ${quarter} quarters`);
+  }
+  assert.ok(radius > 3);
+});

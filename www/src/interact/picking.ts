@@ -9,7 +9,7 @@ const CROWD = 500;
 /** The radius under which a body is tiny, in pixels. */
 const TINY = 1.5;
 
-/** The body whose edge is nearest to `place`, if that is within `tolerance` pixels. */
+/** The draggable body whose edge is nearest to `place`, if that is within `tolerance` pixels. */
 export function bodyAt(
   sim: Simulation,
   renderer: Renderer,
@@ -25,7 +25,11 @@ export function bodyAt(
     const [x, y] = renderer.toScreen(center.map((c, i) => (i === axis ? c + width : c)));
     return { origin: center[axis] ?? 0, x: (x - middleX) / width, y: (y - middleY) / width };
   });
-  const [positions, radii] = [sim.positions(), sim.radii()];
+  const [positions, radii, ids] = [sim.positions(), sim.radii(), sim.ids()];
+  const isDraggable = (id: BodyId | undefined): id is BodyId => {
+    const body = id === undefined ? undefined : sim.getBody(id);
+    return body !== undefined && !body.star && body.draggable !== false;
+  };
   const leastRadius = count > CROWD && Number.isFinite(tolerance) ? TINY : 0;
   let nearest = { row: -1, rank: tolerance };
   for (let row = 0; row < count; row++) {
@@ -40,12 +44,13 @@ export function bodyAt(
     const gap = Math.hypot(x, y) - radius;
     // Of several bodies under the pointer the smallest wins, since it is the hardest to point at.
     const rank = gap < 0 ? -1 / radius : gap;
-    if (rank < nearest.rank) nearest = { row, rank };
+    // In a crowd it would take too long to ask each body, so only the winner is asked.
+    if (rank < nearest.rank && (count > CROWD || isDraggable(ids[row]))) nearest = { row, rank };
   }
   // Boxes, segments and masks have no radius to go by.
   const maybeShape = dimensions === 2 && nearest.rank > 0 && count <= CROWD;
   const point = addScaled(center, worldStep(renderer, place), 1);
-  const inside = maybeShape ? sim.queryPoint(point, TINY * pixel)[0] : undefined;
-  const id = inside ?? sim.ids()[nearest.row];
-  return id === undefined || sim.getBody(id).star ? null : id;
+  const inside = maybeShape ? sim.queryPoint(point, TINY * pixel).find(isDraggable) : undefined;
+  const id = inside ?? ids[nearest.row];
+  return isDraggable(id) ? id : null;
 }

@@ -75,7 +75,7 @@ export function sliderGroups(
     const nameOf = ({ id }: ForceState) =>
       type === "attractor" && galaxyForces.has(id) ? "bulge" : type;
     return alike.map((force, index) => ({
-      title: alike.length > 1 ? `${nameOf(force)} ${index + 1}` : nameOf(force),
+      title: force.name ?? (alike.length > 1 ? `${nameOf(force)} ${index + 1}` : nameOf(force)),
       sliders: keys.flatMap(([key, kind]) => slidersOf(force, key, kind, scale)),
     }));
   });
