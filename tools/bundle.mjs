@@ -80,6 +80,15 @@ async function bundleModule(engine) {
   writeFileSync("www/dist/element.mjs", element);
 }
 
+/** The slider and the plot are a second file, so that a plain figure does not pay for uPlot. */
+async function bundleControls() {
+  const controls = { entryPoints: ["www/src/controls/index.ts"] };
+  const banner = { js: "/*! Starwheel | MIT OR Apache-2.0. Includes uPlot | MIT */" };
+  await bundleLibrary([], { ...controls, banner, outfile: "www/dist/starwheel-controls.js" });
+  const outfile = "www/dist/controls.mjs";
+  await bundleLibrary([], { ...controls, banner, outfile, format: "esm", minify: false });
+}
+
 /** Each www/src/NAME/main.ts is a page's script, and finds the library in the global. */
 async function bundlePages() {
   const entryPoints = readdirSync("www/src")
@@ -100,13 +109,16 @@ function declareTypes() {
   writeFileSync("www/dist/types/bindings/starwheel.d.ts", bindings);
   const libraries = '/// <reference lib="dom" />\n/// <reference lib="esnext.disposable" />\n';
   writeFileSync("www/dist/starwheel.d.mts", `${libraries}export * from "./types/index.js";\n`);
-  copyFileSync("www/src/element/jsx.d.ts", "www/dist/types/element/jsx.d.ts");
-  const imports = (...paths) => paths.map((path) => `import "./${path}";\n`).join("");
-  writeFileSync("www/dist/element.d.mts", imports("starwheel.mjs", "types/element/jsx.js"));
+  for (const folder of ["element", "controls"]) {
+    copyFileSync(`www/src/${folder}/jsx.d.ts`, `www/dist/types/${folder}/jsx.d.ts`);
+    const imports = `import "./starwheel.mjs";\nimport "./types/${folder}/jsx.js";\n`;
+    const types = folder === "controls" ? 'export * from "./types/controls/types.js";\n' : "";
+    writeFileSync(`www/dist/${folder}.d.mts`, imports + types);
+  }
 }
 
 const engine = gzipSync(readFileSync("www/src/bindings/starwheel_bg.wasm"), { level: 9 });
-await Promise.all([bundleScript(engine), bundleModule(engine), bundlePages()]);
+await Promise.all([bundleScript(engine), bundleModule(engine), bundleControls(), bundlePages()]);
 declareTypes();
 const kilobytes = gzipSync(readFileSync("www/dist/starwheel.js")).length / 1000;
 console.error(`www/dist/starwheel.js is ${kilobytes.toFixed(1)} KB gzipped`);

@@ -41,10 +41,10 @@ async function runScripts(t, scripts) {
 }
 
 async function openMarkup(t, markup) {
-  const served = markup.replace(/src="[^"]*starwheel\.js"/, 'src="/dist/starwheel.js"');
+  const served = markup.replace(/src="[^"]*(starwheel[-\w]*\.js)"/g, 'src="/dist/$1"');
   const { page, errors } = await openPage(t, browser, await publish(t, served), SMALL);
   await settle(page);
-  assert.deepEqual(errors, [], markup);
+  assert.deepEqual([errors, await page.getByRole("alert").allTextContents()], [[], []], markup);
   await page.goto("about:blank");
 }
 

@@ -46,7 +46,6 @@ test("view and setView change only their keys, and outlast a restart", async (t)
   const seen = await page.$eval(SIM, async (sim) => {
     await sim.setView({ width: 8, tilt: Math.PI / 3 });
     const refusal = await sim.setView({ widht: 1 }).catch(({ message }) => message);
-    await sim.setView({ center: [1, 2, 3] }).catch(() => {});
     sim.reset();
     await sim.ready;
     return { refusal, view: sim.view, width: sim.camera.width, place: sim.toScreen([3, 2]) };
@@ -62,6 +61,13 @@ test("view and setView change only their keys, and outlast a restart", async (t)
   });
   await until(page, SIM, (sim) => sim.camera.center[0] === 3 && sim.camera.width === 16);
   assert.deepEqual([await page.$eval(SIM, (sim) => sim.time), errors], [0.1, []]);
+
+  const kept = await page.$eval(SIM, async (sim) => {
+    Object.assign(sim, { view: null, scene: { dimensions: 3 } });
+    const refusal = await sim.setView({ tilt: 1 }).catch(({ code }) => code);
+    return [refusal, sim.view, (await sim.toBlob()).type];
+  });
+  assert.deepEqual(kept, ["invalid-input", {}, "image/png"]);
 });
 
 test("a wrong view, interact or start says why in place, until it is mended", async (t) => {

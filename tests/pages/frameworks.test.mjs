@@ -37,6 +37,7 @@ for (const [version, suffix] of [
 
   test(`React ${version} renders the example on a server, hydrates it and updates it`, async (t) => {
     const server = `${figure}
+      import "starwheel/controls";
       import { renderToString } from "react-dom/server";
       export const html = renderToString(${first});
       export { version } from "react";`;
@@ -77,6 +78,8 @@ for (const [version, suffix] of [
         import { useRef } from "react";
         import type { StarwheelElement } from "starwheel";
         import "starwheel/element";
+        import "starwheel/controls";
+        document.querySelector("starwheel-slider")?.value.toFixed();
         export function Figure() {
           const ref = useRef<StarwheelElement>(null);
           return <>
@@ -84,6 +87,10 @@ for (const [version, suffix] of [
               style={{ width: 300 }} onClick={(click) => ref.current?.toWorld(click.clientX, 0)}>
               <img src="still.png" alt="" />
             </starwheel-sim>
+            <starwheel-slider for="a" bind="view.tilt" max={1} restart>Tilt</starwheel-slider>
+            <starwheel-plot for="a" y="energy" />
+            {/* @ts-expect-error: a slider needs a path */}
+            <starwheel-slider for="a" />
             {/* @ts-expect-error: a misspelt attribute */}
             <starwheel-sim prest="gas" />
           </>;

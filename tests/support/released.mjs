@@ -16,7 +16,7 @@ const SIMULATION = words(`
   addBody getBody setBody removeBody hasBody addBodies addBodiesFromCsv setBodies applyImpulse
   galaxies setGalaxy rotationCurve
   forces addForce setForce removeForce events queryPoint queryBox raycast
-  diagnostics fieldAt fieldLines toScene toCsv snapshot dispose`);
+  diagnostics fieldAt fieldLines toScene toCsv snapshot dispose findBody orbitOf potentialAt`);
 
 export const CLASSES = {
   Simulation: {
@@ -42,20 +42,27 @@ export const TYPES = words(`
   MagneticForce MaskOptions MaskShape NewBodies Numbers OverflowEvent PairEvent PairForce Patch
   PlanetForce PlummerPopulation Point Population PresetName PresetOptions RayHit Region SavedScene
   ScatterPopulation Scene SceneSource Seek SegmentShape Shape SimulationEvent Solver SpringForce
-  Sprite Star StarwheelElement StarwheelEventMap StarwheelListeners StarwheelMembers UniformForce
+  Sprite Star StarwheelElement StarwheelEventMap StarwheelListeners StarwheelMembers SetupDetail UniformForce
   Vector View ViewPatch WireForce`);
 
 export const PRESETS = words(`
   galaxy galaxies classic cluster solar-system figure-eight three-body dipole wires cyclotron
-  red-ball ball-pit gas cradle cannon cloth accretion barred whirlpool andromeda merger`);
+  red-ball ball-pit gas cradle cannon cloth accretion barred whirlpool andromeda merger
+  earth-moon trojans`);
 
-export const PACKAGE_PATHS = words(". ./element ./starwheel.js ./scene.schema.json ./package.json");
+export const PACKAGE_PATHS = words(`
+  . ./element ./controls ./starwheel.js ./starwheel-controls.js ./scene.schema.json ./package.json`);
 
 export const ELEMENT = {
   attributes: words("preset count seed src speed paused controls alt scene view interact start"),
   members: words(`
     ready scene simulation paused time play pause reset toWorld
     view setView camera toScreen toBlob record`),
+};
+
+export const CONTROL_ATTRIBUTES = {
+  "starwheel-slider": words("for bind min max step unit value"),
+  "starwheel-plot": words("for x y"),
 };
 
 /** Asserts that each of the `released` names is among those `found`. */

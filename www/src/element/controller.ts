@@ -283,11 +283,11 @@ export class Controller {
     signal.throwIfAborted();
     const player = await this.#open(visit);
     const preset = await player.load(origin);
+    this.#shown = "scene" in origin ? (origin.scene ?? null) : preset;
     if (!this.#keepsCamera || player !== visit.player) await player.replaceView(this.view);
     await this.#setUp(player.simulation);
     if (start !== undefined) await player.skipTo(start, signal);
     await player.draw();
-    this.#shown = "scene" in origin ? (origin.scene ?? null) : preset;
     this.#keepsCamera ||= !signal.aborted;
     visit.player = player;
   }

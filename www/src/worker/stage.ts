@@ -1,4 +1,5 @@
 import { Renderer, type Simulation } from "../engine.js";
+import { StarwheelError } from "../errors.js";
 import { Manipulator } from "../interact/manipulator.js";
 import { Pacer, timeScaleOf } from "../pacer.js";
 import type { Bounds, View, ViewPatch } from "../types/index.js";
@@ -104,9 +105,12 @@ export class Stage {
   }
 
   pixels(): ImageData {
-    const canvas = this.#canvas as OffscreenCanvas;
-    const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-    return context.getImageData(0, 0, canvas.width, canvas.height);
+    // Firefox refuses a second `getContext` on a page's canvas in a worker, so a copy is read.
+    const { width, height } = this.#canvas;
+    const copy = new OffscreenCanvas(width, height).getContext("2d");
+    if (!copy) throw new StarwheelError("limit", "out of memory; make the picture smaller");
+    copy.drawImage(this.#canvas, 0, 0);
+    return copy.getImageData(0, 0, width, height);
   }
 
   dispose(): void {
