@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { filesIn, textOf } from "../support/paths.mjs";
 
+const RUST_FILES = filesIn("src", ".rs");
 const captures = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
 const rustCode = (path) => textOf(path).replace(/^\s*\/\/.*$/gm, "");
 
@@ -42,14 +43,34 @@ function importsOf(path) {
   return names.map((name) => join(dirname(path), `${name}.ts`));
 }
 
-test("no TypeScript file imports itself, however indirectly", () => {
+/** The files beside a Rust file that it names by `super::`. */
+function siblingsOf(path) {
+  const names = captures(rustCode(path), /\bsuper::(\w+|\{[^;]*\})/g);
+  const paths = names
+    .flatMap((name) => name.match(/\w+/g))
+    .map((name) => `${dirname(path)}/${name}.rs`);
+  return path.endsWith("mod.rs")
+    ? []
+    : paths.filter((other) => other !== path && RUST_FILES.includes(other));
+}
+
+function assertNoCircle(paths, needs) {
   const cleared = new Set();
   const visit = (path, trail) => {
     assert.ok(!trail.includes(path), [...trail, path].join(" → "));
-    if (!cleared.has(path)) for (const next of importsOf(path)) visit(next, [...trail, path]);
+    if (!cleared.has(path)) for (const next of needs(path)) visit(next, [...trail, path]);
     cleared.add(path);
   };
-  for (const path of filesIn("www/src", ".ts")) visit(path, []);
+  for (const path of paths) visit(path, []);
+  assert.ok(paths.flatMap(needs).length > 50);
+}
+
+test("no TypeScript file imports itself, however indirectly", () => {
+  assertNoCircle(filesIn("www/src", ".ts"), importsOf);
+});
+
+test("no Rust files of one folder use each other in a circle", () => {
+  assertNoCircle(RUST_FILES, siblingsOf);
 });
 
 test("the limits that JavaScript checks first are the engine's", () => {

@@ -2,7 +2,7 @@
 
 use starwheel::forces::Gravity;
 use starwheel::render::{Renderer, Screen};
-use starwheel::scene::Population;
+use starwheel::scene::{Population, TableOptions, inspect_csv};
 use starwheel::{AnySimulation, Result, Scene, Simulation, Vector, with_simulation};
 
 /// Populations are cut down to this, so that each input takes milliseconds.
@@ -18,6 +18,7 @@ pub fn scene(bytes: &[u8]) -> Result<()> {
                 match population {
                     Population::Scatter(scatter) => scatter.count %= MOST_BODIES + 1,
                     Population::Galaxy(galaxy) => galaxy.count %= MOST_BODIES + 1,
+                    Population::Plummer(plummer) => plummer.count %= MOST_BODIES + 1,
                     _ => {}
                 }
             }
@@ -31,7 +32,11 @@ pub fn scene(bytes: &[u8]) -> Result<()> {
 
 /// Opens a table, and runs it under gravity if it loads.
 pub fn table(bytes: &[u8]) -> Result<()> {
+    let columns = ["mass", "x", "y", "z", "vx", "vy", "-"].map(|name| Some(name.into()));
+    let _ = AnySimulation::from_csv_with(bytes, &TableOptions::new().columns(columns.to_vec()));
     let mut any = AnySimulation::from_csv(bytes)?;
+    let report = inspect_csv(bytes, &TableOptions::new()).expect("what loads can be inspected");
+    assert_eq!(report.rows, with_simulation!(&any, sim => sim.count()));
     let written = with_simulation!(&any, sim => sim.to_csv()).unwrap();
     let twin = AnySimulation::from_csv(&written).expect("our own table reads back");
     assert_eq!(with_simulation!(&twin, sim => sim.to_csv()).unwrap(), written);
