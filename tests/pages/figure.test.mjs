@@ -123,6 +123,20 @@ test("mouse, finger and keys each drag a body, and say so", async (t) => {
   assert.deepEqual([heard.slice(0, 2), scrolled, errors], [["grab 0", "release 0"], 0, []]);
 });
 
+test("while it runs, a held body follows the pointer as far as the wall", async (t) => {
+  const room = { ...BALL, bounds: { min: [-5, -5], max: [5, 5] } };
+  const { page, errors } = await open(t, simTag('interact="drag"', room));
+  await page.mouse.move(...(await placeOf(page, SIM, [3, 2])));
+  await page.mouse.down();
+  await page.mouse.move(...(await placeOf(page, SIM, [-7, 0])), { steps: 3 });
+  await until(page, SIM, async ({ simulation }) => (await simulation.positions())[0] < -3.999);
+  const held = await page.$eval(SIM, ({ simulation }) => simulation.getBody(0));
+  assertNear(held.position, [-4, 0], 0.01);
+  await page.mouse.up();
+  await until(page, SIM, async ({ simulation }) => !(await simulation.getBody(0)).fixed);
+  assert.deepEqual(errors, []);
+});
+
 test("the wheel zooms only with Ctrl or the focus, and Restart undoes the reader's moves", async (t) => {
   const tag = simTag(`paused controls interact="pan zoom" view='{"width": 20}'`);
   const { page, errors } = await open(t, tag);

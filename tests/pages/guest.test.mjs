@@ -47,6 +47,14 @@ for (const [rate, speed] of [
   });
 }
 
+test("the view attribute's timeScale sets the pace", async (t) => {
+  const page = await openByHand(t, `view='{"timeScale": 0.25}'`);
+  await page.evaluate(async () => {
+    for (let i = 0; i <= 10; i++) await refresh(100 * i);
+  });
+  assert.ok(Math.abs((await timeOf(page)) - 0.25) < 0.0251, `${await timeOf(page)}`);
+});
+
 test("after an hour with no refresh there is no burst, and it runs on", async (t) => {
   const page = await openByHand(t, "");
   await page.evaluate(async () => {

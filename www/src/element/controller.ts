@@ -10,29 +10,13 @@ import type { Origin } from "../worker/protocol.js";
 import type { WorkerSimulation } from "../worker/simulation.js";
 import { patched } from "../worker/view-patch.js";
 import { modesOf, speedOf, viewOf } from "./attributes.js";
-import { interact } from "./interaction.js";
 import { originOf } from "./origin.js";
-import { Player } from "./player.js";
+import type { Player } from "./player.js";
 import { Readiness } from "./readiness.js";
 import { Surface } from "./surface.js";
 import type { SetupDetail } from "./types.js";
-import { prefersReducedMotion, watch } from "./watch.js";
-
-/** One stay of the element in a document. */
-interface Visit {
-  end: AbortController;
-  /** The document that it is watched in, and the way to stop that. */
-  watch?: { document: Document; end: AbortController };
-  /** What the reader's input is connected to, and the way to stop that. */
-  input?: { player: Player; modes: string; end: AbortController };
-  visible: boolean;
-  /** Whether the scene has been asked for, by being seen or through `ready`. */
-  wanted: boolean;
-  loading: boolean;
-  opening?: Promise<Player>;
-  /** Set once a scene has loaded. */
-  player?: Player;
-}
+import { Visit } from "./visit.js";
+import { prefersReducedMotion } from "./watch.js";
 
 /** The behaviour of `<starwheel-sim>`: which scene it shows, and when it loads and runs. */
 export class Controller {
@@ -65,31 +49,14 @@ export class Controller {
 
   connect(): void {
     this.#surface.adoptStyle();
-    const wanted = this.#awaited;
-    this.#visit ??= { end: new AbortController(), visible: false, wanted, loading: false };
-    if (this.#visit.watch?.document !== this.#element.ownerDocument) this.#watch(this.#visit);
+    this.#visit ??= new Visit(this.#awaited);
+    this.#visit.watch(this.#element, () => this.update());
     this.update();
-  }
-
-  #watch(visit: Visit): void {
-    visit.watch?.end.abort();
-    visit.watch = { document: this.#element.ownerDocument, end: new AbortController() };
-    visit.visible = false;
-    const watcher = {
-      onVisibility: (visible: boolean) => {
-        visit.visible = visible;
-        visit.wanted ||= visible;
-        this.update();
-      },
-      onResize: () => visit.player?.redraw(),
-      onMotionPreference: () => this.update(),
-    };
-    watch(this.#element, watcher, visit.watch.end.signal);
   }
 
   disconnect(): void {
     if (!this.#visit) return;
-    for (const part of [this.#visit.input, this.#visit.watch, this.#visit]) part?.end.abort();
+    this.#visit.end();
     this.#visit = undefined;
     this.#awaited = false;
     this.#surface.renewCanvas();
@@ -184,7 +151,7 @@ export class Controller {
     this.#recordings++;
     this.update();
     try {
-      return await record(canvas, seconds, this.#visit?.end.signal);
+      return await record(canvas, seconds, this.#visit?.ended);
     } finally {
       this.#recordings--;
       this.update();
@@ -214,7 +181,11 @@ export class Controller {
       if (visit.player) {
         const speed = speedOf(this.#element);
         visit.player.pace(visit.visible || this.#recordings > 0, this.paused ? 0 : speed);
-        this.#connectInput(visit, visit.player);
+        visit.allow(modesOf(this.#element), {
+          element: this.#element,
+          bounds: () => this.scene?.bounds,
+          onError: (error) => this.#fail(error),
+        });
       }
     } catch (error) {
       this.#fail(error);
@@ -237,19 +208,6 @@ export class Controller {
       hasPicture: this.player !== undefined,
       message: this.#message,
     });
-  }
-
-  #connectInput(visit: Visit, player: Player): void {
-    const modes = modesOf(this.#element);
-    if (visit.input?.player === player && visit.input.modes === `${modes}`) return;
-    visit.input?.end.abort();
-    visit.input = { player, modes: `${modes}`, end: new AbortController() };
-    const owner = {
-      element: this.#element,
-      bounds: () => this.scene?.bounds,
-      onError: (error: unknown) => this.#fail(error),
-    };
-    if (modes.length > 0) interact(player, modes, owner, visit.input.end.signal);
   }
 
   /** One load runs at a time, and then the newest, however fast a slider sets the scene. */
@@ -281,7 +239,10 @@ export class Controller {
     const start = numberAttribute(element, "start");
     const [, origin] = await Promise.all([compile(), this.#origin(signal)]);
     signal.throwIfAborted();
-    const player = await this.#open(visit);
+    const player = await visit.open(this.#surface, {
+      onFrame: () => element.dispatchEvent(new Event("frame")),
+      onError: (error) => this.#fail(error),
+    });
     const preset = await player.load(origin);
     this.#shown = "scene" in origin ? (origin.scene ?? null) : preset;
     if (!this.#keepsCamera || player !== visit.player) await player.replaceView(this.view);
@@ -297,21 +258,6 @@ export class Controller {
     if (assigned === null) return originOf(this.#element, signal);
     await init();
     return { scene: sceneFile(assigned) };
-  }
-
-  /** The visit's player, or a new one if there is none that works. */
-  async #open(visit: Visit): Promise<Player> {
-    const opened = await visit.opening;
-    visit.end.signal.throwIfAborted();
-    if (opened && !opened.isClosed) return opened;
-    if (opened) this.#surface.renewCanvas();
-    visit.player = undefined;
-    const audience = {
-      onFrame: () => this.#element.dispatchEvent(new Event("frame")),
-      onError: (error: unknown) => this.#fail(error),
-    };
-    visit.opening = Player.open(this.#surface.canvas, audience, visit.end.signal);
-    return visit.opening;
   }
 
   /** Lets sliders and scripts change the simulation before its first step and its first picture. */
