@@ -22,9 +22,16 @@ pub(super) struct PairKey {
 }
 
 /// What a body is paired with.
-pub(super) enum Partner {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Partner {
     Body(BodyId),
     Wall(Side),
+}
+
+impl Partner {
+    pub fn body(self) -> Option<BodyId> {
+        if let Self::Body(id) = self { Some(id) } else { None }
+    }
 }
 
 impl PairKey {
@@ -65,7 +72,7 @@ pub(super) struct CachedContact {
 }
 
 /// A list with a hash table over it. Pairs that are near in space are near in both.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ContactCache {
     pub list: Vec<CachedContact>,
     /// By contact, where it lies in the table, in parts of 2³².

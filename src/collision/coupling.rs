@@ -3,7 +3,10 @@
 //! A free flight has one acceleration for the whole step, taken on a path that a bounce leaves.
 //! Used as it is, it would do work that the true forces do not.
 
+use super::cache::Partner;
 use super::swept_body::SweptBody;
+use super::walls::Side;
+use crate::bodies::BodyId;
 use crate::error::{Result, push};
 use crate::math::Vector;
 
@@ -22,6 +25,17 @@ pub(crate) struct Bounce<V> {
     pub change: V,
 }
 
+/// What a contact, resting or not, did to one body.
+#[derive(Clone, Copy)]
+pub(crate) struct ContactImpulse<V> {
+    pub body: BodyId,
+    pub other: Partner,
+    /// Whether the other is a wall or a fixed body.
+    pub is_from_fixed: bool,
+    /// What it added to the body's velocity.
+    pub change: V,
+}
+
 #[derive(Default)]
 pub(crate) struct Coupling<V> {
     /// By row, the part of the flight's acceleration that depends on velocity. An impact reflects
@@ -30,9 +44,13 @@ pub(crate) struct Coupling<V> {
     /// Whether to list the `bounces`.
     pub lists_bounces: bool,
     pub bounces: Vec<Bounce<V>>,
+    /// Whether to append to the `impulses`.
+    pub lists_impulses: bool,
+    pub impulses: Vec<ContactImpulse<V>>,
 }
 
 impl<V: Vector> Coupling<V> {
+    /// Starts a flight. The `impulses` are left as they are.
     pub fn clear(&mut self) {
         self.resistances.clear();
         self.bounces.clear();
@@ -51,8 +69,30 @@ impl<V: Vector> Coupling<V> {
         }
     }
 
+    /// Notes that a contact added `change` to the velocity of `b`, relative to that of `a`.
+    #[cold]
+    pub(super) fn note_impulse(
+        &mut self,
+        [a, b]: [&SweptBody<V>; 2],
+        wall: Option<Side>,
+        shares: [f64; 2],
+        change: V,
+    ) -> Result<()> {
+        for (body, other, share) in [(a, b, -shares[0]), (b, a, shares[1])] {
+            if share != 0.0 && change != V::ZERO {
+                let (is_from_fixed, change) = (other.is_fixed(), change * share);
+                let other = wall.map_or(Partner::Body(other.id), Partner::Wall);
+                push(
+                    &mut self.impulses,
+                    ContactImpulse { body: body.id, other, is_from_fixed, change },
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
-    pub(super) fn note(&mut self, bounce: Bounce<V>) -> Result<()> {
+    pub(super) fn note_bounce(&mut self, bounce: Bounce<V>) -> Result<()> {
         if self.lists_bounces { push(&mut self.bounces, bounce) } else { Ok(()) }
     }
 }

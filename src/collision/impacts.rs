@@ -206,7 +206,7 @@ impl<V: Vector> Impacts<V> {
                 let (walls, bodies) = (context.walls, context.bodies);
                 wall_impacts::resolve(walls, bodies, flight, a, (at.time, side), log)?
             }
-            None => Impact { time: at.time, normal: at.normal, material }.apply(
+            None => Impact { time: at.time, normal: at.normal, material, wall: None }.apply(
                 [a, b],
                 flight,
                 log.coupling,

@@ -1,43 +1,12 @@
 //! The impulse of one impact, and what it does to two paths.
 
 use super::coupling::{Bounce, Coupling};
+use super::material::PairMaterial;
 use super::swept_body::{Flight, PathChange, Support, SweptBody};
-use crate::bodies::Material;
+use super::walls::Side;
 use crate::error::Result;
-use crate::geometry::lanes::{exact_max, exact_min, positive_part};
+use crate::geometry::lanes::{exact_max, positive_part};
 use crate::math::Vector;
-
-/// How two surfaces behave together.
-#[derive(Clone, Copy)]
-pub(super) struct PairMaterial {
-    pub restitution: f64,
-    pub friction: f64,
-}
-
-impl PairMaterial {
-    /// The greater restitution and the geometric mean of friction. `self` is for unset values.
-    #[inline]
-    pub fn combine(self, a: &Material, b: &Material) -> Self {
-        let [friction_a, friction_b] = [a, b].map(|side| side.friction.unwrap_or(self.friction));
-        let [restitution_a, restitution_b] =
-            [a, b].map(|side| side.restitution.unwrap_or(self.restitution));
-        let friction =
-            if friction_a == friction_b { friction_a } else { (friction_a * friction_b).sqrt() };
-        Self {
-            restitution: if restitution_a > restitution_b { restitution_a } else { restitution_b },
-            friction,
-        }
-    }
-
-    /// The closing speed up to which a contact rests, if a step presses it by the speed `pressed`.
-    ///
-    /// A rebound would be over within a few steps. Resting loses the energy of closing, so nearly
-    /// elastic surfaces go on to much shorter hops.
-    #[inline]
-    pub fn resting_speed(self, pressed: f64) -> f64 {
-        pressed * exact_min(0.125 + 20.0 * (1.0 - self.restitution), 2.0)
-    }
-}
 
 /// The parts of a change in relative velocity that two bodies take. They are not both fixed.
 #[inline]
@@ -60,6 +29,7 @@ pub(super) struct Impact<V> {
     /// From the first body to the second.
     pub normal: V,
     pub material: PairMaterial,
+    pub wall: Option<Side>,
 }
 
 /// How an impact went.
@@ -79,7 +49,7 @@ impl<V: Vector> Impact<V> {
         flight: &Flight<V>,
         coupling: &mut Coupling<V>,
     ) -> Result<Outcome> {
-        let (&Self { time, normal, material }, kick) = (self, a.kick - b.kick);
+        let (&Self { time, normal, material, wall }, kick) = (self, a.kick - b.kick);
         debug_assert!(
             time >= 0.0 && time <= flight.dt * (1.0 + 1e-9),
             "an impact outside the step"
@@ -126,6 +96,10 @@ impl<V: Vector> Impact<V> {
 
         let (shares, rows) =
             (shares(a.mass, b.mass), [&a, &b].map(|body| (!body.is_wall()).then_some(body.row)));
+        if coupling.lists_impulses {
+            let of_contact = change.velocity + (change.acceleration + normal * reflected) * left;
+            coupling.note_impulse([a, b], wall, shares, of_contact)?;
+        }
         for (body, share) in [(a, -shares[0]), (b, shares[1])] {
             if share != 0.0 {
                 body.deflect(&change, share, time, flight.dt);
@@ -134,7 +108,7 @@ impl<V: Vector> Impact<V> {
             }
         }
         if bounced {
-            coupling.note(Bounce { rows, shares, time, normal, change: change.velocity })?;
+            coupling.note_bounce(Bounce { rows, shares, time, normal, change: change.velocity })?;
         }
         Ok(Outcome { speed: positive_part(speed), is_fast, bounced })
     }

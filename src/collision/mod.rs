@@ -13,6 +13,7 @@ mod depenetration;
 mod events;
 mod impacts;
 mod impulse;
+mod material;
 mod merge;
 mod narrow_phase;
 mod pipeline;
@@ -25,7 +26,7 @@ mod wall_impacts;
 mod walls;
 
 pub use crate::geometry::RayHit;
-pub(crate) use coupling::{Bounce, Coupling};
+pub(crate) use coupling::{Bounce, ContactImpulse, Coupling};
 pub(crate) use pipeline::{Contacts, Rules};
 pub use rules::{Bounds, Collisions, Edge, Edges, Response, Sides};
 pub(crate) use swept_body::Flight;

@@ -17,6 +17,7 @@ use super::{merge, wall_impacts};
 use crate::bodies::{Bodies, BodyId, EventQueue};
 use crate::bytes::{Reader, Writer};
 use crate::error::Result;
+use crate::geometry::Collider;
 use crate::math::Vector;
 
 /// A shorter step has no contacts. Nothing moves 1e-90 in it, and dividing by it would overflow.
@@ -82,6 +83,17 @@ impl<V: Vector> Contacts<V> {
         }
     }
 
+    /// Moves any body that is in a wall back inside.
+    pub fn confine(&self, bodies: &mut Bodies<V>, bounds: Option<&Bounds>) {
+        let walls = Walls::new(bounds);
+        for row in 0..bodies.len() {
+            if !bodies.fixed.get(row) {
+                let shape = Collider::of(bodies, row).aabb();
+                bodies.positions[row] = walls.confine(bodies.positions[row], &shape);
+            }
+        }
+    }
+
     /// Ends a step at `time`: deals with the bodies that have crossed a side that wraps or removes.
     pub fn wrap_and_remove(
         &self,
@@ -92,6 +104,11 @@ impl<V: Vector> Contacts<V> {
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
         Walls::new(bounds).wrap_and_remove(bodies, time, events, removed)
+    }
+
+    /// A copy that takes the same next step.
+    pub fn fork(&self) -> Self {
+        Self { cache: self.cache.clone(), pipeline: Pipeline::default() }
     }
 
     pub fn save(&self, writer: &mut Writer) -> Result<()> {

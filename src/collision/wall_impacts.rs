@@ -24,7 +24,12 @@ pub(super) fn resolve<V: Vector>(
     log: &mut ContactLog<V>,
 ) -> Result<Outcome> {
     let row = body.row();
-    let impact = Impact { time, normal: side.outward(), material: walls.material(bodies, row) };
+    let impact = Impact {
+        time,
+        normal: side.outward(),
+        material: walls.material(bodies, row),
+        wall: Some(side),
+    };
     let outcome = impact.apply([body, &mut SweptBody::wall()], flight, log.coupling)?;
     let still_seeking = bodies.seeks.get(row).is_some() && outcome.speed * time <= body.noise;
     if outcome.is_fast && !still_seeking {

@@ -1,6 +1,6 @@
 //! The sides of the bounds: those that bounce, wrap and remove.
 
-use super::impulse::PairMaterial;
+use super::material::PairMaterial;
 use super::rules::{Bounds, Edge};
 use super::swept_body::{Flight, PathState, SweptBody};
 use crate::bodies::{Bodies, BodyId, Event, EventKind, EventQueue, Material};
@@ -9,8 +9,8 @@ use crate::geometry::{Aabb, first_root};
 use crate::math::Vector;
 
 /// A side of the bounds. Snapshots store its number.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Side {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Side {
     MinX,
     MaxX,
     MinY,

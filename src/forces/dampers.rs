@@ -16,6 +16,11 @@ use crate::math::Vector;
 const MAX_ITERATIONS: usize = 256;
 /// The share of the first residual at which the iteration stops.
 const TOLERANCE: f64 = 1e-5;
+/// The least compliance, as a share of the inverse mass, in free flight and against contacts. It
+/// bounds the impulse of a damper whose ends are forced apart.
+const MIN_COMPLIANCE: [f64; 2] = [1e-12, 1e-6];
+/// Damping that decays less than this in a step carries no load to speak of.
+const STIFF: f64 = 0.25;
 
 struct Damper<V> {
     ends: Ends<V>,
@@ -53,7 +58,8 @@ impl<V: Vector> Dampers<V> {
         for spring in forces.springs() {
             let Some(ends) = spring.ends(bodies, |row| bodies.positions[row]) else { continue };
             if spring.damping * dt * ends.mobility() > f64::EPSILON {
-                let compliance = 1.0 / (spring.damping * dt);
+                let compliance =
+                    (1.0 / (spring.damping * dt)).max(MIN_COMPLIANCE[0] * ends.mobility());
                 let scale = 1.0 / (weight * ends.mobility() + compliance);
                 let residual = (1.0 - weight) * ends.separation_speed(before)
                     + weight * ends.separation_speed(after);
@@ -62,17 +68,43 @@ impl<V: Vector> Dampers<V> {
                 push(&mut self.list, damper)?;
             }
         }
-        self.solve(weight);
+        self.solve(weight, &[]);
         self.list.iter().for_each(|damper| damper.ends.apply_tension(damper.impulse, after));
         Ok(())
     }
 
-    fn solve(&mut self, weight: f64) {
+    /// Whether the last kick had a damper that can carry a load.
+    pub fn are_stiff(&self) -> bool {
+        self.list.iter().any(|it| it.ends.mobility() > STIFF * it.compliance)
+    }
+
+    /// Answers `disturbance`, a change of position or velocity that fixed things made to some
+    /// bodies after the last kick, and adds the answer to `column`. No body moves along its unit
+    /// vector in `held`. Without this a stiff damper would not feel the floor, and would collapse.
+    pub fn respond(&mut self, weight: f64, held: &[V], disturbance: &[V], column: &mut [V]) {
+        for it in &mut self.list {
+            it.compliance = it.compliance.max(MIN_COMPLIANCE[1] * it.ends.mobility());
+            it.residual = weight * it.ends.separation_speed(disturbance);
+            (it.impulse, it.search) = (0.0, it.residual * it.scale);
+        }
+        self.solve(weight, held);
+        self.find_changes(held, |it| it.impulse);
+        column.iter_mut().zip(&self.changes).for_each(|(value, &change)| *value += change);
+    }
+
+    fn find_changes(&mut self, held: &[V], impulse: impl Fn(&Damper<V>) -> f64) {
+        self.changes.fill(V::ZERO);
+        self.list.iter().for_each(|it| it.ends.apply_tension(impulse(it), &mut self.changes));
+        for (change, &held) in self.changes.iter_mut().zip(held) {
+            *change -= held * change.dot(held);
+        }
+    }
+
+    fn solve(&mut self, weight: f64, held: &[V]) {
         let mut size: f64 = self.list.iter().map(|it| it.residual * it.search).sum();
         let enough = TOLERANCE * TOLERANCE * size;
         for _ in 0..MAX_ITERATIONS {
-            self.changes.fill(V::ZERO);
-            self.list.iter().for_each(|it| it.ends.apply_tension(it.search, &mut self.changes));
+            self.find_changes(held, |it| it.search);
             let mut curvature = 0.0;
             for it in &mut self.list {
                 it.product =
@@ -117,6 +149,23 @@ impl<V: Vector> Dampers<V> {
 }
 
 impl<V: Vector> Forces<V> {
+    /// A bound on the angular frequency of any body on springs that hardly damp. `sums` is scratch.
+    pub fn fastest_ringing(&self, bodies: &Bodies<V>, sums: &mut Vec<f64>) -> Result<f64> {
+        sums.clear();
+        for spring in self.springs() {
+            let Some(ends) = spring.ends(bodies, |_| V::ZERO) else { continue };
+            let squared = spring.stiffness * ends.mobility();
+            if spring.damping * ends.mobility() < 0.05 * squared.sqrt() {
+                resize(sums, bodies.len(), 0.0)?;
+                ends.rows
+                    .into_iter()
+                    .filter(|&row| !bodies.is_driven(row))
+                    .for_each(|row| sums[row] += squared);
+            }
+        }
+        Ok(sums.iter().copied().fold(0.0, f64::max).sqrt())
+    }
+
     /// The greatest rate of decay of any one spring's damping, and the greatest angular frequency.
     pub fn fastest_spring_rates(&self, bodies: &Bodies<V>) -> [f64; 2] {
         self.springs().fold([0.0; 2], |[decay, frequency], spring| {

@@ -14,7 +14,7 @@ impl<V: Vector> Forces<V> {
         order.of(&self.blockwise).map(|&index| &self.entries[index])
     }
 
-    fn has_springs(&self) -> bool {
+    pub fn has_springs(&self) -> bool {
         self.blockwise.len() < self.iter().len()
     }
 

@@ -36,7 +36,7 @@ description! {
 /// A spring's two bodies.
 #[derive(Clone, Copy)]
 pub(super) struct Ends<V> {
-    rows: [usize; 2],
+    pub rows: [usize; 2],
     /// The inverse of each mass; 0 for a body that no force moves.
     inverse_masses: [f64; 2],
     /// From `a` to `b`; zero if they coincide.

@@ -1,17 +1,25 @@
 //! Drift, kick and drift with damped springs. A damper ties one body's velocity to another's, so
 //! each phase is a pass of its own over all the bodies.
 
+use super::state::State;
 use crate::bodies::Bodies;
+use crate::collision::ContactImpulse;
 use crate::error::{Result, resize};
 use crate::forces::{Block, Dampers, ForceInput, Forces, Lorentz, Order, slow_down};
 use crate::math::Vector;
 
 #[derive(Default)]
-pub(super) struct DampedStep<V> {
+pub(crate) struct DampedStep<V> {
     dampers: Dampers<V>,
     /// The velocities before and after the kick of springs, dampers and positional forces.
     before: Vec<V>,
     after: Vec<V>,
+    /// The share of the step that follows the kick.
+    weight: f64,
+    /// The end of the free flight, and then what fixed things have changed in it.
+    free: State<V>,
+    /// By row, the direction in which fixed things hold the body, or zero.
+    held: Vec<V>,
 }
 
 impl<V: Vector> DampedStep<V> {
@@ -22,7 +30,9 @@ impl<V: Vector> DampedStep<V> {
         [first, second]: [f64; 2],
         lorentz: Lorentz,
     ) -> Result<()> {
-        let (Self { dampers, before, after }, dt) = (self, first + second);
+        let dt = first + second;
+        self.weight = second / dt;
+        let Self { dampers, before, after, weight, .. } = self;
         drift(bodies, first);
         forces.prepare(&ForceInput::now(bodies))?;
         resize(before, bodies.len(), V::ZERO)?;
@@ -38,7 +48,7 @@ impl<V: Vector> DampedStep<V> {
             }
             after[row] = before[row] + after[row] * dt;
         }
-        dampers.kick(bodies, forces, [dt, second / dt], before, after)?;
+        dampers.kick(bodies, forces, [dt, *weight], before, after)?;
         forces.kick_by_velocity(&all, after, 0.5 * dt, Order::Backward, lorentz);
         let loss = forces.ground() * dt;
         for (row, &velocity) in after.iter().enumerate() {
@@ -51,6 +61,43 @@ impl<V: Vector> DampedStep<V> {
         drift(bodies, second);
         if first > 0.0 {
             dampers.suppress_ringing(bodies);
+        }
+        Ok(())
+    }
+
+    /// Notes the end of the flight just taken, if its dampers need to know of contacts.
+    pub fn awaits_contacts(&mut self, bodies: &Bodies<V>, forces: &Forces<V>) -> Result<bool> {
+        let is_stiff = forces.has_damped_springs() && self.dampers.are_stiff();
+        if is_stiff {
+            self.free.copy_from(bodies)?;
+        }
+        Ok(is_stiff)
+    }
+
+    /// Lets the dampers pass on what walls and fixed bodies did to that flight.
+    pub fn pass_on(
+        &mut self,
+        bodies: &mut Bodies<V>,
+        impulses: &[ContactImpulse<V>],
+    ) -> Result<()> {
+        let Self { dampers, weight, free, held, .. } = self;
+        held.clear();
+        for impulse in impulses.iter().filter(|impulse| impulse.is_from_fixed) {
+            resize(held, bodies.len(), V::ZERO)?;
+            held[bodies.ids.index_of(impulse.body)?] += impulse.change;
+        }
+        if held.is_empty() {
+            return Ok(());
+        }
+        held.iter_mut().for_each(|held| *held = held.normalize_or_zero());
+        let State { positions, velocities } = free;
+        for (free, column) in
+            [(positions, &mut bodies.positions), (velocities, &mut bodies.velocities)]
+        {
+            for ((free, &real), &held) in free.iter_mut().zip(&*column).zip(&*held) {
+                *free = held * (real - *free).dot(held);
+            }
+            dampers.respond(*weight, held, free, column);
         }
         Ok(())
     }

@@ -46,7 +46,7 @@ pub enum Integrator {
 #[derive(Default)]
 pub(crate) struct Workspace<V> {
     drift_kick_drift: DriftKickDrift<V>,
-    damped: DampedStep<V>,
+    pub damped: DampedStep<V>,
     pub adaptive: Adaptive<V>,
     turned: Vec<V>,
 }
@@ -104,10 +104,14 @@ impl Integrator {
         forces: &Forces<V>,
         dt: f64,
     ) -> Option<(Self, u32)> {
-        if self != Self::Adaptive {
-            return Some((self, 1));
+        if self == Self::Leapfrog || !forces.has_damped_springs() {
+            return (self != Self::Adaptive).then_some((self, 1));
         }
         let [decay, frequency] = forces.fastest_spring_rates(bodies);
+        if self == Self::Euler {
+            // Euler's straight drift stretches a damper that turns, and a stiff one never recovers.
+            return Some((if decay * dt > 1.0 { Self::Leapfrog } else { self }, 1));
+        }
         let (angle, least, most) = STIFF_STEPS;
         let count = (frequency * dt / angle).max(least).min(most) as u32;
         (decay * dt > STIFF_DAMPING).then_some((Self::Leapfrog, count))

@@ -2,6 +2,7 @@
 
 mod advance;
 mod any;
+mod contact_forces;
 mod diagnostics;
 mod edit_bodies;
 mod edit_forces;
@@ -19,6 +20,7 @@ mod view;
 pub use advance::DEFAULT_MAX_STEPS;
 pub(crate) use advance::between;
 pub use any::AnySimulation;
+pub use contact_forces::ContactForce;
 pub use diagnostics::Diagnostics;
 pub use edit_many::{BodyChanges, NewBodies};
 pub(crate) use orbits::gravity_constant;

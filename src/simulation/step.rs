@@ -74,7 +74,7 @@ impl<V: Vector> Simulation<V> {
         Err(Error::new(ErrorCode::Diverged, ": time would pass 1e60; lower dt".into()))
     }
 
-    fn has_contacts(&self) -> bool {
+    pub(super) fn has_contacts(&self) -> bool {
         self.bounds.is_some() || self.collisions.is_some()
     }
 

@@ -9,13 +9,20 @@ use crate::math::Vector;
 
 /// How far an adaptive sub-step may run on past an impact, as a share of its natural length.
 const OVERRUN: f64 = 1e-6;
+/// Above this restitution, bounces lose too little to absorb the error of a stiff spring.
+const NEARLY_ELASTIC: f64 = 0.9;
+/// The radians of the fastest spring in each sub-step of such a scene, and the most sub-steps.
+const ELASTIC_STEPS: (f64, f64) = (0.3, 8.0);
 
 #[derive(Default)]
 pub(super) struct ContactScratch<V> {
     /// The state at the start of the present flight, if that is not the start of the step.
     start: State<V>,
-    coupling: Coupling<V>,
+    pub coupling: Coupling<V>,
+    /// Whether the impulses of all flights are to be listed.
+    pub keeps_impulses: bool,
     rebounds: Rebounds<V>,
+    stiffnesses: Vec<f64>,
 }
 
 /// A part of a step.
@@ -33,6 +40,7 @@ impl<V: Vector> Simulation<V> {
     pub(super) fn move_with_contacts(&mut self) -> Result<()> {
         match self.integrator.fixed_steps(&self.bodies, &self.forces, self.dt) {
             Some((integrator, count)) => {
+                let count = count.max(self.elastic_substeps()?);
                 let length = self.dt / f64::from(count);
                 for index in 0..count {
                     let start = length * f64::from(index);
@@ -49,6 +57,24 @@ impl<V: Vector> Simulation<V> {
             &mut self.events,
             removed,
         )
+    }
+
+    /// Elastic bounces set every mode of a net of springs ringing, and a step near the limit of
+    /// stability then heats it. The count is the same at every step, or that too would add energy.
+    fn elastic_substeps(&mut self) -> Result<u32> {
+        let walls = self.bounds.iter().map(|bounds| bounds.restitution);
+        let contacts = self.collisions.iter().map(|collisions| collisions.restitution);
+        let own =
+            self.bodies.materials.values().into_iter().flatten().filter_map(|it| it.restitution);
+        if !(self.forces.has_springs()
+            && walls.chain(contacts).chain(own).any(|it| it > NEARLY_ELASTIC))
+        {
+            return Ok(1);
+        }
+        let frequency =
+            self.forces.fastest_ringing(&self.bodies, &mut self.scratch.contacts.stiffnesses)?;
+        let (angle, most) = ELASTIC_STEPS;
+        Ok((frequency * self.dt / angle).ceil().min(most) as u32)
     }
 
     /// Under leapfrog a magnetic field acts before and after the flight, and not within it, where
@@ -117,7 +143,8 @@ impl<V: Vector> Simulation<V> {
     /// Corrects the free flights of the bodies that met a wall or each other.
     fn collide(&mut self, span: Span) -> Result<()> {
         let Self { bodies, forces, scratch, events, .. } = self;
-        let ContactScratch { start, coupling, rebounds } = &mut scratch.contacts;
+        let ContactScratch { start, coupling, keeps_impulses, rebounds, .. } =
+            &mut scratch.contacts;
         let rules = Rules { bounds: self.bounds.as_ref(), collisions: self.collisions.as_ref() };
         let flight = span.flight(
             if span.is_first { &scratch.start.state } else { start },
@@ -125,7 +152,20 @@ impl<V: Vector> Simulation<V> {
             self.dt,
         );
         rebounds.prepare(span.integrator, bodies, forces, &flight, coupling)?;
+        let damped = &mut scratch.integrator.damped;
+        let has_dampers =
+            span.integrator != Integrator::Adaptive && damped.awaits_contacts(bodies, forces)?;
+        coupling.lists_impulses = *keeps_impulses || has_dampers;
+        if !*keeps_impulses {
+            coupling.impulses.clear();
+        }
+        let earlier = coupling.impulses.len();
+
         self.contacts.resolve(bodies, &flight, rules, coupling, events, &mut scratch.removed)?;
+        if has_dampers {
+            damped.pass_on(bodies, &coupling.impulses[earlier..])?;
+            self.contacts.confine(bodies, rules.bounds);
+        }
         rebounds.correct(span.integrator, bodies, forces, &flight, &coupling.bounces)
     }
 

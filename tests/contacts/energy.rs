@@ -1,7 +1,7 @@
 //! Every integrator with every force, among walls and contacts, on seeded scenes.
 
 use super::*;
-use starwheel::{BodyChanges, DVec2, DVec3};
+use starwheel::{BodyChanges, DVec2, DVec3, dvec2};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -107,6 +107,56 @@ fn assert_energy_is_kept(integrator: &str, error: f64, steps: u32, seeds: u64) {
     };
     let faults: Vec<_> = (0..seeds).flat_map(both).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// A block of 4 × 4 beads on springs, dropped on a floor.
+fn jelly(integrator: &str, restitution: f64, damping: f64) -> Simulation2 {
+    let at = |cell: u32| {
+        dvec2(
+            3.0 + 0.5 * f64::from(cell % 4) + 0.05 * f64::from(cell / 4),
+            2.0 + 0.5 * f64::from(cell / 4),
+        )
+    };
+    let mut forces = gravity().as_array().unwrap().clone();
+    for (a, b) in (0..16).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let length = at(a).distance(at(b));
+        if length < 0.8 {
+            forces.push(json!({ "type": "spring", "a": a, "b": b, "length": length, "stiffness": 900, "damping": damping }));
+        }
+    }
+    let bodies: Vec<_> =
+        (0..16).map(|cell| json!({ "position": at(cell).to_array(), "radius": 0.15 })).collect();
+    let bounds = json!({ "min": [0, 0], "max": [10, 10], "restitution": restitution });
+    load(
+        json!({ "dt": 1.0 / 60.0, "integrator": integrator, "forces": forces, "bounds": bounds, "bodies": bodies }),
+    )
+}
+
+#[test]
+fn an_elastic_jelly_keeps_its_energy() {
+    let mut sim = jelly("leapfrog", 1.0, 0.0);
+    let first = sim.diagnostics().unwrap().energy();
+    sim.step_by(1200).unwrap();
+    assert_near(sim.diagnostics().unwrap().energy() / first, 1.0, 0.03);
+}
+
+#[test]
+fn a_frame_of_stiff_dampers_lands_and_stands_without_collapsing() {
+    for (integrator, restitution) in [("leapfrog", 0.0), ("leapfrog", 0.6), ("euler", 0.5)] {
+        for damping in [1e4, 1e9] {
+            let mut sim = jelly(integrator, restitution, damping);
+            let first = sim.diagnostics().unwrap().energy();
+            for _ in 0..300 {
+                sim.step().unwrap();
+                assert!(
+                    sim.diagnostics().unwrap().energy() < 1.001 * first,
+                    "{integrator}, {damping}"
+                );
+            }
+            assert_near(sim.positions()[15].y, 1.65, 0.03);
+            assert_near(fastest(&sim), 0.0, 0.01);
+        }
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod crushing;
 mod energy;
 mod events;
 mod extremes;
+mod forces;
 mod piles;
 mod queries;
 mod shapes;

@@ -25,7 +25,7 @@ use starwheel::math::{
 };
 use starwheel::render::{Camera, Picture, Renderer, Screen};
 use starwheel::scene::{FileKind, Plummer, Population, Preset, SCENE_VERSION, Scatter};
-use starwheel::simulation::{DEFAULT_MAX_STEPS, Toggle};
+use starwheel::simulation::{ContactForce, DEFAULT_MAX_STEPS, Toggle};
 use starwheel::{
     AnySimulation, Body, BodyChanges, BodyId, Bounds, Collisions, Color, Coords, DVec2, DVec3,
     Diagnostics, Error, ErrorCode, Event, EventKind, FieldKind, FieldLineOptions, Force, ForceId,

@@ -3,7 +3,7 @@
 use crate::bodies::shape::Solid;
 use crate::collision::cache::{ContactCache, PairKey, Partner};
 use crate::collision::context::{ContactContext, Pair};
-use crate::collision::impulse::PairMaterial;
+use crate::collision::material::PairMaterial;
 use crate::collision::rules::{Collisions, Response};
 use crate::collision::swept_body::{SLOP, SweptBody};
 use crate::error::Result;

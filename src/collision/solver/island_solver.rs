@@ -270,6 +270,16 @@ impl<V: Vector> IslandSolver<V> {
                 let total = others + constraint.normal * impulse + across;
                 entry.impulse = if total.is_in_range() { total.to_3d() } else { DVec3::ZERO };
                 entry.confirmed = 1;
+                if log.coupling.lists_impulses {
+                    let (bodies, change) =
+                        ([pair().a, pair().b], constraint.normal * impulse + across);
+                    log.coupling.note_impulse(
+                        bodies,
+                        contact.pair.wall,
+                        constraint.shares,
+                        change,
+                    )?;
+                }
                 let slots = [constraint.a, constraint.b];
                 self.loaded.push(LoadedContact { slots, contact: place, cached, impulse });
                 if is_soft {
