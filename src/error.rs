@@ -21,6 +21,8 @@ pub enum ErrorCode {
     Diverged,
     /// The input is well formed, but this release cannot serve it.
     Unsupported,
+    /// No joint has that id.
+    UnknownJoint,
 }
 
 impl ErrorCode {
@@ -33,6 +35,7 @@ impl ErrorCode {
             Self::Limit => "limit",
             Self::Diverged => "diverged",
             Self::Unsupported => "unsupported",
+            Self::UnknownJoint => "unknown-joint",
         }
     }
 }

@@ -42,6 +42,8 @@ pub mod galaxy;
 
 mod integrate;
 
+pub mod rigid;
+
 pub mod simulation;
 
 pub mod scene;
@@ -51,7 +53,7 @@ pub mod render;
 #[cfg(all(feature = "bindings", target_arch = "wasm32"))]
 mod wasm;
 
-pub use bodies::{Body, BodyId, BodyRef, Color, Event, EventKind, Orbit, Seek, Shape};
+pub use bodies::{Body, BodyId, BodyRef, Color, Event, EventKind, JointId, Orbit, Seek, Shape};
 pub use collision::{Bounds, Collisions};
 pub use describe::Setting;
 pub use error::{Error, ErrorCode, Result};
@@ -65,6 +67,7 @@ pub use glam::{self, DVec2, DVec3, dvec2, dvec3};
 pub use integrate::Integrator;
 pub use math::{Coords, Vector};
 pub use nbody::Solver;
+pub use rigid::{Joint, Rigid};
 pub use scene::{PresetOptions, Scene, presets};
 pub use simulation::{
     AnySimulation, BodyChanges, Diagnostics, NewBodies, Simulation, Simulation2, Simulation3, View,

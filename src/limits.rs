@@ -28,3 +28,15 @@ pub const MAX_PICTURE_PIXELS: usize = 16_000_000;
 pub const MAX_PICTURE_SIDE: usize = 16_384;
 /// Galaxies in one simulation.
 pub const MAX_GALAXIES: usize = 256;
+/// Corners of one polygon.
+pub const MAX_POLYGON_POINTS: usize = 1_024;
+/// Convex parts of one shape in a rigid scene: the links of a chain, or the rectangles of a mask.
+pub const MAX_PARTS: usize = 16_384;
+/// Convex parts of all the bodies in a rigid scene.
+pub const MAX_COLLIDERS: usize = 1_000_000;
+/// Pairs of convex parts that are near each other at once in a rigid scene.
+pub const MAX_RIGID_PAIRS: usize = 2_000_000;
+/// Joints in one simulation.
+pub const MAX_JOINTS: usize = 250_000;
+/// The `substeps` of a rigid scene.
+pub const MAX_RIGID_SUBSTEPS: u32 = 64;

@@ -85,6 +85,39 @@ description! {
         /// Set on the stars of a galaxy.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub star: Option<Star>,
+        /// In a rigid scene: how far it is turned, in radians counter-clockwise.
+        #[serde(skip_serializing_if = "is_default")]
+        pub orientation: f64,
+        /// In a rigid scene: radians counter-clockwise per unit of time.
+        #[serde(skip_serializing_if = "is_default")]
+        pub angular_velocity: f64,
+        /// In a rigid scene: mass per unit of area, instead of `mass`, which it sets.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub density: Option<f64>,
+        /// In a rigid scene: the moment of inertia about its centre of mass. Without it, its shape's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub inertia: Option<f64>,
+        /// In a rigid scene: whether it never turns.
+        #[serde(skip_serializing_if = "is_default")]
+        pub fixed_rotation: bool,
+        /// In a rigid scene: a torque that lasts until it is changed. It needs a mass.
+        #[serde(skip_serializing_if = "is_default")]
+        pub torque: f64,
+        /// In a rigid scene: the rate at which its spin decays, per unit of time.
+        #[serde(skip_serializing_if = "is_default")]
+        pub angular_damping: f64,
+        /// In a rigid scene: the torque against rolling, over the normal force times the radius.
+        #[serde(skip_serializing_if = "is_default")]
+        pub rolling_resistance: f64,
+        /// In a rigid scene: the speed at which its surface runs clockwise, as a belt does.
+        #[serde(skip_serializing_if = "is_default")]
+        pub surface_speed: f64,
+        /// In a rigid scene: the outward direction of its only solid side, in its own frame.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub one_way: Option<Coords>,
+        /// Read only, in a rigid scene: whether it has come to rest, and is not being stepped.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub sleeping: Option<bool>,
     }
 }
 
@@ -148,6 +181,17 @@ impl Default for Body {
             color: None,
             draggable: true,
             star: None,
+            orientation: 0.0,
+            angular_velocity: 0.0,
+            density: None,
+            inertia: None,
+            fixed_rotation: false,
+            torque: 0.0,
+            angular_damping: 0.0,
+            rolling_resistance: 0.0,
+            surface_speed: 0.0,
+            one_way: None,
+            sleeping: None,
         }
     }
 }
@@ -177,6 +221,7 @@ impl Body {
         if self.mass == 0.0 && (self.charge != 0.0 || !self.thrust.is_zero()) {
             return Err(needs_mass(if self.charge != 0.0 { "charge" } else { "thrust" }));
         }
+        self.check_rigid_keys()?;
         if let Some(shape) = &self.shape {
             if self.radius != 0.0 {
                 return Err(

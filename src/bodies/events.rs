@@ -1,6 +1,6 @@
 //! What happened to bodies during steps, kept until the user asks.
 
-use super::BodyId;
+use super::{BodyId, JointId};
 use crate::limits::MAX_EVENTS;
 use crate::math::{Vector, ordered_bits};
 use std::collections::VecDeque;
@@ -23,6 +23,8 @@ pub enum EventKind {
     Remove,
     /// Older events were dropped because nobody read them; [`Event::count`] says how many.
     Overflow,
+    /// A joint bore more than its `breakForce`, and is gone; [`Event::joint`] says which.
+    JointBreak,
 }
 
 impl EventKind {
@@ -36,6 +38,7 @@ impl EventKind {
             Self::Arrive => "arrive",
             Self::Remove => "remove",
             Self::Overflow => "overflow",
+            Self::JointBreak => "jointBreak",
         }
     }
 }
@@ -60,12 +63,24 @@ pub struct Event<V> {
     pub speed: f64,
     /// In an overflow, the number of events dropped; otherwise 0.
     pub count: u64,
+    /// The joint that broke, whose bodies are `a` and `b`; otherwise `None`.
+    pub joint: Option<JointId>,
 }
 
 impl<V: Vector> Event<V> {
     /// An event of one body. Contacts fill in the other fields.
     pub(crate) fn new(kind: EventKind, time: f64, body: BodyId, point: V) -> Self {
-        Self { kind, time, a: Some(body), b: None, point, normal: V::ZERO, speed: 0.0, count: 0 }
+        Self {
+            kind,
+            time,
+            a: Some(body),
+            b: None,
+            point,
+            normal: V::ZERO,
+            speed: 0.0,
+            count: 0,
+            joint: None,
+        }
     }
 }
 

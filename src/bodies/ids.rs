@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 /// Names a body. Ids count from 0 in order of creation, and are never reused.
 pub type BodyId = u32;
 
+/// Names a joint, in the same way.
+pub type JointId = u32;
+
 /// The id of each body, and the way back from an id to its place.
 #[derive(Clone, Default)]
 pub(crate) struct Ids {

@@ -1,5 +1,7 @@
 //! The shapes of bodies that are not circles or spheres.
 
+use super::figure::Figure;
+pub use super::figure::{Capsule, Chain, Compound, Part, Polygon};
 use crate::describe::{description, one, settable_from, tagged};
 use crate::error::{Error, Result, quoted, resize};
 use crate::limits::MAX_MASK_SIDE;
@@ -8,7 +10,7 @@ use glam::{DVec2, DVec3};
 use std::ops::Range;
 
 tagged! {
-    /// A body's outline, centred on its position. Shapes do not turn.
+    /// A body's outline, about its position. Shapes turn only in a rigid scene.
     ///
     /// ```
     /// use starwheel::{Body, Shape};
@@ -23,10 +25,18 @@ tagged! {
         Segment(Segment) = "segment",
         /// A grid of solid and empty pixels, in 2D.
         Mask(Mask) = "mask",
+        /// A polygon, convex or not, in a rigid scene.
+        Polygon(Polygon) = "polygon",
+        /// A line with a thickness and round ends, in a rigid scene.
+        Capsule(Capsule) = "capsule",
+        /// A line through several points, for fixed bodies in a rigid scene.
+        Chain(Chain) = "chain",
+        /// Several shapes that move as one, in a rigid scene.
+        Compound(Compound) = "compound",
     }
 }
 
-settable_from!(Shape: Cuboid, Segment, Mask);
+settable_from!(Shape: Cuboid, Segment, Mask, Polygon, Capsule, Chain, Compound);
 
 description! {
     /// A box along the axes.
@@ -80,7 +90,7 @@ impl Shape {
                 check::each("size", size.as_slice(), check::not_negative)
             }
             _ if dimensions != 2 => {
-                Err(Error::invalid("must be a box in a 3D scene; segments and masks are 2D"))
+                Err(Error::invalid("must be a box in a 3D scene; the other shapes are 2D"))
             }
             Self::Segment(_) if !fixed => {
                 Err(Error::invalid("is a segment, which needs a fixed body; set fixed to true"))
@@ -90,6 +100,10 @@ impl Shape {
                 to.check("to", dimensions)
             }
             Self::Mask(mask) => mask.check(),
+            Self::Polygon(polygon) => polygon.check(),
+            Self::Capsule(capsule) => capsule.check(),
+            Self::Chain(chain) => chain.check(fixed),
+            Self::Compound(compound) => compound.check(fixed),
         }
     }
 }
@@ -126,6 +140,8 @@ pub(crate) enum Solid {
     /// The two ends.
     Segment(DVec2, DVec2),
     Mask(Bitmap),
+    /// Only a rigid scene has these.
+    Figure(Box<Figure>),
 }
 
 impl Solid {
@@ -135,6 +151,7 @@ impl Solid {
             Shape::Box(cuboid) => Self::Box(cuboid.size),
             Shape::Segment(segment) => Self::Segment(segment.from.to(), segment.to.to()),
             Shape::Mask(mask) => Self::Mask(Bitmap::new(mask)?),
+            _ => Self::Figure(Box::new(Figure::new(shape)?)),
         })
     }
 
@@ -143,6 +160,7 @@ impl Solid {
             Self::Box(size) => Shape::cuboid(*size),
             Self::Segment(from, to) => Shape::segment(*from, *to),
             Self::Mask(bitmap) => Shape::Mask(bitmap.describe()),
+            Self::Figure(figure) => figure.shape.clone(),
         }
     }
 
@@ -152,6 +170,7 @@ impl Solid {
         let (min, max) = match self {
             Self::Box(size) => return (size.to::<DVec3>() * -0.5, size.to::<DVec3>() * 0.5),
             Self::Segment(from, to) => (from.min(*to), from.max(*to)),
+            Self::Figure(figure) => figure.extent,
             Self::Mask(bitmap) => {
                 let [columns, rows] = &bitmap.filled;
                 (bitmap.corner(columns.start, rows.start), bitmap.corner(columns.end, rows.end))

@@ -2,6 +2,7 @@
 
 use super::column::Rows;
 use super::shape::Solid;
+use super::turning::{Activity, RigidTraits};
 use super::{Body, BodyId, Color, Column, Ids, PackedStar, Seek};
 use crate::error::{Error, Result};
 use crate::limits::MAX_BODIES;
@@ -55,6 +56,13 @@ pub(crate) struct Bodies<V> {
     pub stars: Column<PackedStar>,
     /// Where each body was before the last step of `advance`; `None` if it jumped there since.
     pub previous: Column<Option<V>>,
+    /// Whether the scene is rigid. Only then can the next five columns exist.
+    pub are_rigid: bool,
+    pub orientations: Column<f64>,
+    pub angular_velocities: Column<f64>,
+    pub previous_orientations: Column<Option<f64>>,
+    pub rigid_traits: Column<RigidTraits>,
+    pub activities: Column<Activity>,
     /// Counts the changes to rows, and to anything but position, velocity, thrust and seek.
     /// It tells a cache when it is stale. It is not saved, so results must not depend on it.
     pub revision: u64,
@@ -81,6 +89,12 @@ impl<V: Vector> Default for Bodies<V> {
             names: Column::new(None),
             stars: Column::new(PackedStar::default()),
             previous: Column::new(None),
+            are_rigid: false,
+            orientations: Column::new(0.0),
+            angular_velocities: Column::new(0.0),
+            previous_orientations: Column::new(None),
+            rigid_traits: Column::new(RigidTraits::default()),
+            activities: Column::new(Activity::Edited),
             revision: 0,
         }
     }
@@ -117,7 +131,7 @@ impl<V: Vector> Bodies<V> {
         self.fixed.values().is_some() || self.seeks.values().is_some()
     }
 
-    fn columns(&mut self) -> [&mut dyn Rows; 17] {
+    fn columns(&mut self) -> [&mut dyn Rows; 22] {
         self.revision += 1;
         [
             &mut self.positions,
@@ -137,6 +151,11 @@ impl<V: Vector> Bodies<V> {
             &mut self.names,
             &mut self.stars,
             &mut self.previous,
+            &mut self.orientations,
+            &mut self.angular_velocities,
+            &mut self.previous_orientations,
+            &mut self.rigid_traits,
+            &mut self.activities,
         ]
     }
 
@@ -188,9 +207,18 @@ impl<V: Vector> Bodies<V> {
 
     /// Does the same to many rows, which share one copy of the body's shape and name.
     pub fn fill(&mut self, rows: Range<usize>, body: &Body) -> Result<()> {
+        self.fill_with(rows, body, body.solid_and_mass(self.are_rigid)?)
+    }
+
+    /// The same, given the body's solid and mass. Only a lack of memory can then fail it.
+    pub fn fill_with(
+        &mut self,
+        rows: Range<usize>,
+        body: &Body,
+        (solid, mass): (Option<Arc<Solid>>, f64),
+    ) -> Result<()> {
         let count = self.len();
         let Body { restitution, friction, drag, damping, layer, collides_with, sensor, .. } = *body;
-        let solid = body.shape.as_ref().map(Solid::new).transpose()?.map(Arc::new);
         let name = body.name.as_deref().map(Arc::from);
         let star = body.star.as_ref().map(PackedStar::new).unwrap_or_default();
         self.revision += 1;
@@ -210,7 +238,10 @@ impl<V: Vector> Bodies<V> {
             self.stars.set(row, star, count)?;
             self.place(row, body.position.to());
             self.velocities[row] = body.velocity.to();
-            self.masses[row] = body.mass;
+            self.masses[row] = mass;
+            if self.are_rigid {
+                self.write_rigid_keys(row, body)?;
+            }
         }
         Ok(())
     }
@@ -218,10 +249,11 @@ impl<V: Vector> Bodies<V> {
     /// Puts a body at `position` in one jump, which interpolation will not smear.
     #[inline]
     pub fn place(&mut self, index: usize, position: V) {
-        if let Some(previous) = self.previous.values_mut()
-            && self.positions[index] != position
-        {
-            previous[index] = None;
+        if self.positions[index] != position {
+            if let Some(previous) = self.previous.values_mut() {
+                previous[index] = None;
+            }
+            self.mark_edited(index);
         }
         self.positions[index] = position;
     }
@@ -254,6 +286,7 @@ impl<V: Vector> Bodies<V> {
             color: *self.colors.get(index),
             draggable: *self.draggable.get(index),
             star: self.stars.get(index).describe(),
+            ..self.rigid_keys(index)
         }
     }
 

@@ -88,7 +88,7 @@ fn volume(radius: f64, solid: Option<&Solid>, dimensions: usize) -> f64 {
         None if dimensions == 2 => PI * radius * radius,
         None => 4.0 / 3.0 * PI * radius * radius * radius,
         Some(Solid::Box(size)) => size.to::<DVec3>().to_array()[..dimensions].iter().product(),
-        Some(Solid::Segment(..)) => 0.0,
+        Some(Solid::Segment(..) | Solid::Figure(_)) => 0.0,
         Some(Solid::Mask(mask)) => f64::from(mask.count) * mask.pixel_size * mask.pixel_size,
     }
 }
@@ -107,6 +107,6 @@ fn enlarge(solid: &mut Solid, factor: f64, dimensions: usize) {
             );
         }
         Solid::Mask(mask) => mask.pixel_size = (mask.pixel_size * factor).min(MAX_NUMBER),
-        Solid::Segment(..) => {}
+        Solid::Segment(..) | Solid::Figure(_) => {}
     }
 }

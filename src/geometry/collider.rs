@@ -42,7 +42,7 @@ impl<'a> Collider<'a> {
         let half = (max - min) * 0.5;
         let thinnest = if dimensions == 2 { half.x.min(half.y) } else { half.min_element() };
         match solid {
-            Solid::Box(_) => thinnest.max(0.01 * half.max_element()),
+            Solid::Box(_) | Solid::Figure(_) => thinnest.max(0.01 * half.max_element()),
             Solid::Segment(..) => half.max_element(),
             Solid::Mask(bitmap) => bitmap.pixel_size,
         }
@@ -68,6 +68,8 @@ impl<'a> Collider<'a> {
                 Convex { center: from.midpoint(to).extend(0.0), segment: (to - from) * 0.5, ..none }
             }
             Some(Solid::Mask(bitmap)) => return runs(bitmap, min, max, visit),
+            // Only rigid scenes have these, and they use `planar`.
+            Some(Solid::Figure(_)) => return true,
         })
     }
 }

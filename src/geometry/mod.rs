@@ -1,16 +1,20 @@
 //! Shapes, bounding boxes, distances, manifolds and casts, for every contact model and for queries.
 //!
-//! Shape tests are written once, on 3D vectors, with z = 0 in a plane.
+//! Tests of shapes that do not turn are written once, on 3D vectors, with z = 0 in a plane. Those
+//! of shapes that turn are in `planar/`.
 
 mod aabb;
+mod aabb_tree;
 mod collider;
 mod convex;
 pub(crate) mod lanes;
 mod parabola;
+pub(crate) mod planar;
 mod queries;
 mod shape_pair;
 
 pub(crate) use aabb::Aabb;
+pub(crate) use aabb_tree::AabbTree;
 pub(crate) use collider::Collider;
 pub(crate) use parabola::{Parabola, first_root};
 pub use queries::RayHit;

@@ -21,6 +21,7 @@ mod fit;
 mod frame;
 mod orbits;
 mod point_splats;
+mod rigid;
 mod scene_ref;
 mod scenery;
 mod screen;
@@ -201,6 +202,7 @@ impl Renderer {
         self.trails.draw(projection, 1.4 * style.pixel, max_step, canvas);
         scenery::springs_and_wires(frame, canvas);
         self.bodies.draw(frame, &self.star_ranges.others, canvas)?;
+        rigid::joints(frame, canvas);
         if style.background.0[3] < 255 {
             style::unmultiply(canvas.pixels);
         }

@@ -1,13 +1,15 @@
 //! A simulation as the renderer reads it, whatever its dimension.
 
 use super::world::World;
+use crate::bodies::figure::Pose;
 use crate::bodies::shape::Solid;
 use crate::bodies::{BodyId, Color, Column, Ids, PackedStar};
 use crate::collision::{Bounds, Edge};
 use crate::forces::Force;
 use crate::math::Vector;
+use crate::rigid;
 use crate::simulation::{Simulation, View};
-use glam::DVec3;
+use glam::{DMat2, DMat3, DVec2, DVec3};
 use std::sync::Arc;
 
 pub(super) struct SceneRef<'a> {
@@ -29,6 +31,10 @@ pub(super) struct SceneRef<'a> {
     pub fixed: &'a Column<bool>,
     pub colors: &'a Column<Option<Color>>,
     pub stars: Option<&'a [PackedStar]>,
+    /// The joints and the bodies of a rigid scene.
+    pub rigid: Option<(&'a rigid::World, &'a rigid::Store)>,
+    /// How far back toward the last step bodies are shown.
+    lag: f64,
 }
 
 impl<'a> SceneRef<'a> {
@@ -52,6 +58,8 @@ impl<'a> SceneRef<'a> {
             fixed: &bodies.fixed,
             colors: &bodies.colors,
             stars: bodies.stars.values(),
+            rigid: sim.rigid(),
+            lag: sim.lag(),
         }
     }
 
@@ -82,6 +90,26 @@ impl<'a> SceneRef<'a> {
 
     /// The least and the greatest corner of the box around a body, from its position.
     pub fn extent(&self, row: usize) -> [DVec3; 2] {
+        let [min, max] = self.own_extent(row);
+        if self.orientation(row) == 0.0 || self.solids.get(row).is_none() {
+            return [min, max];
+        }
+        let turn = DMat3::from_mat2(DMat2::from_cols(self.axis(row), self.axis(row).perp()));
+        let (middle, half) = (turn * min.midpoint(max), turn.abs() * (max - min) * 0.5);
+        [middle - half, middle + half]
+    }
+
+    pub fn orientation(&self, row: usize) -> f64 {
+        self.rigid.map_or(0.0, |(_, store)| store.orientation_between(row, self.lag))
+    }
+
+    /// The direction of a body's own x axis.
+    pub fn axis(&self, row: usize) -> DVec2 {
+        Pose::new(DVec2::ZERO, self.orientation(row)).rotation
+    }
+
+    /// The least and the greatest corner of the box around a body, in its own frame.
+    pub fn own_extent(&self, row: usize) -> [DVec3; 2] {
         let radius = DVec3::splat(*self.radii.get(row));
         self.solids.get(row).as_deref().map_or([-radius, radius], |solid| solid.extent().into())
     }

@@ -68,15 +68,19 @@ fn draw_spring(frame: &Frame, spring: &Spring, may_coil: bool, canvas: &mut Canv
     if !may_coil || Vector::length(to - from) < 24.0 * style.pixel {
         return canvas.line(from, to, style.pixel, paint.faded(0.8));
     }
+    coil(from, to, style.pixel, paint, canvas);
+}
+
+pub(super) fn coil(from: DVec2, to: DVec2, pixel: f64, paint: Paint, canvas: &mut Canvas) {
     const BENDS: usize = 12;
-    let aside = Vector::normalize_or_zero((to - from).perp()) * (4.0 * style.pixel);
+    let aside = Vector::normalize_or_zero((to - from).perp()) * (4.0 * pixel);
     let bend = |index: usize| {
         let along = 0.2 + 0.6 * (index as f64 - 0.5).clamp(0.0, BENDS as f64) / BENDS as f64;
         let side = if (1..=BENDS).contains(&index) { (index % 2) as f64 * 2.0 - 1.0 } else { 0.0 };
         from.lerp(to, along) + aside * side
     };
     (0..BENDS + 2).map(bend).chain([to]).fold(from, |last, next| {
-        canvas.line(last, next, 1.3 * style.pixel, paint);
+        canvas.line(last, next, 1.3 * pixel, paint);
         next
     });
 }

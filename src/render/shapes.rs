@@ -2,7 +2,9 @@
 
 use super::canvas::{Canvas, Paint};
 use super::frame::Frame;
+use super::rigid::{draw_parts, draw_spoke};
 use crate::bodies::Color;
+use crate::bodies::figure::Convex;
 use crate::bodies::shape::{Bitmap, Solid};
 use crate::math::Vector;
 use glam::{DMat2, DVec2, DVec3, dvec2};
@@ -19,8 +21,18 @@ pub(super) fn draw_body(
     let Frame { scene, projection, style, .. } = frame;
     let center = projection.project(position);
     let is_flat = scene.dimensions == 2;
-    let project = |offset: DVec2| projection.project_vector(offset.extend(0.0));
+    let axis = scene.rigid.map(|_| scene.axis(row));
+    let turned = |offset: DVec2| axis.map_or(offset, |axis| axis.rotate(offset));
+    let project = |offset: DVec2| projection.project_vector(turned(offset).extend(0.0));
+    let place = || (center, DMat2::from_cols(project(DVec2::X), project(DVec2::Y)));
     match scene.solids.get(row).as_deref() {
+        Some(Solid::Figure(figure)) => draw_parts(frame, &figure.parts, place(), paint, canvas),
+        // Fixed tiles that are not turned join with no line between them.
+        Some(Solid::Box(size))
+            if axis.is_some_and(|axis| axis != DVec2::X || !scene.fixed.get(row)) =>
+        {
+            draw_parts(frame, &[Convex::rectangle(DVec2::ZERO, size.to())], place(), paint, canvas)
+        }
         None => {
             let radius = (scene.radii.get(row) * projection.scale).max(least);
             let foreshortening = if is_flat { projection.toward_viewer().z.abs() } else { 1.0 };
@@ -32,6 +44,9 @@ pub(super) fn draw_body(
                 canvas.disc(center, radius, paint);
             } else {
                 canvas.ball(center, radius, paint);
+            }
+            if axis.is_some() {
+                draw_spoke(frame, center, project(DVec2::X * *scene.radii.get(row)), paint, canvas);
             }
             draw_sign(*scene.charges.get(row), center, minor, style.pixel, canvas);
         }

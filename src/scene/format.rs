@@ -1,7 +1,7 @@
 //! The scene format.
 
 use super::Population;
-use crate::bodies::Body;
+use crate::bodies::{Body, JointId};
 use crate::collision::{Bounds, Collisions};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
@@ -9,6 +9,7 @@ use crate::forces::{Force, ForceId};
 use crate::galaxy::Galaxy;
 use crate::integrate::Integrator;
 use crate::math::check;
+use crate::rigid::{Joint, Rigid};
 use crate::simulation::{DEFAULT_DT, View};
 
 /// The version of the scene format that this release writes, and the newest that it reads.
@@ -54,6 +55,12 @@ description! {
         /// What bodies do when they meet. Without it, they pass through each other.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub collisions: Option<Collisions>,
+        /// Makes the bodies turn, collide, and take joints. It is for 2D.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub rigid: Option<Rigid>,
+        /// What ties the bodies of a rigid scene together.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub joints: Vec<Joint>,
         /// Seeded generators of bodies, which are created after `bodies`.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub populations: Vec<Population>,
@@ -66,6 +73,9 @@ description! {
         /// The same for forces.
         #[serde(skip_serializing_if = "is_default")]
         pub next_force_id: ForceId,
+        /// The same for joints.
+        #[serde(skip_serializing_if = "is_default")]
+        pub next_joint_id: JointId,
         /// How the scene asks to be shown.
         #[serde(skip_serializing_if = "is_default")]
         pub view: View,
@@ -87,10 +97,13 @@ impl Default for Scene {
             forces: Vec::new(),
             bounds: None,
             collisions: None,
+            rigid: None,
+            joints: Vec::new(),
             populations: Vec::new(),
             galaxies: Vec::new(),
             next_body_id: 0,
             next_force_id: 0,
+            next_joint_id: 0,
             view: View::default(),
             bodies: Vec::new(),
         }
@@ -152,6 +165,7 @@ impl Scene {
         if let Some(collisions) = &self.collisions {
             collisions.check(dimensions).map_err(|error| error.at("collisions"))?;
         }
+        self.check_rigid()?;
         for (index, population) in self.populations.iter().enumerate() {
             population.check(dimensions).map_err(|error| error.at_item("populations", index))?;
         }

@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorCode, Result, push};
 use crate::forces::ForceId;
 use crate::galaxy::{Galaxies, GalaxyContext};
 use crate::math::{Random, Vector};
+use crate::rigid::World;
 use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3, gravity_constant};
 
 /// A scene's bodies: either in it, or still in its text, to be read one at a time.
@@ -54,11 +55,12 @@ fn read_settings(text: &str) -> Result<(Scene, BodyList<'_>)> {
     if object.get("bodies").is_some() {
         return Err(serde::de::Error::duplicate_field("bodies"));
     }
-    Ok((object.read()?, bodies))
+    let rules = ["bounds", "collisions"].map(|key| object.get(key));
+    Ok((object.read::<Scene>()?.with_rigid_defaults(rules), bodies))
 }
 
 /// A scene that names a body which it does not have is simply a bad scene.
-fn as_a_bad_scene(error: Error) -> Error {
+pub(super) fn as_a_bad_scene(error: Error) -> Error {
     match error.code() {
         ErrorCode::UnknownBody => error.with_code(ErrorCode::InvalidInput),
         _ => error,
@@ -127,6 +129,9 @@ impl<V: Vector> Simulation<V> {
         })?;
         sim.bodies.ids.skip_to(scene.next_body_id);
         sim.populate(scene)?;
+        if let Some((world, store)) = sim.rigid_mut() {
+            scene.add_joints_to(world, store)?;
+        }
         Ok(sim)
     }
 
@@ -137,6 +142,9 @@ impl<V: Vector> Simulation<V> {
             (scene.dt, scene.time, scene.seed, scene.integrator);
         sim.bounds.clone_from(&scene.bounds);
         sim.collisions.clone_from(&scene.collisions);
+        let world = |rigid| World::new(rigid, scene.bounds.as_ref(), scene.collisions.as_ref());
+        (sim.rigid, sim.bodies.are_rigid) =
+            (scene.rigid.map(world).map(Box::new), scene.rigid.is_some());
         sim.view.clone_from(&scene.view);
         sim.galaxies = Galaxies::new(&scene.galaxies, &mut sim.forces)?;
         Ok(sim)

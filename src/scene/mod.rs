@@ -7,6 +7,7 @@ mod load;
 mod patch;
 mod populations;
 mod presets;
+mod rigid;
 mod save;
 #[cfg(all(feature = "schema", not(target_arch = "wasm32")))]
 mod schema;

@@ -1,21 +1,20 @@
-//! Changing some keys of a body or a force, from JSON.
+//! Changing some keys of a body, a joint or a force, from JSON.
 
 use super::json::{self, Object};
-use crate::bodies::{Body, BodyId};
+use crate::bodies::{Body, BodyId, JointId};
 use crate::error::{Error, Result};
 use crate::forces::{Force, ForceId};
 use crate::math::Vector;
+use crate::rigid::Joint;
 use crate::simulation::{Simulation, View};
 
-/// Lays `patch` over the JSON of a description. Of the two `rivals`, which exclude each other,
+/// Lays `patch` over the JSON of a description. Of each two `rivals`, which exclude each other,
 /// setting one clears the other.
-fn overlay<'a>(base: &'a str, patch: &'a str, rivals: [&str; 2]) -> Result<Object<'a>> {
+fn overlay<'a>(base: &'a str, patch: &'a str, rivals: &[[&str; 2]]) -> Result<Object<'a>> {
     let mut object = Object::parse(base, "")?;
     let patch = Object::parse(patch, "a patch")?;
-    if rivals.iter().any(|key| patch.sets(key)) {
-        for key in rivals {
-            object.remove(key);
-        }
+    for key in rivals.iter().filter(|keys| keys.iter().any(|key| patch.sets(key))).flatten() {
+        object.remove(key);
     }
     object.overlay(patch);
     Ok(object)
@@ -29,7 +28,7 @@ impl Body {
 
     fn patched(&self, patch: &str) -> Result<Self> {
         let (base, mut patch_keys) = (json::to_text(self)?, Object::parse(patch, "a patch")?);
-        let mut object = overlay(&base, patch, ["radius", "shape"])?;
+        let mut object = overlay(&base, patch, &[["radius", "shape"], ["mass", "density"]])?;
         // An orbit takes the place of the present state.
         for key in ["position", "velocity"] {
             if patch_keys.sets("orbit") && patch_keys.remove(key).is_none() {
@@ -37,6 +36,26 @@ impl Body {
             }
         }
         object.read()
+    }
+}
+
+impl Joint {
+    /// Reads a joint from JSON.
+    pub fn from_json(text: &str) -> Result<Self> {
+        Object::parse(text, "a joint")?.read()
+    }
+
+    fn patched(&self, patch: &str) -> Result<Self> {
+        let joint: Self = overlay(&json::to_text(self)?, patch, &[])?.read()?;
+        // The anchors are in the frames of the present bodies.
+        let changes =
+            [("type", joint.kind != self.kind), ("a", joint.a != self.a), ("b", joint.b != self.b)];
+        match changes.into_iter().find(|(_, has_changed)| *has_changed) {
+            Some((key, _)) => {
+                Err(Error::invalid("cannot be changed; remove the joint and add another").at(key))
+            }
+            None => Ok(joint),
+        }
     }
 }
 
@@ -55,7 +74,7 @@ impl Force {
 
     fn patched(&self, patch: &str) -> Result<Self> {
         let base = json::to_text(self)?;
-        let object = overlay(&base, patch, ["position", "body"])?;
+        let object = overlay(&base, patch, &[["position", "body"]])?;
         let kind = |object: &Object| object.get("type").and_then(|kind| kind.read::<String>().ok());
         if kind(&object) != kind(&Object::parse(&base, "")?) {
             return Err(
@@ -80,6 +99,11 @@ impl<V: Vector> Simulation<V> {
     /// ```
     pub fn patch_body(&mut self, id: BodyId, patch: &str) -> Result<()> {
         self.set_body(id, &self.body(id)?.patched(patch)?)
+    }
+
+    /// Changes the keys of a joint that a JSON object names. `null` clears an optional key.
+    pub fn patch_joint(&mut self, id: JointId, patch: &str) -> Result<()> {
+        self.set_joint(id, &self.joint(id)?.patched(patch)?)
     }
 
     /// Changes the keys of a force that a JSON object names. `null` clears an optional key.

@@ -42,7 +42,7 @@ impl<V: Vector> Simulation<V> {
         let unless_implied = |next: u32, greatest: Option<u32>| {
             if greatest.map_or(0, |id| id + 1) == next { 0 } else { next }
         };
-        Scene {
+        let mut scene = Scene {
             dimensions: V::DIM as u32,
             dt: self.dt,
             integrator: self.integrator,
@@ -59,6 +59,8 @@ impl<V: Vector> Simulation<V> {
             ),
             view: self.view.clone(),
             ..Scene::default()
-        }
+        };
+        self.rigid().inspect(|(world, store)| scene.describe_rigid(world, store));
+        scene
     }
 }

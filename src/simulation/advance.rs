@@ -71,11 +71,18 @@ impl<V: Vector> Simulation<V> {
             .iter_mut()
             .zip(&self.bodies.positions)
             .for_each(|(previous, &now)| *previous = Some(now));
+        if self.is_rigid() {
+            let previous = self.bodies.previous_orientations.create(self.bodies.positions.len())?;
+            for (row, previous) in previous.iter_mut().enumerate() {
+                *previous = Some(*self.bodies.orientations.get(row));
+            }
+        }
         Ok(())
     }
 
     fn forget_previous(&mut self) {
         self.bodies.previous.values_mut().unwrap_or_default().fill(None);
+        self.bodies.previous_orientations.values_mut().unwrap_or_default().fill(None);
     }
 
     /// A body has wrapped if it is more than half the box from where its velocity took it.

@@ -28,7 +28,8 @@ impl<V: Vector> Simulation<V> {
 
     /// A description of a body as it is now.
     pub fn body(&self, id: BodyId) -> Result<Body> {
-        Ok(self.bodies.describe(self.bodies.ids.index_of(id)?))
+        let row = self.bodies.ids.index_of(id)?;
+        Ok(Body { sleeping: self.is_sleeping(row), ..self.bodies.describe(row) })
     }
 
     /// Where a body is.
@@ -61,14 +62,19 @@ impl<V: Vector> Simulation<V> {
                 Error::invalid("must be more than 0 while the body has a spring").at("mass")
             );
         }
+        let has_joint = || self.rigid().is_some_and(|(world, store)| world.joints.is_on(id, store));
+        if body.mass == 0.0 && !body.fixed && has_joint() {
+            return Err(Error::invalid("must be more than 0 while the body has a joint").at("mass"));
+        }
+        let made = body.solid_and_mass(self.is_rigid())?;
         let before = self.bodies.describe(row);
         // Writing the old values back creates no column, so it cannot fail as the new ones did.
         self.bodies
-            .write(row, body)
+            .fill_with(row..row + 1, body, made)
             .or_else(|error| self.bodies.write(row, &before).and(Err(error)))
     }
 
-    /// Removes a body, and the forces that name it. The last body takes its place in the buffers.
+    /// Removes a body, and its forces and joints. The last body takes its place in the buffers.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         self.bodies.remove(self.bodies.ids.index_of(id)?);
         self.forces.remove_naming(id);

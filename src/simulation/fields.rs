@@ -20,7 +20,8 @@ impl<V: Vector> Simulation<V> {
     /// ```
     pub fn field_at(&self, kind: FieldKind, point: V) -> Result<V> {
         Coords::from(point).check("point", V::DIM)?;
-        let field = Probe::new(kind, &self.bodies, &self.forces)?.at(point.to_3d());
+        let bodies = self.bodies_at_centers();
+        let field = Probe::new(kind, &bodies, &self.forces)?.at(point.to_3d());
         if !field.is_finite() {
             return Err(Error::limit("is so near a source that the field overflows").at("point"));
         }
@@ -45,7 +46,8 @@ impl<V: Vector> Simulation<V> {
 
     /// Lines that run along a field. Each ends on a source or at the bounds, or closes on itself.
     pub fn field_lines(&self, kind: FieldKind, options: &FieldLineOptions) -> Result<Vec<Vec<V>>> {
-        let probe = Probe::new(kind, &self.bodies, &self.forces)?;
+        let bodies = self.bodies_at_centers();
+        let probe = Probe::new(kind, &bodies, &self.forces)?;
         let walls = self.bounds.as_ref().map(|bounds| Region::new(bounds.min, bounds.max));
         let lines = fields::lines(&probe, options, walls)?;
         Ok(lines.iter().map(|line| line.iter().map(|&point| V::from_3d(point)).collect()).collect())

@@ -6,12 +6,14 @@ mod contact_forces;
 mod diagnostics;
 mod edit_bodies;
 mod edit_forces;
+mod edit_joints;
 mod edit_many;
 mod fields;
 mod galaxies;
 mod orbits;
 mod queries;
 mod read;
+mod rigid;
 mod seek;
 mod step;
 mod step_contacts;
@@ -32,6 +34,7 @@ use crate::forces::Forces;
 use crate::galaxy::Galaxies;
 use crate::integrate::Integrator;
 use crate::math::Vector;
+use crate::rigid::World;
 use glam::{DVec2, DVec3};
 
 /// A simulation in the plane.
@@ -70,6 +73,8 @@ pub struct Simulation<V: Vector> {
     pub(crate) bounds: Option<Bounds>,
     pub(crate) collisions: Option<Collisions>,
     pub(crate) contacts: Contacts<V>,
+    /// In a rigid scene, this takes the place of `contacts`.
+    pub(crate) rigid: Option<Box<World>>,
     pub(crate) galaxies: Galaxies,
     pub(crate) events: EventQueue<V>,
     pub(crate) view: View,
@@ -90,6 +95,7 @@ impl<V: Vector> Default for Simulation<V> {
             bounds: None,
             collisions: None,
             contacts: Contacts::default(),
+            rigid: None,
             galaxies: Galaxies::default(),
             events: EventQueue::default(),
             view: View::default(),

@@ -5,14 +5,21 @@ use super::Simulation;
 use crate::bodies::BodyId;
 use crate::collision::Bounds;
 use crate::error::{Error, Result};
-use crate::geometry::{Aabb, RayHit, overlapping, raycast};
+use crate::geometry::{Aabb, RayHit, overlapping, planar, raycast};
 use crate::math::{Coords, Vector, check};
+
+fn flat<V: Vector>(vector: V) -> glam::DVec2 {
+    vector.to_3d().truncate()
+}
 
 impl<V: Vector> Simulation<V> {
     /// The bodies whose shapes come within `radius` of `point`, in the buffers' order.
     pub fn query_point(&self, point: V, radius: f64) -> Result<Vec<BodyId>> {
         Coords::from(point).check("point", V::DIM)?;
         check::not_negative("radius", radius)?;
+        if let Some((_, store)) = self.rigid() {
+            return planar::overlapping(store, flat(point), flat(point), radius);
+        }
         overlapping(&self.bodies, &Aabb::at(point), radius, self.period())
     }
 
@@ -22,6 +29,9 @@ impl<V: Vector> Simulation<V> {
         Coords::from(max).check("max", V::DIM)?;
         if min.max(max) != max {
             return Err(Error::invalid("must be no less than min on any axis").at("max"));
+        }
+        if let Some((_, store)) = self.rigid() {
+            return planar::overlapping(store, flat(min), flat(max), 0.0);
         }
         overlapping(&self.bodies, &Aabb { min, max }, 0.0, self.period())
     }
@@ -49,6 +59,10 @@ impl<V: Vector> Simulation<V> {
         let longest = direction.abs().max_element();
         if longest == 0.0 {
             return Err(Error::invalid("must not be zero").at("direction"));
+        }
+        if let Some((_, store)) = self.rigid() {
+            let direction = flat(direction / longest).normalize_or_zero();
+            return planar::raycast(store, flat(origin), direction, max_distance);
         }
         let (ray, period) = ([origin, (direction / longest).normalize_or_zero()], self.period());
         let mut hit = raycast(&self.bodies, ray, max_distance, period);

@@ -103,7 +103,7 @@ impl<V: Vector> Simulation<V> {
         let mut forces = self.forces.fork()?;
         let smooth = self.integrator == Integrator::Adaptive;
         forces.accelerations(
-            &ForceInput { smooth, ..ForceInput::now(&self.bodies) },
+            &ForceInput { smooth, ..ForceInput::now(&self.bodies_at_centers()) },
             &mut accelerations,
         )?;
         let ground = forces.ground();

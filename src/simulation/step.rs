@@ -60,7 +60,14 @@ impl<V: Vector> Simulation<V> {
         self.check_clock()?;
         self.galaxies.rebirth(&mut self.bodies, &self.forces, self.seed, self.time, self.dt)?;
         self.scratch.seekers.aim(&mut self.bodies, self.dt)?;
-        self.all_or_none(if self.has_contacts() { Self::move_with_contacts } else { Self::fly })?;
+        match self.as_rigid() {
+            Some(sim) => sim.move_rigid_bodies()?,
+            None => self.all_or_none(if self.has_contacts() {
+                Self::move_with_contacts
+            } else {
+                Self::fly
+            })?,
+        }
         self.remove_departed();
         self.scratch.seekers.arrive(&mut self.bodies, self.time, &mut self.events);
         self.time += self.dt;

@@ -97,6 +97,10 @@ pub fn force_id(value: &JsValue) -> Result<u32> {
     id("force", ErrorCode::UnknownForce, value)
 }
 
+pub fn joint_id(value: &JsValue) -> Result<u32> {
+    id("joint", ErrorCode::UnknownJoint, value)
+}
+
 fn id(kind: &str, unknown: ErrorCode, value: &JsValue) -> Result<u32> {
     let Some(number) = value.as_f64().filter(|number| number.fract() == 0.0) else {
         return Err(refuse(&format!("the id of a {kind}, a whole number"), value).at("id"));

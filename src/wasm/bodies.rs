@@ -28,7 +28,36 @@ struct BodyState<'a> {
     collides_with: u32,
     thrust: Coords,
     #[serde(flatten)]
+    turning: Option<TurningState>,
+    #[serde(flatten)]
     body: &'a Body,
+}
+
+/// The same for the keys of a rigid scene.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TurningState {
+    orientation: f64,
+    angular_velocity: f64,
+    fixed_rotation: bool,
+    torque: f64,
+    angular_damping: f64,
+    rolling_resistance: f64,
+    surface_speed: f64,
+}
+
+impl TurningState {
+    fn of(body: &Body) -> Option<Self> {
+        body.sleeping.map(|_| Self {
+            orientation: body.orientation,
+            angular_velocity: body.angular_velocity,
+            fixed_rotation: body.fixed_rotation,
+            torque: body.torque,
+            angular_damping: body.angular_damping,
+            rolling_resistance: body.rolling_resistance,
+            surface_speed: body.surface_speed,
+        })
+    }
 }
 
 #[wasm_bindgen]
@@ -62,6 +91,7 @@ impl Simulation {
             layer,
             collides_with,
             thrust,
+            turning: TurningState::of(body),
             body,
         })
     }
@@ -77,7 +107,7 @@ impl Simulation {
         Ok(edit!(self, sim => sim.patch_body(body_id(&id)?, &patch?))?)
     }
 
-    /// Removes a body, and every force that names it.
+    /// Removes a body, and every force and joint that names it.
     #[wasm_bindgen(js_name = removeBody)]
     pub fn remove_body(
         &self,
@@ -99,14 +129,21 @@ impl Simulation {
         })
     }
 
-    /// Changes a body's momentum at once.
+    /// Changes a body's momentum at once. In a rigid scene, one at a `point` changes its spin too.
     #[wasm_bindgen(js_name = applyImpulse)]
     pub fn apply_impulse(
         &self,
         #[wasm_bindgen(unchecked_param_type = "BodyId")] id: JsValue,
         #[wasm_bindgen(unchecked_param_type = "Vector")] impulse: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Vector")] point: JsValue,
     ) -> Outcome<()> {
-        Ok(edit!(self, sim => sim.apply_impulse(body_id(&id)?, vector("impulse", &impulse)?))?)
+        Ok(edit!(self, sim => {
+            let (id, impulse) = (body_id(&id)?, vector("impulse", &impulse)?);
+            match point.is_undefined() {
+                true => sim.apply_impulse(id, impulse),
+                false => sim.apply_impulse_at(id, impulse, vector("point", &point)?),
+            }
+        })?)
     }
 
     /// Adds many bodies at once, and returns their ids.

@@ -156,6 +156,27 @@ impl Simulation {
         read!(self, sim => copy_each::<f64, _>(sim.radii(), JsValue::UNDEFINED))
     }
 
+    #[wasm_bindgen(skip_typescript)]
+    pub fn orientations(&self, out: JsValue) -> Outcome {
+        read!(self, sim => copy_each::<f64, _>(sim.orientations(), out))
+    }
+
+    #[wasm_bindgen(js_name = interpolatedOrientations, skip_typescript)]
+    pub fn interpolated_orientations(&self, out: JsValue) -> Outcome {
+        read!(self, sim => copy_each::<f64, _>(sim.interpolated_orientations(), out))
+    }
+
+    #[wasm_bindgen(js_name = angularVelocities, skip_typescript)]
+    pub fn angular_velocities(&self, out: JsValue) -> Outcome {
+        read!(self, sim => copy_each::<f64, _>(sim.angular_velocities(), out))
+    }
+
+    /// The moments of inertia about the centres of mass; 0 in a scene that is not rigid.
+    #[wasm_bindgen(unchecked_return_type = "Float64Array")]
+    pub fn inertias(&self) -> Outcome {
+        read!(self, sim => copy_each::<f64, _>(sim.inertias(), JsValue::UNDEFINED))
+    }
+
     /// The electric charges, in the buffers' order.
     #[wasm_bindgen(unchecked_return_type = "Float64Array")]
     pub fn charges(&self) -> Outcome {

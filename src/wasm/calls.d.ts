@@ -34,6 +34,22 @@ export type BodyId = number;
 /** Names a force. A scene's forces have ids 0, 1, … in their order. */
 export type ForceId = number;
 
+/** Names a joint. A scene's joints have ids 0, 1, … in their order. */
+export type JointId = number;
+
+/** A joint as {@link Simulation.getJoint} reports it, in its bodies' own frames. */
+export interface JointState extends Joint {
+  /** Its id. */
+  id: JointId;
+  /** The force that it put on `b` in the last step. */
+  force: Point;
+  /** The torque that it put on `b` about the anchor in the last step. */
+  torque: number;
+}
+
+/** The keys of a joint to change. */
+export type JointPatch = Patch<Joint>;
+
 /** The ways to sum the pulls between all pairs of bodies. */
 export type Solver = Exclude<SolverChoice, "auto">;
 
@@ -149,6 +165,13 @@ export type PresetName =
   | "cannon"
   | "cloth"
   | "accretion"
+  | "double-pendulum"
+  | "ramp"
+  | "pyramid"
+  | "dominoes"
+  | "bridge"
+  | "car"
+  | "ragdoll"
   | (string & {});
 
 /** Variations on a built-in scene. */
@@ -201,6 +224,17 @@ export interface BodyEvent extends AnyEvent {
   b: null;
 }
 
+/** A joint bore more than its `breakForce`, and is gone. */
+export interface JointEvent extends AnyEvent {
+  type: "jointBreak";
+  /** The joint. */
+  joint: JointId;
+  /** Its first body; null for the world. */
+  a: BodyId | null;
+  /** Its second body. */
+  b: BodyId;
+}
+
 /** Older events were dropped, because nobody read them. */
 export interface OverflowEvent extends AnyEvent {
   type: "overflow";
@@ -213,7 +247,7 @@ export interface OverflowEvent extends AnyEvent {
 }
 
 /** Something that happened during a step. Later releases may add types. */
-export type SimulationEvent = PairEvent | BodyEvent | OverflowEvent;
+export type SimulationEvent = PairEvent | BodyEvent | JointEvent | OverflowEvent;
 
 /** An orbit as {@link Simulation.orbitOf} reports it. A hyperbola has no `period`. */
 export type OrbitState = Required<Omit<Orbit, "period">> & { around: BodyId; period?: number };
@@ -232,7 +266,7 @@ export interface RayHit {
 
 /** The totals that physics conserves. */
 export interface Diagnostics {
-  /** Σ ½·m·v², over all bodies, fixed ones too. */
+  /** Σ ½·m·v², and ½·I·ω² in a rigid scene, over all bodies, fixed ones too. */
   kineticEnergy: number;
   /** Of every conservative force. */
   potentialEnergy: number;
@@ -327,6 +361,12 @@ export interface Simulation {
   velocities<Out extends FloatArray = Float64Array>(out?: Out): Out;
   /** Like {@link positions}, the accelerations by every force but contacts. It costs about a step. */
   accelerations<Out extends FloatArray = Float64Array>(out?: Out): Out;
+  /** One a body, in radians counter-clockwise, never wrapped: a new array, or written into `out`. */
+  orientations<Out extends FloatArray = Float64Array>(out?: Out): Out;
+  /** Like {@link orientations}, at the moment of {@link interpolatedPositions}. */
+  interpolatedOrientations<Out extends FloatArray = Float64Array>(out?: Out): Out;
+  /** The angular velocities, laid out like {@link orientations}. */
+  angularVelocities<Out extends FloatArray = Float64Array>(out?: Out): Out;
   /** RGBA bytes, white for a body that sets no colour: a new array, or written into `out`. */
   colors<Out extends ByteArray = Uint8Array>(out?: Out): Out;
 }

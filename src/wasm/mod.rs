@@ -13,6 +13,7 @@ mod fields;
 mod files;
 mod forces;
 mod galaxies;
+mod joints;
 mod orbits;
 mod plain_data;
 mod presets;

@@ -3,7 +3,7 @@
 use super::Outcome;
 use super::plain_data::to_js;
 use super::simulation::{Simulation, edit, read};
-use crate::bodies::{BodyId, Event};
+use crate::bodies::{BodyId, Event, JointId};
 use crate::describe::is_default;
 use crate::math::{Coords, Vector};
 use crate::simulation::Diagnostics;
@@ -21,6 +21,8 @@ struct EventReport {
     speed: f64,
     #[serde(skip_serializing_if = "is_default")]
     count: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joint: Option<JointId>,
 }
 
 impl<V: Vector> From<&Event<V>> for EventReport {
@@ -34,6 +36,7 @@ impl<V: Vector> From<&Event<V>> for EventReport {
             normal: event.normal.into(),
             speed: event.speed,
             count: event.count,
+            joint: event.joint,
         }
     }
 }

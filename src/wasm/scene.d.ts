@@ -2,12 +2,12 @@
 
 /** A CSS colour, by name or in hex. */
 export type Color = string;
-/** A body's id, or its name. Of several bodies with one name, it is the first. */
-export type BodyRef = number | string;
 /** A vector that you give: one number for each dimension. */
 export type Vector = readonly number[] | Float32Array | Float64Array;
-/** A body's outline, centred on its position. Shapes do not turn. */
-export type Shape = BoxShape | SegmentShape | MaskShape;
+/** A body's id, or its name. Of several bodies with one name, it is the first. */
+export type BodyRef = number | string;
+/** A body's outline, about its position. Shapes turn only in a rigid scene. */
+export type Shape = BoxShape | SegmentShape | MaskShape | PolygonShape | CapsuleShape | ChainShape | CompoundShape;
 /** What the sides of the [`Bounds`] do. */
 export type Edges = Edge | Sides;
 /** What one side of the [`Bounds`] does to a body. */
@@ -34,6 +34,8 @@ export type SolverChoice = "auto" | "direct" | "tree" | "mesh";
 export type MagneticField = number | Vector;
 /** A rule for advancing positions and velocities by `dt`. */
 export type Integrator = "euler" | "leapfrog" | "adaptive";
+/** The kinds of [`Joint`]. */
+export type JointKind = "revolute" | "prismatic" | "distance" | "weld" | "wheel" | "mouse";
 /** A generator of bodies. The scene's `seed` decides where each one goes. */
 export type Population = ScatterPopulation | PlummerPopulation | GalaxyPopulation;
 /** A feature that is switched on or off, or is on with a setting. */
@@ -63,12 +65,18 @@ export interface Scene {
   galaxies?: Galaxy[];
   /** How a step is taken. Default "leapfrog". */
   integrator?: Integrator;
+  /** What ties the bodies of a rigid scene together. */
+  joints?: Joint[];
   /** The least id that a body added later may get, so that a removed one's is not reused. */
   nextBodyId?: number;
   /** The same for forces. */
   nextForceId?: number;
+  /** The same for joints. */
+  nextJointId?: number;
   /** Seeded generators of bodies, which are created after `bodies`. */
   populations?: Population[];
+  /** Makes the bodies turn, collide, and take joints. It is for 2D. */
+  rigid?: Rigid;
   /** Seeds the populations, and the rebirth of stars. Default 1. */
   seed?: number;
   /** The time at the start. Default 0. */
@@ -80,6 +88,10 @@ export interface Scene {
 }
 /** One body, in the user's own units. Every key is optional. */
 export interface Body {
+  /** In a rigid scene: the rate at which its spin decays, per unit of time. */
+  angularDamping?: number;
+  /** In a rigid scene: radians counter-clockwise per unit of time. */
+  angularVelocity?: number;
   /** Electric charge. It needs a mass. */
   charge?: number;
   /** The layers that it meets, as 32 bits. Both bodies must agree. */
@@ -88,40 +100,58 @@ export interface Body {
   color?: Color;
   /** Multiplies the scene's `damping` forces for this body. */
   damping?: number;
+  /** In a rigid scene: mass per unit of area, instead of `mass`, which it sets. */
+  density?: number;
   /** Multiplies the scene's `drag` forces for this body. */
   drag?: number;
   /** Whether a reader may pick it up, in a figure that allows dragging. */
   draggable?: boolean;
   /** Whether it ignores forces and contacts. It still travels at its own velocity. Move a lift by `velocity` or `seek`: one moved by setting its position drops its rider. */
   fixed?: boolean;
+  /** In a rigid scene: whether it never turns. */
+  fixedRotation?: boolean;
   /** The coefficient of friction in contacts. Without it, the scene's. */
   friction?: number;
   /** The body's id. Only a scene may choose it. */
   id?: number;
+  /** In a rigid scene: the moment of inertia about its centre of mass. Without it, its shape's. */
+  inertia?: number;
   /** The layers that it is on, as 32 bits. */
   layer?: number;
   /** Mass 0 is a tracer: it falls and bounces, but pulls and pushes nothing. Default 1. */
   mass?: number;
   /** Any text. */
   name?: string;
+  /** In a rigid scene: the outward direction of its only solid side, in its own frame. */
+  oneWay?: Vector;
   /** An orbit to start on, in the place of a position and a velocity. */
   orbit?: Orbit;
+  /** In a rigid scene: how far it is turned, in radians counter-clockwise. */
+  orientation?: number;
   /** Where its centre is. */
   position?: Vector;
   /** The radius of its circle or sphere. */
   radius?: number;
   /** The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's. The greater of the two sides' values counts, so a body with 0 still bounces unless the other body, or the wall, has 0 too. */
   restitution?: number;
+  /** In a rigid scene: the torque against rolling, over the normal force times the radius. */
+  rollingResistance?: number;
   /** A place to go straight to, stopped by contacts but moved by no force. */
   seek?: Seek;
   /** Whether it reports contacts and never pushes. No body holds it up, so a coin that is to stay in place must also be `fixed`. A fixed sensor does not report other fixed bodies. */
   sensor?: boolean;
   /** An outline to have instead of a radius. */
   shape?: Shape;
+  /** Read only, in a rigid scene: whether it has come to rest, and is not being stepped. */
+  sleeping?: boolean;
   /** Set on the stars of a galaxy. */
   star?: Star;
+  /** In a rigid scene: the speed at which its surface runs clockwise, as a belt does. */
+  surfaceSpeed?: number;
   /** A force that lasts until it is changed. It needs a mass. */
   thrust?: Vector;
+  /** In a rigid scene: a torque that lasts until it is changed. It needs a mass. */
+  torque?: number;
   /** Length per unit of time. */
   velocity?: Vector;
 }
@@ -172,6 +202,47 @@ export interface MaskShape {
   /** Rows of `#` (solid) and `.` (empty). The first has the least y. */
   rows: readonly string[];
   type: "mask";
+}
+/** A polygon, convex or not, in a rigid scene. */
+export interface PolygonShape {
+  /** Its corners, in either winding, relative to the body's position. */
+  points: Vector[];
+  type: "polygon";
+}
+/** A line with a thickness and round ends, in a rigid scene. */
+export interface CapsuleShape {
+  /** One end of the line, relative to the body's position. */
+  from: Vector;
+  /** Half its thickness. */
+  radius: number;
+  /** The other end. */
+  to: Vector;
+  type: "capsule";
+}
+/** A line through several points, for fixed bodies in a rigid scene. */
+export interface ChainShape {
+  /** Whether the last point is joined to the first. */
+  closed?: boolean;
+  /** The points, relative to the body's position. */
+  points: Vector[];
+  type: "chain";
+}
+/** Several shapes that move as one, in a rigid scene. */
+export interface CompoundShape {
+  /** The shapes. Where they overlap, their mass counts twice. */
+  parts: Part[];
+  type: "compound";
+}
+/** One shape of a compound. */
+export interface Part {
+  /** Where it is, relative to the body's position. */
+  offset?: Vector;
+  /** How far it is turned, in radians counter-clockwise. */
+  orientation?: number;
+  /** The radius of its circle. */
+  radius?: number;
+  /** An outline to have instead of a radius. It cannot be another compound. */
+  shape?: Shape;
 }
 /** How a star of a galaxy was born, which sets how it shines. The numbers are kept roughly. */
 export interface Star {
@@ -440,6 +511,80 @@ export interface LiveBodies {
    */
   halo?: number[];
 }
+/** Ties body `b` to body `a`, or to the world. `docs/rigid.md` lists the keys of each kind.  Anchors and axes are in the world's coordinates, at the bodies' present poses. Each replaces its local form, which is the one that a simulation gives back. */
+export interface Joint {
+  /** The id of the first body. Without it, the world. */
+  a?: number;
+  /** Where the bodies are joined. Without it, at the position of `b`. */
+  anchor?: Vector;
+  /** Where a distance joint holds `a`. Without it, at that body's position. */
+  anchorA?: Vector;
+  /** The same for `b`. */
+  anchorB?: Vector;
+  /** Read only: its present angle. */
+  angle?: number;
+  /** The direction in which a prismatic or a wheel joint lets `b` travel. */
+  axis?: Vector;
+  /** The id of the second body. */
+  b: number;
+  /** The force past which the joint breaks. */
+  breakForce?: number;
+  /** Whether the two bodies still collide with each other. */
+  collide?: boolean;
+  /** Read only: the force that it put on `b` in the last step. */
+  force?: Vector;
+  /** The joint's id. Only a scene may choose it. */
+  id?: number;
+  /** The length of a distance joint. Without it, the present one. */
+  length?: number;
+  /**
+   * The least and the greatest angle, travel or length.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  limits?: number[];
+  /** The anchor in the frame of `a`. */
+  localAnchorA?: Vector;
+  /** The anchor in the frame of `b`. */
+  localAnchorB?: Vector;
+  /** The axis in the frame of `a`. */
+  localAxis?: Vector;
+  /** The greatest force of a mouse joint. Without it, there is no limit. */
+  maxForce?: number;
+  /** Drives the joint. */
+  motor?: Motor;
+  /** Any text. */
+  name?: string;
+  /** The orientation of `b` less that of `a` when the joint's angle is 0. Without it, now. */
+  referenceAngle?: number;
+  /** Pulls the joint toward its angle or travel of 0, its length, or its target. */
+  spring?: JointSpring;
+  /** Where a mouse joint drags its anchor. Without it, where that is now. */
+  target?: Vector;
+  /** Read only: the torque that it put on `b` about the anchor in the last step. */
+  torque?: number;
+  /** Read only: its present travel along its axis, or the distance between its anchors. */
+  translation?: number;
+  /** What it does. */
+  type: JointKind;
+}
+/** Drives a joint at a speed, as far as its strength allows. At speed 0 it is a brake. */
+export interface Motor {
+  /** The strength of a prismatic joint's motor. */
+  maxForce?: number;
+  /** The strength of a revolute or a wheel joint's motor. */
+  maxTorque?: number;
+  /** In radians or lengths per unit of time, of `b` against `a`. Default 0. */
+  speed?: number;
+}
+/** A joint's spring, given by how it would move the joint's two bodies. */
+export interface JointSpring {
+  /** 0 swings for ever, and 1 comes to rest soonest. Default 0. */
+  dampingRatio?: number;
+  /** Swings per unit of time. */
+  frequency: number;
+}
 /** Copies of one body, scattered over a box. */
 export interface ScatterPopulation {
   /** The body to copy. Default {"mass":1}. */
@@ -513,6 +658,13 @@ export interface GalaxyHalo {
   coreRadius?: number;
   /** That speed far out, in units of √(G·mass / radius). The default is 0.62, and 0 is a galaxy with no dark matter. Default 0.62. */
   speed?: number;
+}
+/** Switches a 2D scene to bodies that turn. They then collide without `collisions`. */
+export interface Rigid {
+  /** Whether bodies that have come to rest stop being stepped until they are disturbed. Default true. */
+  sleep?: boolean;
+  /** The parts that a step is solved in. More make piles stiffer, and cost more. Default 4. */
+  substeps?: number;
 }
 /** The camera and the look of a picture. Every key is optional. Without a `center`, or with neither `width` nor `height`, the first picture is fitted to the scene. */
 export interface View {

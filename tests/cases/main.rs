@@ -40,6 +40,9 @@ fn measure<V: Vector>(sim: &Simulation<V>, quantity: &str, events: &[&str]) -> V
         "velocities" => flat(sim.velocities()),
         "accelerations" => flat(&sim.accelerations().unwrap()),
         "masses" => sim.masses().to_vec(),
+        "orientations" => sim.orientations().collect(),
+        "angularVelocities" => sim.angular_velocities().collect(),
+        "inertias" => sim.inertias().collect(),
         "radii" => sim.radii().collect(),
         "ids" => sim.ids().iter().map(|&id| id.into()).collect(),
         "count" => vec![sim.count() as f64],
@@ -119,4 +122,9 @@ fn impacts_match_their_closed_forms() {
 #[test]
 fn contacts_agree_with_forces_dampers_and_tiles() {
     run_folder("faults");
+}
+
+#[test]
+fn bodies_that_turn_match_their_closed_forms() {
+    run_folder("rigid");
 }

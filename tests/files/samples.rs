@@ -26,3 +26,17 @@ fn a_snapshot_of_version_1_holds_what_its_saved_scene_holds() {
     sim.step_by(20).unwrap();
     assert!(sim.position(20).unwrap().abs_diff_eq(dvec2(6.0, 1.0), 1e-12));
 }
+
+#[test]
+fn a_rigid_snapshot_of_version_1_holds_what_its_saved_scene_holds() {
+    let mut sim =
+        Simulation2::restore(include_bytes!("../samples/rigid-saved-v1.snapshot")).unwrap();
+    let saved = Simulation2::from_json(include_str!("../samples/rigid-saved-v1.json")).unwrap();
+    assert_eq!(sim.to_scene(), saved.to_scene());
+
+    // The crate on the shelf sleeps, the thread has broken, and the paddle turns at a rate of 1.5.
+    assert_eq!(sim.body(1).unwrap().sleeping, Some(true));
+    assert!(sim.events().iter().any(|event| event.joint == Some(6)));
+    sim.step_by(80).unwrap();
+    assert!((sim.body(2).unwrap().orientation - 6.0).abs() < 1e-9);
+}

@@ -58,6 +58,12 @@ const galaxy = Starwheel.Simulation.presetScene("galaxy", { count: 20_000 });
 /** Each run's name, scene and steps, and what shows after 100 steps that it reaches its subject. */
 const RUNS = [
   [
+    "bodies that turn, with contacts, joints and sleep",
+    textOf("tests/samples/rigid-v1.json"),
+    2000,
+    (sim) => hasContacts(sim) && sim.joints().length > 5 && sim.getBody(1).sleeping,
+  ],
+  [
     "the direct sum, the tree and contacts",
     textOf("tests/pages/mixed-run.json"),
     1000,

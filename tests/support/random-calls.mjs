@@ -25,6 +25,7 @@ class Dice {
   constructor(seed) {
     this.#state = Math.imul(seed, 0x9e3779b1) | 1;
     this.dimensions = this.pick([2, 2, 3]);
+    this.isRigid = this.dimensions === 2 && seed % 2 === 1;
   }
 
   /** Marsaglia's 32-bit xorshift, from 0 to 1. */
@@ -57,6 +58,45 @@ class Dice {
   }
 }
 
+/** The outlines that only a rigid scene takes. */
+function figures({ size, signed, vector, list, pick }) {
+  const capsule = { type: "capsule", from: vector(), to: vector(), radius: size() };
+  const polygon = { type: "polygon", points: list(pick([3, 3, 4, 5]), vector) };
+  const parts = [
+    { radius: size(), offset: vector() },
+    { shape: polygon, orientation: signed() },
+  ];
+  const chain = { type: "chain", points: list(4, vector), closed: pick([true, false]) };
+  const free = [capsule, polygon, { type: "compound", parts }].map((shape) => ({ shape }));
+  return [...free, { shape: chain, fixed: true }];
+}
+
+function joint({ size, signed, vector, pick, some, below }) {
+  const [anchor, axis] = [vector(), vector()];
+  const spring = { frequency: size(), dampingRatio: size() };
+  const limits = [-size(), size()];
+  const motor = (strength) => ({ speed: signed(), [strength]: size() });
+  const [needed, optional] = pick([
+    [{ type: "revolute" }, { anchor, limits, motor: motor("maxTorque") }],
+    [
+      { type: "prismatic", axis },
+      { anchor, limits, motor: motor("maxForce") },
+    ],
+    [
+      { type: "wheel", axis },
+      { anchor, limits, motor: motor("maxTorque") },
+    ],
+    [
+      { type: "distance", anchorA: anchor },
+      { length: size(), limits: [0, size()] },
+    ],
+    [{ type: "weld" }, { localAnchorA: anchor, referenceAngle: signed() }],
+    [{ type: "mouse" }, { anchor, target: vector(), maxForce: size() }],
+  ]);
+  const shared = { a: below(4), spring, collide: true, breakForce: 10 * size() };
+  return { ...needed, b: below(4), ...some({ ...optional, ...shared }, 0.4) };
+}
+
 function body(dice) {
   const { size, signed, vector, pick, some } = dice;
   const outline = pick([
@@ -65,6 +105,7 @@ function body(dice) {
     { shape: { type: "box", size: vector().map((x) => Math.abs(x) + 0.1) } },
     { shape: { type: "segment", from: vector(), to: vector() }, fixed: true },
     { shape: { type: "mask", rows: ["#.#", "###"], pixelSize: 0.5 } },
+    ...(dice.isRigid ? figures(dice) : []),
   ]);
   const rare = {
     ...{ fixed: true, sensor: true, thrust: vector(), seek: { target: vector(), speed: 2 } },
@@ -78,7 +119,13 @@ function body(dice) {
     meanAnomaly: signed(),
   };
   if (dice.next() < 0.1) return { orbit, mass: size(), draggable: false };
-  return { ...some(usual, 0.7), ...some(rare, 0.08), ...(dice.next() < 0.8 && outline) };
+  const turning = {
+    ...{ orientation: signed(), angularVelocity: signed(), density: size(), inertia: size() },
+    ...{ fixedRotation: true, torque: signed(), angularDamping: size(), oneWay: vector() },
+    ...{ rollingResistance: size(), surfaceSpeed: signed() },
+  };
+  const keys = { ...some(usual, 0.7), ...some(turning, dice.isRigid ? 0.12 : 0.002) };
+  return { ...keys, ...some(rare, 0.08), ...(dice.next() < 0.8 && outline) };
 }
 
 function force({ size, signed, vector, pick, id, dimensions }) {
@@ -114,7 +161,19 @@ function scene(dice) {
       ]),
     ],
   };
-  return { dimensions, ...dice.some(parts, 0.6) };
+  if (!dice.isRigid) return { dimensions, ...dice.some(parts, 0.6) };
+  const rules = {
+    bounds: { ...box, edge: pick(["bounce", "remove"]) },
+    collisions: { response: pick(["bounce", "bounce", "report"]), restitution: dice.next() },
+  };
+  const bodies = list(4, () => ({ position: dice.vector(), radius: 0.5 }));
+  const rigid = { substeps: pick([1, 4]), sleep: pick([true, false]) };
+  return {
+    dimensions,
+    rigid,
+    bodies,
+    ...dice.some({ populations: parts.populations, ...rules }, 0.6),
+  };
 }
 
 /** For each method, a maker of sound arguments. */
@@ -136,7 +195,12 @@ function methods(dice) {
     galaxies: () => [],
     setGalaxy: () => [dice.below(2), { rebirth: pick([true, false]) }],
     rotationCurve: () => [dice.below(2), { bins: dice.below(30) }],
-    applyImpulse: () => [id(), vector()],
+    applyImpulse: () => [id(), vector(), ...(dice.isRigid ? [vector()] : [])],
+    ...(dice.isRigid && {
+      ...{ addJoint: () => [joint(dice)], removeJoint: () => [dice.below(4)], joints: () => [] },
+      setJoint: () => [dice.below(3), { spring: joint(dice).spring ?? null, anchor: vector() }],
+      ...{ getJoint: () => [dice.below(3)], interpolatedOrientations: out, inertias: () => [] },
+    }),
     queryPoint: () => [vector(), size()],
     queryBox: () => [vector().map((x) => -Math.abs(x)), vector().map(Math.abs)],
     raycast: () => [vector(), vector(), size()],
@@ -170,6 +234,7 @@ function callOnce(sim, name, args) {
   const stoppedPartWay = ["step", "advance"].includes(name) && outcome?.code !== "invalid-input";
   if (refused && !stoppedPartWay) assert.deepEqual(sim.snapshot(), before, "a refusal changed it");
   const numbers = [sim.time, ...sim.positions(), ...sim.velocities(), ...sim.masses()];
+  numbers.push(...sim.orientations(), ...sim.angularVelocities());
   assert.ok(numbers.every(Number.isFinite), "a body is not finite");
   return !refused;
 }

@@ -16,6 +16,8 @@ const SIMULATION = words(`
   addBody getBody setBody removeBody hasBody addBodies addBodiesFromCsv setBodies applyImpulse
   galaxies setGalaxy rotationCurve
   forces addForce setForce removeForce events queryPoint queryBox raycast
+  rigid joints addJoint getJoint setJoint removeJoint
+  orientations interpolatedOrientations angularVelocities inertias
   diagnostics fieldAt fieldLines toScene toCsv snapshot dispose findBody orbitOf potentialAt`);
 
 export const CLASSES = {
@@ -43,9 +45,12 @@ export const TYPES = words(`
   PlanetForce PlummerPopulation Point Population PresetName PresetOptions RayHit Region SavedScene
   ScatterPopulation Scene SceneSource Seek SegmentShape Shape SimulationEvent Solver SpringForce
   Sprite Star StarwheelElement StarwheelEventMap StarwheelListeners StarwheelMembers SetupDetail UniformForce
+  CapsuleShape ChainShape CompoundShape Joint JointEvent JointId JointPatch JointSpring JointState
+  Motor Part PolygonShape Rigid
   Vector View ViewPatch WireForce`);
 
 export const PRESETS = words(`
+  double-pendulum ramp pyramid dominoes bridge car ragdoll
   galaxy galaxies classic cluster solar-system figure-eight three-body dipole wires cyclotron
   red-ball ball-pit gas cradle cannon cloth accretion barred whirlpool andromeda merger
   earth-moon trojans`);

@@ -3,6 +3,7 @@ export type ErrorCode =
   | "invalid-input"
   | "unknown-body"
   | "unknown-force"
+  | "unknown-joint"
   | "limit"
   | "diverged"
   | "disposed"

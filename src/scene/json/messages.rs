@@ -5,6 +5,22 @@ use serde::de::{Expected, Unexpected};
 use serde_path_to_error::Segment;
 use std::fmt::Display;
 
+/// Keys of other physics engines, each with ours for the same thing.
+const OTHER_ENGINES: [(&str, &str); 12] = [
+    ("angle", "orientation"),
+    ("rotation", "orientation"),
+    ("isStatic", "fixed"),
+    ("static", "fixed"),
+    ("isSensor", "sensor"),
+    ("restitutionCoefficient", "restitution"),
+    ("linearVelocity", "velocity"),
+    ("vertices", "points"),
+    ("constraints", "joints"),
+    ("bodyA", "a"),
+    ("bodyB", "b"),
+    ("collideConnected", "collide"),
+];
+
 /// A syntax error with its line and column, and the likely slip.
 #[cold]
 pub(super) fn bad_syntax(text: &str, error: &serde_json::Error) -> Error {
@@ -94,7 +110,12 @@ impl serde::de::Error for Error {
     #[cold]
     #[inline(never)]
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        unknown_word("key", key, known)
+        match OTHER_ENGINES.iter().find(|(theirs, ours)| *theirs == key && known.contains(ours)) {
+            Some((_, ours)) => {
+                Self::invalid(format!(": unknown key \"{key}\"; did you mean \"{ours}\"?"))
+            }
+            None => unknown_word("key", key, known),
+        }
     }
 
     #[cold]

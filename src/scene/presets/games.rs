@@ -53,13 +53,13 @@ pub(super) const ACCRETION: Preset = Preset {
     build: accretion,
 };
 
-const RED: Color = Color::hex(0xf0453a);
-const ORANGE: Color = Color::hex(0xffa94d);
-const YELLOW: Color = Color::hex(0xffd75e);
-const GREEN: Color = Color::hex(0x63d6a0);
-const BLUE: Color = Color::hex(0x5aa9ff);
-const STEEL: Color = Color::hex(0xb8c2d4);
-const GRAVITY: f64 = 9.81;
+pub(super) const RED: Color = Color::hex(0xf0453a);
+pub(super) const ORANGE: Color = Color::hex(0xffa94d);
+pub(super) const YELLOW: Color = Color::hex(0xffd75e);
+pub(super) const GREEN: Color = Color::hex(0x63d6a0);
+pub(super) const BLUE: Color = Color::hex(0x5aa9ff);
+pub(super) const STEEL: Color = Color::hex(0xb8c2d4);
+pub(super) const GRAVITY: f64 = 9.81;
 /// Presets that list every body stop here, since a listed body takes some hundreds of bytes.
 const MOST_LISTED: u64 = 1_000_000;
 
@@ -68,7 +68,7 @@ fn ball(position: DVec2, radius: f64, color: Color) -> Body {
 }
 
 /// An empty scene that is framed between two corners.
-fn framed(min: DVec2, max: DVec2) -> Scene {
+pub(super) fn framed(min: DVec2, max: DVec2) -> Scene {
     let size = (max - min) * 1.06;
     Scene::new().view(View::new().center(min.midpoint(max)).width(size.x).height(size.y))
 }
@@ -85,7 +85,7 @@ fn paced(mut scene: Scene, dt: f64) -> Scene {
 }
 
 /// Makes room for the listed bodies, and returns their number.
-fn listed(scene: &mut Scene, count: u64) -> Result<u32> {
+pub(super) fn listed(scene: &mut Scene, count: u64) -> Result<u32> {
     if count > MOST_LISTED {
         let problem = format!("must be at most {MOST_LISTED} in this preset, got {count}");
         return Err(Error::limit(problem).at("count"));

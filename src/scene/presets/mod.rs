@@ -6,6 +6,7 @@ mod galaxies;
 mod games;
 mod moving_frames;
 mod orbits;
+mod rigid;
 
 use super::Scene;
 use super::format::check_seed;
@@ -80,6 +81,13 @@ static PRESETS: &[Preset] = &[
     games::CANNON,
     games::CLOTH,
     games::ACCRETION,
+    rigid::DOUBLE_PENDULUM,
+    rigid::RAMP,
+    rigid::PYRAMID,
+    rigid::DOMINOES,
+    rigid::BRIDGE,
+    rigid::CAR,
+    rigid::RAGDOLL,
 ];
 
 /// Every built-in scene.

@@ -1,6 +1,8 @@
 //! The saved form of each kind of value. These layouts are part of the format, and never change.
 
-use crate::bodies::{Color, Event, EventKind, Filter, Material, PackedStar, Resistance, Seek};
+use crate::bodies::{
+    Activity, Color, Event, EventKind, Filter, Material, PackedStar, Resistance, RigidTraits, Seek,
+};
 use crate::bytes::{Reader, Writer, damaged};
 use crate::error::Result;
 use crate::math::{Coords, Vector};
@@ -58,7 +60,57 @@ field_by_field! {
     Material { restitution, friction }
     Resistance { drag, damping }
     Filter { layer, collides_with, sensor }
-    Event<V> { kind, time, a, b, point, normal, speed, count }
+    RigidTraits { inertia, fixed_rotation, torque, angular_damping, rolling_resistance, surface_speed, one_way }
+}
+
+/// Only the breaking of a joint is followed by the joint's id.
+impl<V: Vector> Cell for Event<V> {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        self.kind.write(out)?;
+        self.time.write(out)?;
+        self.a.write(out)?;
+        self.b.write(out)?;
+        out.value([self.point, self.normal])?;
+        self.speed.write(out)?;
+        self.count.write(out)?;
+        self.joint.map_or(Ok(()), |joint| joint.write(out))
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        let kind = EventKind::read(input)?;
+        Ok(Self {
+            kind,
+            time: Cell::read(input)?,
+            a: Cell::read(input)?,
+            b: Cell::read(input)?,
+            point: Cell::read(input)?,
+            normal: Cell::read(input)?,
+            speed: Cell::read(input)?,
+            count: Cell::read(input)?,
+            joint: (kind == EventKind::JointBreak).then(|| Cell::read(input)).transpose()?,
+        })
+    }
+}
+
+impl Cell for Activity {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        match self {
+            Self::Edited => out.value(0_u8),
+            Self::Awake { still_for } => out.value(1_u8).and_then(|()| still_for.write(out)),
+            Self::Asleep { acceleration } => {
+                out.value(2_u8).and_then(|()| out.value(*acceleration))
+            }
+        }
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        match input.value::<u8>()? {
+            0 => Ok(Self::Edited),
+            1 => Ok(Self::Awake { still_for: input.value()? }),
+            2 => Ok(Self::Asleep { acceleration: input.value()? }),
+            _ => Err(damaged()),
+        }
+    }
 }
 
 impl Cell for bool {
@@ -98,9 +150,9 @@ impl Cell for Coords {
 }
 
 /// A kind is saved as its place here, so new ones go at the end.
-const EVENT_KINDS: [EventKind; 7] = {
+const EVENT_KINDS: [EventKind; 8] = {
     use EventKind::*;
-    [ContactBegin, ContactEnd, Merge, Wall, Arrive, Remove, Overflow]
+    [ContactBegin, ContactEnd, Merge, Wall, Arrive, Remove, Overflow, JointBreak]
 };
 
 impl Cell for EventKind {

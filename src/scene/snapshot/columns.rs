@@ -6,6 +6,7 @@ use crate::bodies::shape::Solid;
 use crate::bodies::{Bodies, BodyId, Column, Shape, check_count};
 use crate::bytes::{Reader, Writer, damaged};
 use crate::error::{Result, reserve};
+use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
 use crate::scene::json;
 use std::sync::Arc;
@@ -31,6 +32,11 @@ macro_rules! plain_columns {
             (*b"drag", $($bodies)+.draggable),
             (*b"star", $($bodies)+.stars),
             (*b"prev", $($bodies)+.previous),
+            (*b"ornt", $($bodies)+.orientations),
+            (*b"spin", $($bodies)+.angular_velocities),
+            (*b"pror", $($bodies)+.previous_orientations),
+            (*b"rigd", $($bodies)+.rigid_traits),
+            (*b"actv", $($bodies)+.activities),
         ]
     };
 }
@@ -79,14 +85,21 @@ pub(super) fn load<V: Vector>(sections: &Sections, bodies: &mut Bodies<V>) -> Re
     }
     // Before the names and shapes are in, which would be copied for each body that shares them.
     for row in 0..count {
-        bodies.describe(row).check(V::DIM).map_err(|error| error.at_item("bodies", row))?;
+        let body = bodies.describe(row);
+        let checked = body.check(V::DIM).and_then(|()| body.solid_and_mass(bodies.are_rigid));
+        checked.map_err(|error| error.at_item("bodies", row))?;
+        require(
+            bodies.previous_orientations.get(row).is_none_or(|angle| angle.abs() <= MAX_NUMBER),
+        )?;
     }
     sections.read(NAMES, &mut |input| {
         load_shared(bodies.names.create(count)?, input, &mut |name| Ok(name.into()))
     })?;
     sections.read(SHAPES, &mut |input| {
         load_shapes(bodies.solids.create(count)?, (&bodies.radii, &bodies.fixed), V::DIM, input)
-    })
+    })?;
+    let mut solids = bodies.solids.values().unwrap_or_default().iter().flatten();
+    require(bodies.are_rigid || !solids.any(|solid| matches!(**solid, Solid::Figure(_))))
 }
 
 /// The bytes that each body takes in the section that every snapshot has.

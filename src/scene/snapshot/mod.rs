@@ -29,6 +29,7 @@ const EVENTS: Tag = *b"evnt";
 // an older snapshot then opens without that state, which the next step works out afresh.
 const SOLVERS: Tag = *b"sol1";
 const CONTACTS: Tag = *b"con1";
+const RIGID: Tag = *b"rig1";
 
 impl<V: Vector> Simulation<V> {
     /// Saves everything. In this release the run continues from it bit for bit, and every later
@@ -63,6 +64,9 @@ impl<V: Vector> Simulation<V> {
             })
         })?;
         draft.section(CONTACTS, &mut |out| self.contacts.save(out))?;
+        if let Some((world, store)) = self.rigid() {
+            draft.section(RIGID, &mut |out| world.save(store, out))?;
+        }
         draft.seal()
     }
 
@@ -90,6 +94,13 @@ impl<V: Vector> Simulation<V> {
         sections.read(SOLVERS, &mut |input| sim.restore_solvers(input))?;
         sections
             .read(CONTACTS, &mut |input| Contacts::load(input).map(|saved| sim.contacts = saved))?;
+        if let Some((world, store)) = sim.rigid_mut() {
+            // Adding a joint would wake its bodies.
+            let activities = store.activities.clone();
+            scene.add_joints_to(world, store)?;
+            store.activities = activities;
+            sections.read(RIGID, &mut |input| world.load(store, input))?;
+        }
         Ok(sim)
     }
 

@@ -1,8 +1,9 @@
 import type { Renderer, Simulation } from "../engine.js";
 import type { BodyId, Bounds, View } from "../types/index.js";
-import { moved, orbited, withoutCamera, worldStep } from "./camera.js";
+import { addScaled, moved, orbited, withoutCamera, worldStep } from "./camera.js";
 import { HeldBody } from "./held-body.js";
 import { bodyAt } from "./picking.js";
+import { PulledBody } from "./pulled-body.js";
 import type { Commands, Offset } from "./types.js";
 
 /** Among more bodies than this, it costs too much to look under a pointer that only hovers. */
@@ -23,13 +24,15 @@ export interface Playback {
 /** Carries out input's commands, on the thread of the simulation. It touches no DOM. */
 export class Manipulator implements Commands {
   readonly #playback: Playback;
-  #lastHeld: HeldBody | undefined;
+  #lastHeld: HeldBody | PulledBody | undefined;
+  /** Where the pointer last looked for a body, which is where a rigid one is taken hold of. */
+  #picked: Offset | undefined;
 
   constructor(playback: Playback) {
     this.#playback = playback;
   }
 
-  get #held(): HeldBody | undefined {
+  get #held(): HeldBody | PulledBody | undefined {
     return this.#lastHeld?.isIn(this.#playback.sim) ? this.#lastHeld : undefined;
   }
 
@@ -39,6 +42,7 @@ export class Manipulator implements Commands {
   }
 
   pick(place: Offset, tolerance: number): BodyId | null {
+    this.#picked = place;
     return bodyAt(this.#playback.sim, this.#playback.renderer, place, tolerance);
   }
 
@@ -48,8 +52,13 @@ export class Manipulator implements Commands {
 
   grab(id: BodyId): void {
     this.release();
-    const { sim, bounds } = this.#playback;
-    if (sim.hasBody(id)) this.#lastHeld = new HeldBody(sim, id, bounds);
+    const { sim, renderer, bounds } = this.#playback;
+    if (!sim.hasBody(id)) return;
+    const { center, width } = renderer.camera;
+    const point = this.#picked && addScaled(center, worldStep(renderer, this.#picked), 1);
+    this.#lastHeld = PulledBody.suits(sim, id)
+      ? new PulledBody(sim, id, point, width)
+      : new HeldBody(sim, id, bounds);
   }
 
   drag(by: Offset, time: number): void {

@@ -1,0 +1,161 @@
+//! Finds the pairs of colliders that are near each other.
+//!
+//! Each collider has a fat box, and only one that leaves it looks for new pairs. The pairs thus
+//! depend on history, but they include all whose swept boxes overlap, and only those have effect.
+
+use super::World;
+use super::body::{Collider, RigidBody, WALLS};
+use super::contact::{Contact, MARGIN, pair_key};
+use crate::error::{Error, Result, push, resize};
+use crate::geometry::{Aabb, AabbTree};
+use crate::limits::MAX_RIGID_PAIRS;
+use glam::DVec2;
+
+/// The room that a fat box has on every side, as a share of the collider's size.
+const SPARE_ROOM: f64 = 0.2;
+/// The steps of its present travel that a fat box has room for.
+const SPARE_STEPS: f64 = 2.0;
+
+#[derive(Default)]
+pub(super) struct BroadPhase {
+    /// The colliders of fixed bodies, which seldom move, but for the walls.
+    pub fixed: AabbTree<DVec2>,
+    pub movable: AabbTree<DVec2>,
+    has_colliders: bool,
+    /// The colliders whose fat boxes have changed since their pairs were found.
+    moved: Vec<u32>,
+    new_pairs: Vec<u64>,
+}
+
+impl BroadPhase {
+    /// Call this when the colliders have been renumbered.
+    pub fn forget_colliders(&mut self) {
+        self.has_colliders = false;
+        self.moved.clear();
+    }
+}
+
+impl World {
+    /// Adds a contact for each pair of colliders whose fat boxes have come to overlap.
+    pub(super) fn find_pairs(&mut self) -> Result<()> {
+        let outcome = self.update_boxes().and_then(|()| self.update_trees()).and_then(|()| {
+            self.query_moved()?;
+            self.merge_new_pairs()
+        });
+        if outcome.is_err() {
+            // The next step starts again from the store.
+            self.revision = None;
+        }
+        for index in self.broad_phase.moved.drain(..) {
+            let collider = &mut self.colliders[index as usize];
+            collider.paired = Some(collider.fat);
+        }
+        outcome
+    }
+
+    fn update_boxes(&mut self) -> Result<()> {
+        for body in self.bodies.iter_mut().filter(|body| body.is_active || body.has_swept_boxes) {
+            body.has_swept_boxes = body.is_active;
+            for index in body.colliders.clone() {
+                let collider = &mut self.colliders[index];
+                collider.swept = swept_box(body, collider);
+                if collider.paired.is_none() || !collider.fat.contains(&collider.swept) {
+                    let is_still = body.is_fixed() && !body.start.is_moving();
+                    let room = if is_still { 0.0 } else { SPARE_ROOM * collider.size };
+                    let ahead = collider.swept.shifted(body.travel() * SPARE_STEPS);
+                    collider.fat = collider.swept.union(&ahead).grown(room);
+                    push(&mut self.broad_phase.moved, index as u32)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn update_trees(&mut self) -> Result<()> {
+        let BroadPhase { fixed, movable, has_colliders, moved, .. } = &mut self.broad_phase;
+        let fat_box = |index: u32| self.colliders[index as usize].fat;
+        let is_fixed = |index: u32| self.bodies[self.colliders[index as usize].body].is_fixed();
+        for (tree, holds_fixed) in [(fixed, true), (movable, false)] {
+            let belongs = |index: &u32| is_fixed(*index) == holds_fixed;
+            if *has_colliders {
+                tree.update(moved.iter().copied().filter(belongs).count(), &fat_box);
+            } else {
+                let all = WALLS as u32..self.colliders.len() as u32;
+                tree.set_items(all.filter(belongs), &fat_box)?;
+            }
+        }
+        *has_colliders = true;
+        Ok(())
+    }
+
+    fn query_moved(&mut self) -> Result<()> {
+        let BroadPhase { fixed, movable, moved, new_pairs, .. } = &mut self.broad_phase;
+        new_pairs.clear();
+        for &index in moved.iter() {
+            let collider = &self.colliders[index as usize];
+            let body = &self.bodies[collider.body];
+            let mut outcome = Ok(());
+            let mut visit = |other_index: u32| {
+                let other = &self.colliders[other_index as usize];
+                let is_known =
+                    collider.paired.zip(other.paired).is_some_and(|(a, b)| a.overlaps(&b));
+                if !is_known
+                    && other.body != collider.body
+                    && body.may_meet(&self.bodies[other.body])
+                    && self.joints.let_collide([collider.body as u32, other.body as u32])
+                    && outcome.is_ok()
+                {
+                    outcome = push(new_pairs, pair_key([index, other_index]));
+                }
+            };
+            movable.query(&collider.fat, &mut visit);
+            if !body.is_fixed() {
+                fixed.query(&collider.fat, &mut visit);
+                let walls =
+                    (0..WALLS).filter(|&wall| self.colliders[wall].fat.overlaps(&collider.fat));
+                walls.for_each(|wall| visit(wall as u32));
+            }
+            outcome?;
+            // A pair of two that moved is found twice.
+            check_pair_count(new_pairs.len() / 2)?;
+        }
+        new_pairs.sort_unstable();
+        new_pairs.dedup();
+        Ok(())
+    }
+
+    /// Merges from the back, so that no contact is moved twice.
+    fn merge_new_pairs(&mut self) -> Result<()> {
+        let (contacts, new_pairs) = (&mut self.contacts, &mut self.broad_phase.new_pairs);
+        new_pairs.retain(|key| contacts.binary_search_by_key(key, Contact::key).is_err());
+        let mut unmoved = contacts.len();
+        check_pair_count(unmoved + new_pairs.len())?;
+        resize(contacts, unmoved + new_pairs.len(), bytemuck::Zeroable::zeroed())?;
+        for (earlier, &key) in new_pairs.iter().enumerate().rev() {
+            let place = contacts[..unmoved].partition_point(|contact| contact.key() < key);
+            contacts.copy_within(place..unmoved, place + earlier + 1);
+            contacts[place + earlier] = Contact::new(key, &self.colliders);
+            unmoved = place;
+        }
+        debug_assert!(contacts.is_sorted_by(|a, b| a.key() < b.key()));
+        Ok(())
+    }
+}
+
+/// The box that a collider stays in during its body's free flight, with its contacts' margin.
+#[inline]
+fn swept_box(body: &RigidBody, collider: &Collider) -> Aabb<DVec2> {
+    let (min, max) = collider.shape.extent(body.pose());
+    let (start, arc) = (Aabb { min, max }, body.turn().abs().min(2.0) * collider.reach);
+    // Half the length of a segment is no measure of how near its contacts come.
+    start.union(&start.shifted(body.travel())).grown(arc + MARGIN * collider.inner_radius)
+}
+
+fn check_pair_count(count: usize) -> Result<()> {
+    if count <= MAX_RIGID_PAIRS {
+        return Ok(());
+    }
+    Err(Error::limit(format!(
+        ": more than {MAX_RIGID_PAIRS} pairs of shapes are near each other; spread the bodies out"
+    )))
+}

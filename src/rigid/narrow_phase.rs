@@ -1,0 +1,227 @@
+//! Gives each pair of colliders its contact points.
+//!
+//! Points are speculative: a pair has them if it may meet during the step, and the solver lets it
+//! close the gap and no more.
+
+use super::World;
+use super::body::{Collider, Kind, RigidBody, WALLS};
+use super::contact::{Contact, MARGIN, PairMaterial, SLOP};
+use super::seams::Seams;
+use crate::collision::{Collisions, Response};
+use crate::geometry::planar::{
+    Manifold, Pose, Sweep, manifold, manifold_with_plane, time_of_impact,
+};
+use glam::DVec2;
+
+// As shares of a contact's size.
+/// A pair keeps its points until the shapes have moved this far against each other.
+const KEEP_WITHIN: f64 = 0.01;
+/// A pair that travels farther in a step takes its points from the time of impact. Those of the
+/// start would stop a body that is going to pass a corner.
+const CAST_BEYOND: f64 = 0.5;
+
+/// The least cosine between a contact's normal and the solid side of a one-way body.
+const ONE_WAY_COSINE: f64 = 0.5;
+
+/// The two colliders of a contact, and their bodies.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    pub bodies: [&'a RigidBody; 2],
+    pub colliders: [&'a Collider; 2],
+    pub has_wall: bool,
+}
+
+impl<'a> Pair<'a> {
+    #[inline]
+    pub fn of(contact: &Contact, bodies: &'a [RigidBody], colliders: &'a [Collider]) -> Self {
+        let ([a, b], [first, second]) = (contact.bodies, contact.colliders);
+        Self {
+            bodies: [&bodies[a as usize], &bodies[b as usize]],
+            colliders: [&colliders[first as usize], &colliders[second as usize]],
+            has_wall: (first as usize) < WALLS,
+        }
+    }
+
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.bodies[0].is_active || self.bodies[1].is_active
+    }
+
+    #[inline]
+    pub fn is_near(&self) -> bool {
+        self.colliders[0].swept.overlaps(&self.colliders[1].swept)
+    }
+
+    /// Whether the two pass through each other, and only give events.
+    pub fn only_reports(&self, rules: &Collisions) -> bool {
+        let [a, b] = self.bodies;
+        !self.has_wall
+            && (a.filter.sensor
+                || b.filter.sensor
+                || rules.response == Response::Report
+                || (a.kind == Kind::Tracer && b.kind == Kind::Tracer))
+    }
+
+    pub fn sweeps(&self) -> [Sweep<'a>; 2] {
+        [0, 1].map(|end| self.bodies[end].sweep(&self.colliders[end].shape))
+    }
+
+    /// The length that the pair's tolerances are shares of. A point has none of its own, and takes
+    /// a little of the other's size and of its own travel.
+    pub fn size(&self) -> f64 {
+        match self.colliders.map(|collider| collider.size) {
+            [0.0, size] if self.has_wall && size > 0.0 => size,
+            [0.0, size] | [size, 0.0] => 1e-3 * size + self.travel(),
+            [a, b] => a.min(b),
+        }
+    }
+
+    /// The farthest that the free flight moves the two surfaces against each other.
+    #[inline]
+    fn travel(&self) -> f64 {
+        let ([a, b], [first, second]) = (self.bodies, self.colliders);
+        (b.travel() - a.travel()).length()
+            + a.turn().abs() * first.reach
+            + b.turn().abs() * second.reach
+    }
+
+    /// Whether the contact's points are still good. A circle's are not kept, because the flat spot
+    /// that they stand for would hold it on a gentle slope.
+    #[inline]
+    fn keeps_points(&self, contact: &Contact) -> bool {
+        let ([a, b], [first, second]) = (self.bodies, self.colliders);
+        let has_circle = second.shape.is_circle() || (first.shape.is_circle() && !self.has_wall);
+        if !contact.is_solid() || has_circle || a.is_edited || b.is_edited {
+            return false;
+        }
+        let (shift, turn) = contact.drift(a, b);
+        let moved = shift.abs().element_sum() + turn.abs() * second.reach;
+        let is_close = contact.points.iter().any(|point| point.separation < MARGIN * contact.size);
+        moved < KEEP_WITHIN * contact.size && is_close
+    }
+
+    /// The greater restitution and the geometric mean of friction. A wall's values are also those
+    /// of a body that sets none.
+    fn material(&self, rules: &Collisions) -> PairMaterial {
+        let [a, b] = self.bodies;
+        let wall = Some(a.material).filter(|_| self.has_wall).unwrap_or_default();
+        let friction =
+            |body: &RigidBody| body.material.friction.or(wall.friction).unwrap_or(rules.friction);
+        let restitution = |body: &RigidBody| {
+            body.material.restitution.or(wall.restitution).unwrap_or(rules.restitution)
+        };
+        let rolling = a.traits.rolling_resistance.max(b.traits.rolling_resistance);
+        let radius = |body: &RigidBody| if body.is_fixed() { f64::MAX } else { body.size };
+        PairMaterial {
+            friction: (friction(a) * friction(b)).sqrt(),
+            restitution: restitution(a).max(restitution(b)),
+            rolling_length: rolling * radius(a).min(radius(b)),
+            surface_speed: a.traits.surface_speed + b.traits.surface_speed,
+        }
+    }
+
+    fn manifold(&self, pose: Pose, margin: f64, size: f64) -> Option<Manifold> {
+        let [a, b] = self.colliders.map(|collider| &collider.shape);
+        if self.has_wall {
+            return manifold_with_plane(a.vertices[0].normal, b, pose, margin);
+        }
+        manifold(a, b, pose, margin, SLOP * size)
+    }
+
+    /// Whether a one-way body lets the other pass: it comes from another side, or is already in.
+    fn passes(&self, manifold: &Manifold, pose: Pose, was_solid: bool, size: f64) -> bool {
+        let is_inside = !was_solid && manifold.deepest().separation < -MARGIN * size;
+        let outward = [manifold.normal, -pose.unrotate(manifold.normal)];
+        self.bodies.iter().zip(outward).any(|(body, outward)| {
+            let side = body.traits.one_way.map(|side| side.to::<DVec2>().normalize_or_zero());
+            !self.has_wall
+                && side.is_some_and(|side| is_inside || side.dot(outward) < ONE_WAY_COSINE)
+        })
+    }
+}
+
+impl World {
+    /// Brings the points of every pair with an active body up to date.
+    pub(super) fn update_contacts(&mut self) {
+        let seams =
+            Seams { bodies: &self.bodies, colliders: &self.colliders, trees: &self.broad_phase };
+        let is_over = |contact: &Contact, [a, b]: [&Collider; 2]| {
+            !contact.is_solid() && contact.touches == 0 && !a.fat.overlaps(&b.fat)
+        };
+        let mut over = 0;
+        for contact in &mut self.contacts {
+            let pair = Pair::of(contact, &self.bodies, &self.colliders);
+            if !pair.is_active() {
+                continue;
+            }
+            if !pair.is_near() {
+                contact.count = 0;
+                over += usize::from(is_over(contact, pair.colliders));
+            } else if !pair.keeps_points(contact)
+                && find_points(contact, &pair, &self.collisions, &seams).is_none()
+            {
+                contact.count = 0;
+            }
+        }
+        // Removing a contact moves all that follow it, so they are removed in bulk.
+        if over > self.contacts.len() / 8 {
+            let colliders =
+                |contact: &Contact| contact.colliders.map(|at| &self.colliders[at as usize]);
+            self.contacts.retain(|contact| !is_over(contact, colliders(contact)));
+        }
+    }
+}
+
+/// Finds a contact's points afresh. It returns `None` if there are none.
+fn find_points(
+    contact: &mut Contact,
+    pair: &Pair,
+    rules: &Collisions,
+    seams: &Seams,
+) -> Option<()> {
+    let [a, b] = pair.bodies;
+    let (size, travel) = (pair.size(), pair.travel());
+    let (margin, start) = (MARGIN * size, a.pose().relative(b.pose()));
+    if pair.only_reports(rules) || (a.size == 0.0 && b.size == 0.0 && !pair.has_wall) {
+        return None;
+    }
+    let mut manifold = pair.manifold(start, margin + travel, size)?;
+    let material = pair.material(rules);
+
+    // A bounce shows any error in the normal, so a bouncing pair is cast at any speed.
+    let is_fast = travel > size * if material.restitution > 0.0 { MARGIN } else { CAST_BEYOND };
+    let (mut time, mut poses, mut pose) = (0.0, [a.pose(), b.pose()], start);
+    if is_fast && manifold.deepest().separation > margin && !pair.has_wall {
+        let sweeps = pair.sweeps();
+        time = time_of_impact(&sweeps[0], &sweeps[1], SLOP * size)?.time;
+        poses = sweeps.map(|sweep| sweep.pose(time));
+        pose = poses[0].relative(poses[1]);
+        manifold = pair.manifold(pose, margin + travel, size)?;
+    }
+    let manifold = seams.expose(pair, pose, manifold)?;
+    if manifold.deepest().separation > margin + travel
+        || pair.passes(&manifold, pose, contact.is_solid(), size)
+    {
+        return None;
+    }
+    contact.set_points(&manifold, pose);
+    if time > 0.0 {
+        rewind(contact, pair, poses[0], time);
+    }
+    (contact.offset, contact.angle) = (start.position, b.start.angle - a.start.angle);
+    (contact.size, contact.material) = (size, material);
+    Some(())
+}
+
+/// Takes points that were found at `time`, with `a` at `pose`, back to the start of the step, so
+/// that the solver's linear model has them close at that time.
+fn rewind(contact: &mut Contact, pair: &Pair, pose: Pose, time: f64) {
+    let ([a, b], normal) = (pair.bodies, pose.rotate(contact.normal));
+    for point in &mut contact.points {
+        let turning = b.turn() * point.arms[1] - a.turn() * point.arms[0];
+        point.separation -= time * ((b.travel() - a.travel()).dot(normal) + turning);
+        // The shapes are apart at the start, whatever the linear model says of a fast turn.
+        point.separation = point.separation.max(0.0);
+    }
+    contact.normal = a.pose().unrotate(normal);
+}

@@ -1,0 +1,90 @@
+//! What the rigid model remembers between steps, and a step as a list of phases.
+
+use super::body::{Collider, RigidBody, scenery};
+use super::broad_phase::BroadPhase;
+use super::contact::Contact;
+use super::events::Touching;
+use super::islands::Islands;
+use super::joints::Joints;
+use super::solver::Solver;
+use super::{Rigid, Store};
+use crate::bodies::{BodyId, EventQueue};
+use crate::collision::{Bounds, Collisions};
+use crate::error::Result;
+use glam::DVec2;
+
+/// What a step needs from the simulation.
+pub(crate) struct Step<'a> {
+    pub time: f64,
+    pub dt: f64,
+    /// Moves every body by `dt` under the forces alone.
+    pub fly: &'a mut dyn FnMut(&mut Store) -> Result<()>,
+    pub events: &'a mut EventQueue<DVec2>,
+    /// Receives the bodies that have left the bounds.
+    pub removed: &'a mut Vec<BodyId>,
+}
+
+/// The rigid model. The state of the bodies stays in the [`Store`]; this holds what follows from
+/// it, the contacts, and the joints.
+pub(crate) struct World {
+    pub settings: Rigid,
+    pub joints: Joints,
+    pub(super) bounds: Option<Bounds>,
+    pub(super) collisions: Collisions,
+    /// The ground, the four walls, and then the bodies in order of id. That order is the order of
+    /// everything else, so a run does not depend on the history of the store's rows.
+    pub(super) bodies: Vec<RigidBody>,
+    /// The convex parts of the bodies, in their order.
+    pub(super) colliders: Vec<Collider>,
+    /// The revision of the store that `bodies` and `colliders` were made from.
+    pub(super) revision: Option<u64>,
+    /// Every pair of colliders that is near enough to be watched, in order.
+    pub(super) contacts: Vec<Contact>,
+    pub(super) touching: Touching,
+    pub(super) broad_phase: BroadPhase,
+    pub(super) islands: Islands,
+    pub(super) solver: Solver,
+    /// The store's positions and velocities while it holds the free flight.
+    pub(super) backup: [Vec<DVec2>; 2],
+}
+
+impl World {
+    /// A world with no bodies yet. The rules must have passed their checks.
+    pub fn new(settings: Rigid, bounds: Option<&Bounds>, collisions: Option<&Collisions>) -> Self {
+        let (bodies, colliders) = scenery(bounds);
+        Self {
+            settings,
+            joints: Joints::default(),
+            bounds: bounds.cloned(),
+            collisions: collisions.cloned().unwrap_or_else(Rigid::collisions),
+            bodies,
+            colliders,
+            revision: None,
+            contacts: Vec::new(),
+            touching: Touching::default(),
+            broad_phase: BroadPhase::default(),
+            islands: Islands::default(),
+            solver: Solver::default(),
+            backup: Default::default(),
+        }
+    }
+
+    /// Advances the bodies by one step. If it fails, they stay where they were.
+    pub fn step(&mut self, store: &mut Store, step: &mut Step) -> Result<()> {
+        let has_changed = self.take_in_edits(store, step)?;
+        let has_motion = self.fly(store, step)?;
+        if !(has_changed || has_motion) {
+            return Ok(());
+        }
+        self.find_pairs()?;
+        self.update_contacts();
+        self.build_islands(store, step.dt)?;
+        self.solve(step.dt)?;
+        self.sweep_fast_bodies();
+        self.check_in_range(store)?;
+        self.report_contacts(step)?;
+        self.put_to_sleep(store, step.dt);
+        self.store_bodies(store, step)?;
+        self.break_joints(store, step)
+    }
+}
