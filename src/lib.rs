@@ -70,7 +70,8 @@ pub use nbody::Solver;
 pub use rigid::{Joint, Rigid};
 pub use scene::{PresetOptions, Scene, presets};
 pub use simulation::{
-    AnySimulation, BodyChanges, Diagnostics, NewBodies, Simulation, Simulation2, Simulation3, View,
+    AnySimulation, ArrowKind, BodyChanges, Diagnostics, DisplayUnit, NewBodies, Simulation,
+    Simulation2, Simulation3, View,
 };
 
 // Cargo drops the flags in `.cargo/config.toml` when RUSTFLAGS is set. The engine then still runs,

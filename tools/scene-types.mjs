@@ -11,6 +11,9 @@ const NAMES = {
   Response: "ContactResponse",
   Toggle: "NumberToggle",
   Toggle2: "FieldToggle",
+  Toggle3: "BodyToggle",
+  Toggle4: "PairToggle",
+  Toggle5: "UnitToggle",
 };
 
 /** Types that a schema cannot state. */

@@ -2,6 +2,7 @@
 
 mod failure;
 mod frames;
+mod lettering;
 mod output;
 mod progress;
 mod render;

@@ -2,6 +2,7 @@
 
 use crate::failure::{Failure, Outcome, refuse, warn};
 use crate::frames::{Film, Format, MOST_GIF_FPS};
+use crate::lettering::lettered;
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::source::{Source, step_count};
@@ -84,7 +85,7 @@ impl Render {
                 progress.step(&mut simulation, stride.min(steps - taken))?;
             }
             let picture = renderer.draw_any(&simulation, Screen::new(self.width, self.height))?;
-            Ok((picture.width, picture.height, picture.rgba.to_vec()))
+            Ok((picture.width, picture.height, lettered(&picture)?))
         };
         let (width, height, mut first) = draw_after(self.steps)?;
         let film = Film { format, width, height, frames: self.frames, fps };

@@ -88,6 +88,11 @@ impl<'a> Probe<'a> {
         self.add_pole(centre, strength, Kernel::new(core, 0.0));
     }
 
+    /// How many terms a sum over its sources has.
+    pub fn sources(&self) -> usize {
+        self.body_poles + self.standing.len()
+    }
+
     /// The field at a point, by the exact sum. In 2D, only the part in the plane.
     pub fn at(&self, point: DVec3) -> DVec3 {
         let mut field = DVec3::ZERO;

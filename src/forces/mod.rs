@@ -14,6 +14,7 @@
 //! ```
 
 mod attractor;
+mod breakdown;
 mod central;
 mod cores;
 mod dampers;

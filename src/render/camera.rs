@@ -1,8 +1,8 @@
 //! The map between the world and the screen.
 
 use crate::math::Coords;
-use crate::simulation::View;
-use glam::{DVec2, DVec3, dvec2, dvec3};
+use crate::simulation::{Toggle, View};
+use glam::{DMat3, DVec2, DVec3, dvec2, dvec3};
 
 /// The cosine of a tilt below which a plane counts as edge on.
 const EDGE_ON: f64 = 1e-6;
@@ -54,6 +54,9 @@ pub struct Camera {
     elevation: f64,
     tilt: f64,
     roll: f64,
+    /// The axes of the frame of reference, as columns.
+    frame_axes: DMat3,
+    follow_offset: Option<DVec3>,
 }
 
 impl Camera {
@@ -61,7 +64,8 @@ impl Camera {
     pub(super) fn facing(view: &View, dimensions: usize, time: f64) -> Self {
         let y_down = view.y_down.unwrap_or(false);
         let turned = libm::remainder(view.orbit.unwrap_or(0.0) * time, std::f64::consts::TAU);
-        let azimuth = view.azimuth.unwrap_or(-0.5) + turned;
+        let is_corotating = matches!(view.corotate, Some(Toggle::With(_)));
+        let azimuth = if is_corotating { 0.0 } else { view.azimuth.unwrap_or(-0.5) + turned };
         let elevation = view.elevation.unwrap_or(0.5);
         let (tilt, roll) = (view.tilt.unwrap_or(0.0), view.roll.unwrap_or(0.0));
         let (right, up) = if dimensions == 3 {
@@ -77,7 +81,28 @@ impl Camera {
         let (right, down) = (right * cos + down * sin, down * cos - right * sin);
         let projection =
             Projection { center: DVec3::ZERO, middle: DVec2::ZERO, right, down, scale: 1.0 };
-        Self { projection, dimensions, y_down, azimuth, elevation, tilt, roll }
+        Self {
+            projection,
+            dimensions,
+            y_down,
+            azimuth,
+            elevation,
+            tilt,
+            roll,
+            frame_axes: DMat3::IDENTITY,
+            follow_offset: None,
+        }
+    }
+
+    /// The same camera, carried by a frame of reference with these axes.
+    pub(super) fn turned(self, frame_axes: DMat3, follow_offset: Option<DVec3>) -> Self {
+        let (right, down) = (frame_axes * self.projection.right, frame_axes * self.projection.down);
+        Self {
+            projection: Projection { right, down, ..self.projection },
+            frame_axes,
+            follow_offset,
+            ..self
+        }
     }
 
     /// Centres a screen of `size` on `center`, as close as shows all of `extent`.
@@ -119,8 +144,15 @@ impl Camera {
         [self.projection.right, self.projection.down].map(|axis| axis * self.projection.scale)
     }
 
+    /// The axes that `followOffset` is given along.
+    #[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+    pub(crate) fn frame_axes(&self) -> [DVec3; 3] {
+        [0, 1, 2].map(|axis| self.frame_axes.col(axis))
+    }
+
     /// The view that gives this camera, with its `center`, `width`, `yDown` and `roll`, in 2D its
-    /// `tilt`, and in 3D its `azimuth` and `elevation`. Change it and set it to pan, zoom or orbit.
+    /// `tilt`, and in 3D its `azimuth` and `elevation`, and while it follows, its `followOffset`.
+    /// Change it and set it to pan, zoom or orbit.
     pub fn view(&self) -> View {
         let in_3d = |angle| (self.dimensions == 3).then_some(angle);
         View::default()
@@ -131,5 +163,8 @@ impl Camera {
             .elevation(in_3d(self.elevation))
             .tilt((self.dimensions == 2).then_some(self.tilt))
             .roll(self.roll)
+            .follow_offset(
+                self.follow_offset.map(|offset| Coords::from_3d(offset, self.dimensions)),
+            )
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses a camera for a view that does not say where to look, or how far.
 
 use super::camera::Projection;
-use super::orbits::Primary;
+use super::orbits::{Primary, gravitational_constant};
 use super::scene_ref::SceneRef;
 use crate::forces::Force;
 use crate::galaxy::{DISC_EDGE, GalaxyLook, StarRanges};
@@ -56,9 +56,15 @@ impl Fit {
         let few = star_ranges.others.iter().cloned().flatten().take(MAX_ORBITS + 1);
         let few: Vec<usize> = few.collect();
         if few.len() <= MAX_ORBITS
-            && let Some(primary) = Primary::of(scene, &few)
+            && let Some(primary) = Primary::dominant(scene, &few)
         {
-            for orbit in few.iter().filter_map(|&row| primary.orbit_of(scene, row)) {
+            let constant = gravitational_constant(scene);
+            let orbit_of = |&row: &usize| {
+                primary
+                    .orbit_of(scene, row, constant)
+                    .filter(|orbit| primary.holds(orbit, scene.world.position(row)))
+            };
+            for orbit in few.iter().filter_map(orbit_of) {
                 let (center, half) = orbit.bounding_box();
                 include(center - half * ORBIT_SHARE, 0.0);
                 include(center + half * ORBIT_SHARE, 0.0);

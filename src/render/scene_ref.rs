@@ -3,7 +3,7 @@
 use super::world::World;
 use crate::bodies::figure::Pose;
 use crate::bodies::shape::Solid;
-use crate::bodies::{BodyId, Color, Column, Ids, PackedStar};
+use crate::bodies::{BodyId, Color, Column, Ids, PackedStar, Seek};
 use crate::collision::{Bounds, Edge};
 use crate::forces::Force;
 use crate::math::Vector;
@@ -25,6 +25,8 @@ pub(super) struct SceneRef<'a> {
     pub forces_revision: u64,
     pub ids: &'a Ids,
     pub masses: &'a [f64],
+    pub names: &'a Column<Option<Arc<str>>>,
+    pub seeks: &'a Column<Option<Seek>>,
     pub radii: &'a Column<f64>,
     pub solids: &'a Column<Option<Arc<Solid>>>,
     pub charges: &'a Column<f64>,
@@ -52,6 +54,8 @@ impl<'a> SceneRef<'a> {
             forces_revision: sim.forces.revision,
             ids: &bodies.ids,
             masses: &bodies.masses,
+            names: &bodies.names,
+            seeks: &bodies.seeks,
             radii: &bodies.radii,
             solids: &bodies.solids,
             charges: &bodies.charges,

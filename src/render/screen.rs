@@ -1,5 +1,6 @@
 //! The size that a picture is asked for in, and the picture that comes back.
 
+use super::annotations::Text;
 use crate::error::Result;
 use crate::limits::{MAX_PICTURE_PIXELS, MAX_PICTURE_SIDE};
 use crate::math::check;
@@ -53,4 +54,6 @@ pub struct Picture<'a> {
     pub height: u32,
     /// Red, green, blue and opacity for each pixel, row by row from the top; not premultiplied.
     pub rgba: &'a [u8],
+    /// The labels, the clock and the scale bar's caption, which are not among the pixels.
+    pub texts: &'a [Text],
 }

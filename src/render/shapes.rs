@@ -21,6 +21,13 @@ pub(super) fn draw_body(
     let Frame { scene, projection, style, .. } = frame;
     let center = projection.project(position);
     let is_flat = scene.dimensions == 2;
+    if frame.sun == Some(row) {
+        let radius = (scene.radii.get(row) * projection.scale).max(2.0 * least);
+        draw_sun(center, radius, paint, canvas);
+        if scene.solids.get(row).is_none() {
+            return;
+        }
+    }
     let axis = scene.rigid.map(|_| scene.axis(row));
     let turned = |offset: DVec2| axis.map_or(offset, |axis| axis.rotate(offset));
     let project = |offset: DVec2| projection.project_vector(turned(offset).extend(0.0));
@@ -38,7 +45,7 @@ pub(super) fn draw_body(
             let foreshortening = if is_flat { projection.toward_viewer().z.abs() } else { 1.0 };
             let minor = (radius * foreshortening).max(least);
             if minor < 0.999_999 * radius {
-                let axis = dvec2(projection.right.x, projection.down.x);
+                let axis = dvec2(projection.down.z, -projection.right.z).normalize_or(DVec2::X);
                 canvas.ellipse(center, axis, dvec2(radius, minor), paint);
             } else if is_flat || radius < 4.0 * style.pixel {
                 canvas.disc(center, radius, paint);
@@ -73,17 +80,34 @@ pub(super) fn draw_body(
     }
 }
 
-/// A box of a 2D scene. `edges` lead from its middle to two sides, and are at right angles, since a
-/// tilt is about the x axis. Neither is drawn shorter than `least`.
+/// A box of a 2D scene. `edges` lead from its middle to two sides. Neither is drawn shorter than
+/// `least`.
 fn draw_box(center: DVec2, edges: [DVec2; 2], least: f64, paint: Paint, canvas: &mut Canvas) {
     let half = dvec2(edges[0].length(), edges[1].length()).max(DVec2::splat(least));
-    if edges[0].y == 0.0 {
+    if edges[0].y == 0.0 && edges[1].x == 0.0 {
         return canvas.rectangle(center - half, center + half, paint);
     }
-    let axis = Vector::normalize_or_zero(edges[0]);
-    let (first, second) = (axis * half.x, axis.perp() * half.y);
+    let axis = edges[0].normalize_or(DVec2::X);
+    let (first, second) = (axis * half.x, edges[1].normalize_or(axis.perp()) * half.y);
     let corners = [first + second, first - second, -first - second, second - first];
     canvas.polygon(&corners.map(|corner| center + corner), paint);
+}
+
+/// A sphere that is palest in the middle, in a halo of its own colour.
+#[inline(never)]
+fn draw_sun(center: DVec2, radius: f64, paint: Paint, canvas: &mut Canvas) {
+    const HALO: f64 = 3.2;
+    let core = Paint::new(Color::hex(0xfffbe0));
+    let (columns, rows) = canvas.clip(center - HALO * radius, center + HALO * radius);
+    for y in rows {
+        for x in columns.clone() {
+            let distance = (dvec2(x as f64, y as f64) + 0.5).distance(center) / radius;
+            let halo = ((HALO - distance) / (HALO - 1.0)).clamp(0.0, 1.0);
+            let coverage = ((1.0 - distance) * radius + 0.5).max(0.55 * halo * halo * halo);
+            let paleness = 0.95 * (1.0 - distance * distance).max(0.0).sqrt();
+            paint.toward(core, paleness).cover(&mut canvas.row(y)[x], coverage);
+        }
+    }
 }
 
 /// Marks a charge with its sign, if there is room, so that colour is not the only clue.

@@ -17,6 +17,9 @@ pub(super) struct Style {
     pub positive: Paint,
     pub negative: Paint,
     pub field: Paint,
+    pub text: Color,
+    /// Arrows of velocity, acceleration, a force and a contact.
+    pub arrows: [Paint; 4],
     /// Pixels in a CSS pixel.
     pub pixel: f64,
 }
@@ -30,7 +33,12 @@ impl Style {
         };
         let [body, dense, fixed, positive, negative, field] =
             colors.map(|rgb| Paint::new(Color::hex(rgb)));
-        Self { background, body, dense, fixed, positive, negative, field, pixel }
+        let (text, arrows) = match is_light(background) {
+            true => (0x232833, [0x0f8a4c, 0x9a36c9, 0xc4530a, 0x0b7c9e]),
+            false => (0xdde4f0, [0x4fdc8f, 0xd98cff, 0xffa045, 0x55cdf0]),
+        };
+        let (text, arrows) = (Color::hex(text), arrows.map(|rgb| Paint::new(Color::hex(rgb))));
+        Self { text, arrows, background, body, dense, fixed, positive, negative, field, pixel }
     }
 
     /// The paint of the body in a row.

@@ -17,6 +17,7 @@ mod rigid;
 mod seek;
 mod step;
 mod step_contacts;
+mod toggle;
 mod view;
 
 pub use advance::DEFAULT_MAX_STEPS;
@@ -26,7 +27,8 @@ pub use contact_forces::ContactForce;
 pub use diagnostics::Diagnostics;
 pub use edit_many::{BodyChanges, NewBodies};
 pub(crate) use orbits::gravity_constant;
-pub use view::{Toggle, View};
+pub use toggle::Toggle;
+pub use view::{ArrowKind, DisplayUnit, View};
 
 use crate::bodies::{Bodies, EventQueue};
 use crate::collision::{Bounds, Collisions, Contacts};

@@ -1,14 +1,15 @@
 //! How a scene asks to be shown. The simulation only keeps this for the renderer.
 
-use crate::bodies::Color;
+use super::toggle::Toggle;
+use crate::bodies::{BodyId, BodyRef, Color};
 use crate::describe::{description, settable_from};
 use crate::error::{Error, Result};
 use crate::forces::FieldKind;
 use crate::math::{Coords, check};
-use serde::de::{self, IntoDeserializer, Visitor};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, IntoDeserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
-use std::marker::PhantomData;
 
 description! {
     /// The camera and the look of a picture. Every key is optional. Without a `center`, or with
@@ -53,6 +54,38 @@ description! {
         /// Whether field lines are drawn, or the field whose lines are.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub field_lines: Option<Toggle<FieldKind>>,
+        /// The body that stays at the middle of the picture, or `"centerOfMass"`. It takes the place of
+        /// `center`. If the body goes, the camera stays.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub follow: Option<Toggle<BodyRef>>,
+        /// From what is followed to the middle of the picture, along axes that turn with `corotate`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub follow_offset: Option<Coords>,
+        /// Two bodies. The line from the first to the second stays along the picture's +x.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub corotate: Option<Toggle<[BodyRef; 2]>>,
+        /// Whether bodies' names are drawn.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub labels: Option<bool>,
+        /// The kinds of arrow that are drawn on each body that can move.
+        #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "one_or_many")]
+        pub arrows: Option<Vec<ArrowKind>>,
+        /// Whether the time is shown, or the unit that it is shown in.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub clock: Option<Toggle<DisplayUnit>>,
+        /// Whether a scale bar is shown, or the unit that it is shown in.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub scale_bar: Option<Toggle<DisplayUnit>>,
+        /// Whether equipotentials are drawn, or the field whose are. With `corotate`, those of gravity
+        /// include the centrifugal term.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub equipotentials: Option<Toggle<FieldKind>>,
+        /// Whether each body's present ellipse is drawn, about the body that rules it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub ellipses: Option<bool>,
+        /// The body that is drawn as a sun: brighter, with a halo, and at least twice the least radius.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub glow: Option<Toggle<BodyRef>>,
         /// Whether the bodies of live galaxies' halos are drawn. It needs a 3D scene.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub dark_matter: Option<bool>,
@@ -90,6 +123,28 @@ impl View {
         if let Some(Toggle::With(duration)) = self.trails {
             check::not_negative("trails", duration)?;
         }
+        if let Some(offset) = self.follow_offset {
+            offset.check("followOffset", offset.as_slice().len())?;
+        }
+        if self.follow == Some(Toggle::Switch(true)) {
+            return Err(Error::invalid("must be a body, \"centerOfMass\" or false").at("follow"));
+        }
+        if self.glow == Some(Toggle::Switch(true)) {
+            return Err(Error::invalid("must be a body, or false").at("glow"));
+        }
+        if matches!(&self.corotate, Some(Toggle::Switch(true)))
+            || matches!(&self.corotate, Some(Toggle::With([a, b])) if a == b)
+        {
+            return Err(Error::invalid("must be two different bodies, or false").at("corotate"));
+        }
+        for (key, unit) in [("clock", &self.clock), ("scaleBar", &self.scale_bar)] {
+            let per = unit.as_ref().and_then(Toggle::given).map_or(1.0, |unit| unit.per);
+            check::positive("per", per).map_err(|error| error.at(key))?;
+        }
+        if self.equipotentials == Some(Toggle::With(FieldKind::Magnetic)) {
+            let problem = "must be \"gravity\" or \"electric\"; a magnetic field has no potential";
+            return Err(Error::invalid(problem).at("equipotentials"));
+        }
         check::not_negative("minPixelRadius", self.min_pixel_radius.unwrap_or(0.0))?;
         check::positive("timeScale", self.time_scale.unwrap_or(1.0))
     }
@@ -98,6 +153,14 @@ impl View {
     pub(crate) fn check_applies(&self, dimensions: usize) -> Result<()> {
         if dimensions == 3 && self.tilt.is_some_and(|tilt| tilt != 0.0) {
             return Err(Error::invalid("needs a 2D scene; in 3D, use elevation").at("tilt"));
+        }
+        if let Some(offset) = self.follow_offset.filter(|offset| !offset.is_zero()) {
+            offset.check("followOffset", dimensions)?;
+            if self.follow.is_none() {
+                return Err(
+                    Error::invalid("needs follow; without it, use center").at("followOffset")
+                );
+            }
         }
         if dimensions == 2 && self.dark_matter == Some(true) {
             return Err(Error::invalid(
@@ -123,6 +186,16 @@ impl View {
             background: self.background.or(base.background),
             trails: self.trails.or(base.trails),
             field_lines: self.field_lines.or(base.field_lines),
+            follow: self.follow.clone().or_else(|| base.follow.clone()),
+            follow_offset: self.follow_offset.or(base.follow_offset),
+            corotate: self.corotate.clone().or_else(|| base.corotate.clone()),
+            labels: self.labels.or(base.labels),
+            arrows: self.arrows.clone().or_else(|| base.arrows.clone()),
+            clock: self.clock.clone().or_else(|| base.clock.clone()),
+            scale_bar: self.scale_bar.clone().or_else(|| base.scale_bar.clone()),
+            equipotentials: self.equipotentials.or(base.equipotentials),
+            ellipses: self.ellipses.or(base.ellipses),
+            glow: self.glow.clone().or_else(|| base.glow.clone()),
             dark_matter: self.dark_matter.or(base.dark_matter),
             min_pixel_radius: self.min_pixel_radius.or(base.min_pixel_radius),
             time_scale: self.time_scale.or(base.time_scale),
@@ -142,80 +215,97 @@ impl View {
     }
 }
 
-/// A feature that is switched on or off, or is on with a setting.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// What an arrow on a body shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(all(feature = "schema", not(target_arch = "wasm32")), derive(schemars::JsonSchema))]
-#[serde(untagged)]
-pub enum Toggle<T> {
-    /// Off, or on with the setting left to the renderer.
-    Switch(bool),
-    /// On, with this setting.
-    With(T),
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ArrowKind {
+    /// Its velocity.
+    Velocity,
+    /// Its acceleration, with contacts.
+    Acceleration,
+    /// A free-body diagram: one arrow for each force, contact and joint.
+    Forces,
 }
 
-impl<T> Toggle<T> {
-    /// The setting if it is on, which is `usual` unless one was given.
-    pub(crate) fn setting(self, usual: impl FnOnce() -> T) -> Option<T> {
-        match self {
-            Self::Switch(is_on) => is_on.then(usual),
-            Self::With(setting) => Some(setting),
+description! {
+    /// The unit of a clock or a scale bar.
+    #[serde(default, expecting = "an object")]
+    pub struct DisplayUnit {
+        /// The name that is shown after the number.
+        pub unit: String,
+        /// How many of the scene's units make one.
+        pub per: f64,
+    }
+}
+
+impl DisplayUnit {
+    /// The unit of this name, of which one is `per` of the scene's.
+    pub fn new(unit: &str, per: f64) -> Self {
+        Self { unit: unit.into(), per }
+    }
+}
+
+impl Default for DisplayUnit {
+    fn default() -> Self {
+        Self::new("", 1.0)
+    }
+}
+
+impl From<DisplayUnit> for Toggle<DisplayUnit> {
+    fn from(unit: DisplayUnit) -> Self {
+        Self::With(unit)
+    }
+}
+
+impl From<&str> for Toggle<BodyRef> {
+    fn from(name: &str) -> Self {
+        Self::With(name.into())
+    }
+}
+
+impl From<BodyId> for Toggle<BodyRef> {
+    fn from(id: BodyId) -> Self {
+        Self::With(id.into())
+    }
+}
+
+impl<T: Into<BodyRef>> From<[T; 2]> for Toggle<[BodyRef; 2]> {
+    fn from(pair: [T; 2]) -> Self {
+        Self::With(pair.map(Into::into))
+    }
+}
+
+settable_from!(Toggle<DisplayUnit>: bool, DisplayUnit);
+settable_from!(Toggle<BodyRef>: bool, &str, BodyId);
+settable_from!(Toggle<[BodyRef; 2]>: bool, [&str; 2], [BodyId; 2]);
+
+/// Reads a list of kinds, or one by itself.
+fn one_or_many<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Vec<ArrowKind>>, D::Error> {
+    struct Kinds;
+
+    impl<'de> Visitor<'de> for Kinds {
+        type Value = Option<Vec<ArrowKind>>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a list of \"velocity\", \"acceleration\" and \"forces\"")
+        }
+
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+
+        fn visit_str<E: de::Error>(self, word: &str) -> Result<Self::Value, E> {
+            ArrowKind::deserialize(word.into_deserializer()).map(|kind| Some(vec![kind]))
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, kinds: A) -> Result<Self::Value, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(kinds)).map(Some)
         }
     }
-}
 
-impl<T> From<bool> for Toggle<T> {
-    fn from(is_on: bool) -> Self {
-        Self::Switch(is_on)
-    }
-}
-
-impl From<f64> for Toggle<f64> {
-    fn from(setting: f64) -> Self {
-        Self::With(setting)
-    }
-}
-
-impl From<FieldKind> for Toggle<FieldKind> {
-    fn from(setting: FieldKind) -> Self {
-        Self::With(setting)
-    }
-}
-
-settable_from!(Toggle<f64>: bool, f64);
-settable_from!(Toggle<FieldKind>: bool, FieldKind);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Toggle<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ToggleVisitor(PhantomData))
-    }
-}
-
-struct ToggleVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for ToggleVisitor<T> {
-    type Value = Toggle<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("true, false or a single setting")
-    }
-
-    fn visit_bool<E: de::Error>(self, is_on: bool) -> Result<Toggle<T>, E> {
-        Ok(Toggle::Switch(is_on))
-    }
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Toggle<T>, E> {
-        T::deserialize(number.into_deserializer()).map(Toggle::With)
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Toggle<T>, E> {
-        self.visit_f64(number as f64)
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Toggle<T>, E> {
-        self.visit_f64(number as f64)
-    }
-
-    fn visit_str<E: de::Error>(self, word: &str) -> Result<Toggle<T>, E> {
-        T::deserialize(word.into_deserializer()).map(Toggle::With)
-    }
+    deserializer.deserialize_any(Kinds)
 }

@@ -346,6 +346,8 @@ export interface Camera {
   tilt?: number;
   /** How far the picture is turned counter-clockwise, in radians. */
   roll?: number;
+  /** Only while it follows: from what is followed to the middle of the picture. */
+  followOffset?: Point;
 }
 
 /** Keys of a view to change. Null removes one. */

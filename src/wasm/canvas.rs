@@ -3,9 +3,11 @@
 
 use super::Outcome;
 use super::arguments::{class_of, refuse};
+use crate::bodies::Color;
 use crate::error::{Error, Number, Result};
 use crate::limits::{MAX_PICTURE_PIXELS, MAX_PICTURE_SIDE};
 use crate::render::Picture;
+use crate::render::Text;
 use glam::{DVec2, dvec2};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
@@ -137,6 +139,27 @@ impl Canvas {
             )?;
             context.restore();
         }
+        self.write(picture.texts, to / from)
+    }
+
+    /// Draws text over a picture that was stretched by `scale`.
+    fn write(&self, texts: &[Text], scale: DVec2) -> Outcome<()> {
+        let (Some(first), context) = (texts.first(), &self.context) else { return Ok(()) };
+        let css = |Color(rgba): Color| format!("#{:08x}", u32::from_be_bytes(rgba));
+        context.save();
+        context.set_transform(scale.x, 0.0, 0.0, scale.y, 0.0, 0.0)?;
+        context.set_font(&format!("{}px system-ui, sans-serif", first.size));
+        context.set_text_align("center");
+        context.set_text_baseline("middle");
+        context.set_line_join("round");
+        context.set_line_width(first.size / 4.0);
+        context.set_stroke_style_str(&css(first.outline));
+        context.set_fill_style_str(&css(first.color));
+        for Text { text, center, width, .. } in texts {
+            context.stroke_text_with_max_width(text, center.x, center.y, *width)?;
+            context.fill_text_with_max_width(text, center.x, center.y, *width)?;
+        }
+        context.restore();
         Ok(())
     }
 }

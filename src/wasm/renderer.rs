@@ -48,6 +48,8 @@ struct Projection {
     down: Coords,
     /// The shares of its width and of its height by which a unit step along each axis moves a point.
     shares: [Coords; 2],
+    /// The axes that `followOffset` is given along.
+    axes: Vec<Coords>,
 }
 
 #[wasm_bindgen]
@@ -180,7 +182,18 @@ impl Renderer {
         let [right, down] = camera.gradients();
         let shares = [right / size.x, down / size.y]
             .map(|row| Coords::from_3d(row, center.as_slice().len()));
-        to_js(&Projection { center, across: span(size.x, 0.0), down: span(0.0, size.y), shares })
+        let dimensions = center.as_slice().len();
+        let axes = camera.frame_axes()[..dimensions]
+            .iter()
+            .map(|&axis| Coords::from_3d(axis, dimensions))
+            .collect();
+        to_js(&Projection {
+            axes,
+            center,
+            across: span(size.x, 0.0),
+            down: span(0.0, size.y),
+            shares,
+        })
     }
 
     /// Frees the memory, and leaves the last picture on the canvas. It is safe to repeat.
@@ -199,6 +212,7 @@ impl Renderer {
         if self.last.is_none() {
             let view = self.renderer()?.view();
             let is_3d = view.center.is_some_and(|center| center.as_slice().len() == 3)
+                || view.follow_offset.is_some_and(|offset| offset.as_slice().len() == 3)
                 || view.dark_matter == Some(true);
             let dimensions = if is_3d { 3 } else { 2 };
             self.draw(&AnySimulation::new(&Scene::new().dimensions(dimensions))?.into())?;

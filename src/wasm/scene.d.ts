@@ -38,10 +38,18 @@ export type Integrator = "euler" | "leapfrog" | "adaptive";
 export type JointKind = "revolute" | "prismatic" | "distance" | "weld" | "wheel" | "mouse";
 /** A generator of bodies. The scene's `seed` decides where each one goes. */
 export type Population = ScatterPopulation | PlummerPopulation | GalaxyPopulation;
+/** What an arrow on a body shows. */
+export type ArrowKind = "velocity" | "acceleration" | "forces";
+/** A feature that is switched on or off, or is on with a setting. */
+export type UnitToggle = boolean | DisplayUnit;
+/** A feature that is switched on or off, or is on with a setting. */
+export type PairToggle = boolean | BodyRef[];
 /** A feature that is switched on or off, or is on with a setting. */
 export type FieldToggle = boolean | FieldKind;
 /** A field that can be probed and drawn. */
 export type FieldKind = "gravity" | "electric" | "magnetic";
+/** A feature that is switched on or off, or is on with a setting. */
+export type BodyToggle = boolean | BodyRef;
 /** A feature that is switched on or off, or is on with a setting. */
 export type NumberToggle = boolean | number;
 
@@ -668,26 +676,46 @@ export interface Rigid {
 }
 /** The camera and the look of a picture. Every key is optional. Without a `center`, or with neither `width` nor `height`, the first picture is fitted to the scene. */
 export interface View {
+  /** The kinds of arrow that are drawn on each body that can move. */
+  arrows?: ArrowKind[];
   /** The bearing along which the camera looks in 3D, in radians from +y toward +x. */
   azimuth?: number;
   /** The colour behind everything. It may be light, or clear. */
   background?: Color;
   /** The point at the middle of the picture. */
   center?: Vector;
+  /** Whether the time is shown, or the unit that it is shown in. */
+  clock?: UnitToggle;
+  /** Two bodies. The line from the first to the second stays along the picture's +x. */
+  corotate?: PairToggle;
   /** Whether the bodies of live galaxies' halos are drawn. It needs a 3D scene. */
   darkMatter?: boolean;
   /** The camera's angle above the xy plane in 3D, in radians. */
   elevation?: number;
+  /** Whether each body's present ellipse is drawn, about the body that rules it. */
+  ellipses?: boolean;
+  /** Whether equipotentials are drawn, or the field whose are. With `corotate`, those of gravity include the centrifugal term. */
+  equipotentials?: FieldToggle;
   /** Whether field lines are drawn, or the field whose lines are. */
   fieldLines?: FieldToggle;
+  /** The body that stays at the middle of the picture, or `"centerOfMass"`. It takes the place of `center`. If the body goes, the camera stays. */
+  follow?: BodyToggle;
+  /** From what is followed to the middle of the picture, along axes that turn with `corotate`. */
+  followOffset?: Vector;
+  /** The body that is drawn as a sun: brighter, with a halo, and at least twice the least radius. */
+  glow?: BodyToggle;
   /** The length that it spans from top to bottom; more, if `width` needs it. */
   height?: number;
+  /** Whether bodies' names are drawn. */
+  labels?: boolean;
   /** The least radius that a body is drawn with, in CSS pixels. */
   minPixelRadius?: number;
   /** How fast the azimuth grows, in radians per unit of simulated time. */
   orbit?: number;
   /** How far the whole picture is turned counter-clockwise, in radians. */
   roll?: number;
+  /** Whether a scale bar is shown, or the unit that it is shown in. */
+  scaleBar?: UnitToggle;
   /** How far a 2D scene leans away from the viewer, about the picture's horizontal, in radians. π/2 is edge on. */
   tilt?: number;
   /** The simulated time to a second on screen. The default is one step every 25 ms. */
@@ -698,4 +726,11 @@ export interface View {
   width?: number;
   /** Whether y grows down the screen; in 3D, z. */
   yDown?: boolean;
+}
+/** The unit of a clock or a scale bar. */
+export interface DisplayUnit {
+  /** How many of the scene's units make one. Default 1. */
+  per?: number;
+  /** The name that is shown after the number. */
+  unit?: string;
 }

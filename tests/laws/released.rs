@@ -24,14 +24,15 @@ use starwheel::math::{
     Polar, Spherical, YAxis, degrees, distance, from_polar, from_spherical, radians, to_polar,
     to_spherical, velocity_toward,
 };
-use starwheel::render::{Camera, Picture, Renderer, Screen};
+use starwheel::render::{Camera, Picture, Renderer, Screen, Text};
 use starwheel::rigid::{JointKind, JointSpring, Motor};
 use starwheel::scene::{FileKind, Plummer, Population, Preset, SCENE_VERSION, Scatter};
 use starwheel::simulation::{ContactForce, DEFAULT_MAX_STEPS, Toggle};
 use starwheel::{
-    AnySimulation, Body, BodyChanges, BodyId, Bounds, Collisions, Color, Coords, DVec2, DVec3,
-    Diagnostics, Error, ErrorCode, Event, EventKind, FieldKind, FieldLineOptions, Force, ForceId,
-    Galaxy, GalaxyPopulation, Integrator, Joint, JointId, NewBodies, PresetOptions, Region, Result,
-    Rigid, Scene, Seek, Setting, Shape, Simulation, Simulation2, Simulation3, Solver, Vector, View,
-    dvec2, dvec3, error, fields, galaxy, glam, presets, with_simulation,
+    AnySimulation, ArrowKind, Body, BodyChanges, BodyId, Bounds, Collisions, Color, Coords, DVec2,
+    DVec3, Diagnostics, DisplayUnit, Error, ErrorCode, Event, EventKind, FieldKind,
+    FieldLineOptions, Force, ForceId, Galaxy, GalaxyPopulation, Integrator, Joint, JointId,
+    NewBodies, PresetOptions, Region, Result, Rigid, Scene, Seek, Setting, Shape, Simulation,
+    Simulation2, Simulation3, Solver, Vector, View, dvec2, dvec3, error, fields, galaxy, glam,
+    presets, with_simulation,
 };

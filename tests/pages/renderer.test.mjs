@@ -97,3 +97,17 @@ test("setView changes only the keys given, and the pointer is true under a tilt"
     /tlit.*tilt/,
   );
 });
+
+test("the canvas draws the clock, as text", async (t) => {
+  const { page } = await openCanvas(t, 'width="400" height="300"', 2);
+  const [without, short, long] = await page.evaluate(() =>
+    [false, true, { unit: "<b>years</b>" }].map((clock) => {
+      renderer.setView({ clock });
+      renderer.draw(sim);
+      const context = document.querySelector("canvas").getContext("2d");
+      const { data } = context.getImageData(0, 0, 400, 70);
+      return data.filter((level, index) => index % 4 === 0 && level > 128).length;
+    }),
+  );
+  assert.ok(without === 0 && short > 50 && long > 2 * short, `${without}, ${short}, ${long}`);
+});

@@ -1,8 +1,10 @@
 //! The renderer, judged by its pixels.
 
+mod annotations;
 mod camera;
 mod dust;
 mod field_lines;
+mod frames;
 mod shapes;
 mod stars;
 

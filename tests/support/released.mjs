@@ -47,7 +47,7 @@ export const TYPES = words(`
   Sprite Star StarwheelElement StarwheelEventMap StarwheelListeners StarwheelMembers SetupDetail UniformForce
   CapsuleShape ChainShape CompoundShape Joint JointEvent JointId JointPatch JointSpring JointState
   Motor Part PolygonShape Rigid
-  Vector View ViewPatch WireForce`);
+  Vector View ViewPatch WireForce ArrowKind DisplayUnit`);
 
 export const PRESETS = words(`
   double-pendulum ramp pyramid dominoes bridge car ragdoll

@@ -15,6 +15,8 @@ export interface Projection {
   down: number[];
   /** The shares of its width and of its height by which a unit step along each axis moves a point. */
   shares: [number[], number[]];
+  /** The axes that `followOffset` is given along. */
+  axes: number[][];
 }
 
 /** Where a picture of the size of `area` shows a point of the world, from its top left corner. */
@@ -27,7 +29,7 @@ export function project(picture: Projection, area: Area, point: unknown): [numbe
   ];
 }
 
-function dot(a: number[], b: number[]): number {
+export function dot(a: number[], b: number[]): number {
   return a.reduce((sum, x, axis) => sum + x * (b[axis] ?? 0), 0);
 }
 

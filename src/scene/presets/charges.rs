@@ -41,7 +41,7 @@ fn dipole(_: &PresetOptions) -> Result<Scene> {
         .force(Electric::new())
         .body(pole(-1.0, 1.0))
         .body(pole(1.0, -1.0))
-        .body(swinger.color(Color::hex(0xffd75e)))
+        .body(swinger.color(Color::hex(0xd99a10)))
         .view(view))
 }
 

@@ -54,11 +54,11 @@ pub(super) const ACCRETION: Preset = Preset {
 };
 
 pub(super) const RED: Color = Color::hex(0xf0453a);
-pub(super) const ORANGE: Color = Color::hex(0xffa94d);
-pub(super) const YELLOW: Color = Color::hex(0xffd75e);
-pub(super) const GREEN: Color = Color::hex(0x63d6a0);
-pub(super) const BLUE: Color = Color::hex(0x5aa9ff);
-pub(super) const STEEL: Color = Color::hex(0xb8c2d4);
+pub(super) const ORANGE: Color = Color::hex(0xee8420);
+pub(super) const YELLOW: Color = Color::hex(0xd4a00f);
+pub(super) const GREEN: Color = Color::hex(0x2fb578);
+pub(super) const BLUE: Color = Color::hex(0x4a9cf5);
+pub(super) const STEEL: Color = Color::hex(0x909db5);
 pub(super) const GRAVITY: f64 = 9.81;
 /// Presets that list every body stop here, since a listed body takes some hundreds of bytes.
 const MOST_LISTED: u64 = 1_000_000;

@@ -3,10 +3,10 @@
 use super::{Preset, PresetOptions};
 use crate::bodies::{Body, Color, Orbit};
 use crate::error::{Result, reserve};
-use crate::forces::Gravity;
+use crate::forces::{FieldKind, Gravity};
 use crate::math::Random;
 use crate::scene::Scene;
-use crate::simulation::View;
+use crate::simulation::{DisplayUnit, View};
 use std::f64::consts::{FRAC_PI_3, TAU};
 
 pub(super) const EARTH_MOON: Preset = Preset {
@@ -21,7 +21,7 @@ pub(super) const TROJANS: Preset = Preset {
     build: trojans,
 };
 
-const SUN_COLOR: Color = Color::hex(0xffb52e);
+const SUN_COLOR: Color = Color::hex(0xf0960f);
 
 fn earth_moon(_: &PresetOptions) -> Result<Scene> {
     const DAY: f64 = 86_400.0;
@@ -32,6 +32,11 @@ fn earth_moon(_: &PresetOptions) -> Result<Scene> {
     // The Sun's tide widens this to the Moon's mean distance of 384,400 km.
     let moon = Orbit::new("Earth", 3.87e8).eccentricity(0.055);
     let view = View::new()
+        .follow("Earth")
+        .glow("Sun")
+        .labels(true)
+        .clock(DisplayUnit::new("days", DAY))
+        .scale_bar(DisplayUnit::new("km", 1e3))
         .width(1e9)
         .height(1e9)
         .trails(27.3 * DAY)
@@ -76,6 +81,15 @@ fn trojans(options: &PresetOptions) -> Result<Scene> {
             .mean_anomaly(longitude - periapsis);
         bodies.push(Body::new().mass(0.0).color(Color::hex(color)).orbit(orbit));
     }
-    let view = View::new().center([0.0, 0.0]).width(14.0).height(14.0).time_scale(6.0);
+    let view = View::new()
+        .follow("centerOfMass")
+        .corotate(["Sun", "Jupiter"])
+        .equipotentials(FieldKind::Gravity)
+        .glow("Sun")
+        .labels(true)
+        .clock(DisplayUnit::new("years", 1.0))
+        .width(14.0)
+        .height(14.0)
+        .time_scale(6.0);
     Ok(Scene::new().dt(0.05).force(Gravity::new().constant(constant)).bodies(bodies).view(view))
 }

@@ -1,5 +1,6 @@
 // The changes to a renderer's view that pan, zoom and orbit.
 import type { Renderer } from "../engine.js";
+import { dot, type Projection } from "../projection.js";
 import type { View } from "../types/index.js";
 import type { Offset } from "./types.js";
 
@@ -9,7 +10,16 @@ const RADIANS_PER_PIXEL = 0.006;
 const WIDTHS = { least: 1e-30, most: 1e30 };
 
 /** The keys of a view that these functions set. */
-const CAMERA_KEYS = ["center", "width", "height", "azimuth", "elevation", "tilt", "roll"] as const;
+const CAMERA_KEYS = [
+  "center",
+  "followOffset",
+  "width",
+  "height",
+  "azimuth",
+  "elevation",
+  "tilt",
+  "roll",
+] as const;
 
 /** `point + factor · offset`. */
 export function addScaled(point: readonly number[], offset: number[], factor: number): number[] {
@@ -31,10 +41,21 @@ export function moved(renderer: Renderer, from: Offset, to: Offset, zoom: number
   const aspect = halfHeight / halfWidth;
   const before = view.width ? Math.max(view.width, (view.height ?? 0) / aspect) : camera.width;
   const width = Math.min(Math.max(before / zoom, WIDTHS.least), WIDTHS.most);
-  const middle = [...(view.center ?? camera.center)];
-  const anchor = addScaled(middle, worldStep(renderer, from), before / camera.width);
-  const center = addScaled(anchor, worldStep(renderer, to), -width / camera.width);
-  return { center, width, height: width * aspect };
+  const toAnchor = addScaled(
+    camera.center.map(() => 0),
+    worldStep(renderer, from),
+    before / camera.width,
+  );
+  const shift = addScaled(toAnchor, worldStep(renderer, to), -width / camera.width);
+  const size = { width, height: width * aspect };
+  if (!camera.followOffset)
+    return { center: addScaled([...(view.center ?? camera.center)], shift, 1), ...size };
+  const { axes }: Projection = renderer.projection();
+  const turned = axes.map((axis) => dot(axis, shift));
+  return {
+    followOffset: addScaled([...(view.followOffset ?? camera.followOffset)], turned, 1),
+    ...size,
+  };
 }
 
 function withinQuarterTurn(angle: number): number {
