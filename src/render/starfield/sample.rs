@@ -28,6 +28,8 @@ pub(super) fn star_weight(disc: &Disc, grid: &Grid) -> f32 {
     per_length * per_length / sample_size(disc, grid) * dimming
 }
 
+type Visitor<'a> = dyn FnMut(usize, &[PackedStar; BLOCK], &mut Projected) -> Result<()> + 'a;
+
 /// The stars of all galaxies.
 #[derive(Clone, Copy)]
 pub(super) struct Stars<'a> {
@@ -43,7 +45,7 @@ impl Stars<'_> {
         disc: &Disc,
         count: usize,
         projection: &Projection,
-        visit: &mut dyn FnMut(usize, &[PackedStar; BLOCK], &mut Projected) -> Result<()>,
+        visit: &mut Visitor,
     ) -> Result<()> {
         let rows = disc.rows.start..disc.rows.end.min(disc.rows.start + count);
         let (mut block, mut last) = (Projected::default(), [PackedStar::default(); BLOCK]);
