@@ -115,3 +115,20 @@ test("a vertical swipe scrolls the page, unless it starts on a body; a pinch zoo
   await page.waitForFunction("scrollY > 0");
   assert.equal(await page.evaluate("events.length"), 2);
 });
+
+test("a pan in a turning frame changes followOffset, and the picture keeps to the pointer", async (t) => {
+  const page = await openFigure(t, ["pan"]);
+  await page.evaluate(() => {
+    const other = sim.addBody({ position: [5, 3] });
+    renderer.setView({ follow: 0, corotate: [0, other] });
+    renderer.draw(sim);
+    startAnswering();
+  });
+  await page.mouse.move(100, 100);
+  await page.mouse.down();
+  await page.mouse.move(140, 120, { steps: 4 });
+  await page.mouse.up();
+  await page.waitForFunction(() => renderer.toScreen([5, 0])[0] > 239);
+  const seen = await page.evaluate(() => [renderer.view.followOffset, renderer.toScreen([5, 0])]);
+  assertNear(seen.flat(), [-2, 1, 240, 220], 1e-6);
+});
