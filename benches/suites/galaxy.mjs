@@ -1,4 +1,4 @@
-// The galaxy on the mesh: a step, a step with its picture, start-up, memory and scaling.
+// The galaxy and the merger: a step, a step with its picture, start-up, memory and scaling.
 import { launchChromium } from "../../tests/support/browser.mjs";
 import { root } from "../../tests/support/paths.mjs";
 import { serve } from "../../tests/support/server.mjs";
@@ -7,6 +7,9 @@ import { describeError, gravityError, race } from "../measure.mjs";
 const MILLION = 1_000_000;
 /** Steps in a block: enough that every block pays for its share of the periodic audit. */
 const CALLS = 64;
+/** Steps of the merger until its galaxies first overlap. */
+const FIRST_PASSAGE = 250;
+const CHROMIUM = "Starwheel, in Chromium";
 
 const stars = (count) => `${count.toLocaleString("en")} stars`;
 const longestTick = ({ longest }) => `longest tick ${longest.toFixed(1)} ms`;
@@ -21,20 +24,37 @@ function selfGravityError(sim) {
 }
 
 /** Runs in the page. */
-async function stepAndDraw({ count, calls }) {
+async function stepAndDraw({ preset, count, views, calls, skip = 0 }) {
   const { race } = await import("/benches/measure.mjs");
   const { init, Renderer, Simulation } = await import("/www/dist/starwheel.mjs");
   await init();
-  const sim = Simulation.preset("galaxy", { count });
-  const renderer = new Renderer(document.querySelector("canvas"));
-  const tick = () => {
+  const sim = Simulation.preset(preset, { count });
+  sim.step(skip);
+  const canvases = document.querySelectorAll("canvas");
+  const renderers = views.map((view, index) => new Renderer(canvases[index], view));
+  const tick = (renderer) => () => {
     sim.step();
     renderer.draw(sim);
   };
-  const timing = race({ tick }, { calls, blocks: 3 }).tick;
-  renderer.dispose();
+  const timings = race(renderers.map(tick), { calls, blocks: 3 });
+  for (const renderer of renderers) renderer.dispose();
   sim.dispose();
-  return timing;
+  return Object.values(timings);
+}
+
+/** Calls `work` with a function that times ticks in Chromium, at 900² for each of some views. */
+async function inChromium(work) {
+  const html = `<!doctype html>${'<canvas style="width: 900px; height: 900px"></canvas>'.repeat(2)}`;
+  const server = await serve({ folder: root, files: { "/bench.html": html } });
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage({ viewport: { width: 1900, height: 1000 } });
+    await page.goto(`${server.url}/bench.html`);
+    await work((options) => page.evaluate(stepAndDraw, { views: [{}], calls: CALLS, ...options }));
+  } finally {
+    await browser.close();
+    server.close();
+  }
 }
 
 export default {
@@ -64,26 +84,35 @@ export default {
     });
   },
 
-  async "step and draw"({ row }) {
-    const html = '<!doctype html><canvas style="width: 900px; height: 900px"></canvas>';
-    const server = await serve({ folder: root, files: { "/bench.html": html } });
-    const browser = await launchChromium();
-    try {
-      const page = await browser.newPage({ viewport: { width: 1000, height: 1000 } });
-      await page.goto(`${server.url}/bench.html`);
-      for (const [count, target] of [
-        [200_000, 1.7],
-        [MILLION, 3.8],
-      ]) {
-        const timing = await page.evaluate(stepAndDraw, { count, calls: CALLS });
-        const work = `galaxy, ${stars(count)}: step and draw at 900²`;
-        const quality = longestTick(timing);
-        row({ work, engine: "Starwheel, in Chromium", ...timing, target, quality, count });
-      }
-    } finally {
-      await browser.close();
-      server.close();
-    }
+  "step and draw": ({ row }) =>
+    inChromium(async (time) => {
+      const report = (work, timing, more) =>
+        row({ work, engine: CHROMIUM, ...timing, quality: longestTick(timing), ...more });
+      const work = (count) => `galaxy, ${stars(count)}: step and draw at 900²`;
+      const [usual] = await time({ preset: "galaxy", count: 200_000 });
+      report(work(200_000), usual, { target: 1.7, count: 200_000 });
+      const views = [{}, { tilt: Math.PI / 3 }];
+      const [faceOn, tilted] = await time({ preset: "galaxy", count: MILLION, views });
+      report(work(MILLION), faceOn, { target: 3.8, count: MILLION });
+      const ratio = tilted.ms / faceOn.ms;
+      const target = `1.25 × face on: ${ratio.toFixed(2)}, ${ratio <= 1.25 ? "met" : "MISSED"}`;
+      report(`${work(MILLION)}, tilted by 60°`, tilted, { target });
+    }),
+
+  async merger({ Starwheel, row }) {
+    const sim = Starwheel.Simulation.preset("merger");
+    const [count, budget] = [sim.count, (1000 * sim.dt) / sim.view.timeScale];
+    const name = `merger, ${count.toLocaleString("en")} live bodies`;
+    sim.step(FIRST_PASSAGE);
+    const { step } = race({ step: () => sim.step() }, { calls: 20 });
+    row({ work: `${name}: step`, engine: `Starwheel, ${sim.solver}`, ...step, target: 2, count });
+    sim.dispose();
+    await inChromium(async (time) => {
+      const [tick] = await time({ preset: "merger", count, skip: FIRST_PASSAGE, calls: 20 });
+      const target = `its own pace, ${budget} ms: ${tick.ms <= budget ? "met" : "MISSED"}`;
+      const quality = longestTick(tick);
+      row({ work: `${name}: step and draw at 900²`, engine: CHROMIUM, ...tick, target, quality });
+    });
   },
 
   async "start-up and memory"({ freshLibrary, row }) {

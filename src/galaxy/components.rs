@@ -10,10 +10,9 @@ description! {
     #[derive(Copy)]
     #[serde(default, expecting = "an object")]
     pub struct GalaxyHalo {
-        /// That speed far out, in units of √(G·mass / radius). The default is 0.62, and 0 is a
-        /// galaxy with no dark matter.
+        /// That speed far out, in units of √(G·mass / radius). At 0 there is no dark matter.
         pub speed: f64,
-        /// In units of the galaxy's `radius`. The default is 2.
+        /// In units of the galaxy's `radius`.
         pub core_radius: f64,
     }
 }
@@ -23,9 +22,9 @@ description! {
     #[derive(Copy)]
     #[serde(default, expecting = "an object")]
     pub struct GalaxyBulge {
-        /// In units of the galaxy's `mass`. The default is 0.7.
+        /// In units of the galaxy's `mass`.
         pub mass: f64,
-        /// In units of the galaxy's `radius`. The default is 0.3.
+        /// In units of the galaxy's `radius`.
         pub radius: f64,
     }
 }

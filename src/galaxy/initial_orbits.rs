@@ -23,13 +23,19 @@ const WAVE_CONTRAST: f64 = 0.6;
 /// An open spiral reaches that contrast partly by crowding in azimuth, so its radial displacement
 /// is no more than at this tangent of the pitch.
 const MAX_WAVE_TANGENT: f64 = 0.6;
+/// The radial displacement of a bar's orbits, as a share of their radius.
+const BAR_DISPLACEMENT: f32 = 0.3;
+/// The least Toomre's Q of a star that will not be reborn. Softening makes up for the rest.
+const OLD_TOOMRE_Q: f32 = 0.7;
 
 /// How a disc starts.
 #[derive(Clone, Copy)]
 pub(super) struct DiscShape {
     pub arms: u32,
     pub pitch: f64,
-    /// Stars within this radius will not be reborn. They start unperturbed, at Toomre's Q = 1.
+    /// Within this radius the wave is straight.
+    pub bar: f64,
+    /// Stars within this radius will not be reborn. They start unperturbed, and all warm.
     pub old_radius: f64,
 }
 
@@ -40,6 +46,7 @@ pub(super) struct InitialOrbits {
     /// Turns of the wave's phase for each unit of ln r, and its displacement as a share of r.
     winding: f32,
     displacement: f32,
+    bar: f32,
     old_radius: f32,
     /// At each sample of a [`Curve`]: the angular speed of a circular orbit, Ω; the frequency of
     /// epicycles about it, κ; and the spread of radial speeds at which the disc is just stable
@@ -50,7 +57,7 @@ pub(super) struct InitialOrbits {
 impl InitialOrbits {
     /// `self_gravity` is 1, or 0 if the stars do not pull one another.
     pub fn new(
-        DiscShape { arms, pitch, old_radius }: DiscShape,
+        DiscShape { arms, pitch, bar, old_radius }: DiscShape,
         omega_squared: &dyn Fn(f64) -> f64,
         self_gravity: f64,
         random: &mut Random,
@@ -75,6 +82,7 @@ impl InitialOrbits {
             arms,
             winding: (order / tangent / TAU as f64) as f32,
             displacement: (WAVE_CONTRAST * tangent.min(MAX_WAVE_TANGENT) / order.max(2.0)) as f32,
+            bar: bar as f32,
             old_radius: old_radius as f32,
             rings,
         })
@@ -133,7 +141,7 @@ impl InitialOrbits {
         let between = |at: usize| inner[at] + (outer[at] - inner[at]) * (place - place.floor());
         let (omega, kappa) = (between(0), between(1));
         let is_old = radii.simd_lt(all(self.old_radius));
-        let toomre_q = (ages * all(1.0 / LIFETIME as f32)).fast_max(is_old & all(1.0));
+        let toomre_q = (ages * all(1.0 / LIFETIME as f32)).fast_max(is_old & all(OLD_TOOMRE_Q));
         let dispersion = toomre_q * between(2);
         let (ratio, speed) = (kappa / (omega + omega), omega * radii);
         // Asymmetric drift: random motion gives some support, so a warm disc turns more slowly.
@@ -148,10 +156,14 @@ impl InitialOrbits {
     #[inline(never)]
     fn add_spiral_wave(&self, sample: &mut Sample) {
         let Sample { radii, outward, velocities, .. } = *sample;
-        let winding = Vec2x4::from_turns(logarithms(radii) * all(self.winding));
+        let winding =
+            Vec2x4::from_turns(logarithms(radii.fast_max(all(self.bar))) * all(self.winding));
         let Vec2x4 { x: cos, y: sin } =
             (0..self.arms).fold(winding, |phase, _| phase.rotated(outward));
-        let share = all(self.displacement) * radii * radii / (radii * radii + all(0.25));
+        let spiral = all(self.displacement) * radii * radii / (radii * radii + all(0.25));
+        let nearness = all(self.bar * self.bar) / (radii * radii);
+        let in_bar = nearness * nearness / (nearness * nearness + all(1.0));
+        let share = spiral + (all(BAR_DISPLACEMENT) - spiral) * in_bar;
         let frequency = all(0.7) * sample.kappa;
         let rotation = Vec2x4::from_turns(all(-2.0 / TAU) * sample.omega * share * sin / frequency);
         let stretch = all(1.0) + share * cos;

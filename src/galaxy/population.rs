@@ -89,6 +89,10 @@ description! {
         /// The pitch angle of that wave, in radians; 18° by default.
         #[serde(default, skip_serializing_if = "is_default")]
         pub pitch: Option<f64>,
+        /// The half length of the bar that it starts with, in scale lengths; by default it has none.
+        /// A bar lasts if the bulge is light and `rebirthRadius` is as long.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub bar: f64,
         /// In 3D, whether its halo and bulge are bodies too, with no force of their own and no core.
         #[serde(default, skip_serializing_if = "is_default")]
         pub live: bool,
@@ -114,6 +118,7 @@ impl GalaxyPopulation {
             bulge: GalaxyBulge::default(),
             arms: None,
             pitch: None,
+            bar: 0.0,
             live: false,
         }
     }
@@ -147,6 +152,8 @@ impl GalaxyPopulation {
             pitch > 0.0 && pitch <= FRAC_PI_2,
             "in radians, more than 0 and at most π/2",
         )?;
+        check::that("bar", self.bar, (0.0..=DISC_EDGE).contains(&self.bar), "from 0 to 5.5")?;
+        check::that("arms", arms.into(), arms == 2 || self.bar == 0.0, "2 in a galaxy with a bar")?;
         self.outline().check(dimensions)?;
         if self.live && self.pinned == Some(true) {
             return Err(
@@ -157,11 +164,22 @@ impl GalaxyPopulation {
         check::that("count", self.count as f64, is_enough, "at least 10 for a live galaxy")
     }
 
+    /// The mass of its halo and bulge within the disc's edge, in masses of the disc.
+    fn inertia_share(&self) -> f64 {
+        self.halo.mass_within_disc() + self.bulge.mass * self.bulge.share_within(DISC_EDGE)
+    }
+
+    /// The mass of its stars and the inertia of its core together.
+    pub(crate) fn rigid_mass(&self) -> f64 {
+        self.mass * (1.0 + self.inertia_share())
+    }
+
     fn shape(&self) -> DiscShape {
         let is_never_reborn = self.live && self.rebirth != Some(true);
         DiscShape {
             arms: self.arms.unwrap_or(ARMS),
             pitch: self.pitch.unwrap_or(PITCH),
+            bar: self.bar,
             old_radius: if is_never_reborn { f64::INFINITY } else { self.rebirth_radius },
         }
     }
@@ -228,8 +246,7 @@ impl GalaxyPopulation {
         } else {
             let core = Body::new().position(self.position).velocity(self.velocity).mass(0.0);
             let body = bodies.push(&core.color(Color([0; 4])))?;
-            let share =
-                self.halo.mass_within_disc() + self.bulge.mass * self.bulge.share_within(DISC_EDGE);
+            let share = self.inertia_share();
             halo.body = Some(body);
             galaxy.core =
                 (share >= MIN_INERTIA).then_some(Core { body, inertia: share * self.mass });

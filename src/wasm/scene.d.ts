@@ -623,6 +623,8 @@ export interface PlummerPopulation {
 export interface GalaxyPopulation {
   /** The number of arms of the wave that it starts with; 2 by default. With 0 it starts smooth. */
   arms?: number;
+  /** The half length of the bar that it starts with, in scale lengths; by default it has none. A bar lasts if the bulge is light and `rebirthRadius` is as long. */
+  bar?: number;
   /** Its bulge. */
   bulge?: GalaxyBulge;
   /** The number of bodies: the stars, and the core or the live halo and bulge. */
@@ -655,16 +657,16 @@ export interface GalaxyPopulation {
 }
 /** A galaxy's bulge, which is a Plummer sphere. */
 export interface GalaxyBulge {
-  /** In units of the galaxy's `mass`. The default is 0.7. Default 0.7. */
+  /** In units of the galaxy's `mass`. Default 0.7. */
   mass?: number;
-  /** In units of the galaxy's `radius`. The default is 0.3. Default 0.3. */
+  /** In units of the galaxy's `radius`. Default 0.3. */
   radius?: number;
 }
 /** A galaxy's dark halo, whose circular speed is speed·r / √(r² + coreRadius²). */
 export interface GalaxyHalo {
-  /** In units of the galaxy's `radius`. The default is 2. Default 2. */
+  /** In units of the galaxy's `radius`. Default 2. */
   coreRadius?: number;
-  /** That speed far out, in units of √(G·mass / radius). The default is 0.62, and 0 is a galaxy with no dark matter. Default 0.62. */
+  /** That speed far out, in units of √(G·mass / radius). At 0 there is no dark matter. Default 0.62. */
   speed?: number;
 }
 /** Switches a 2D scene to bodies that turn. They then collide without `collisions`. */

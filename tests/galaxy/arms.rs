@@ -1,6 +1,6 @@
 //! The arms trail, they last, and the stars' own gravity makes them.
 
-use crate::{HALF_ROTATION, galaxy, weightless};
+use crate::{HALF_ROTATION, galaxy, median, weightless};
 use starwheel::{BodyChanges, DVec2, PresetOptions, Simulation2};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -34,12 +34,6 @@ pub fn spiral_strengths(positions: &[DVec2]) -> [f64; 2] {
         }
     }
     best
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
 }
 
 fn assert_arms_last(mut sim: Simulation2, rotations: usize) {

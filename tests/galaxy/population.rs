@@ -1,6 +1,7 @@
 //! The population: its count, its scale, its frame, and what it refuses.
 
 use crate::arms::spiral_strengths;
+use crate::scene;
 use starwheel::forces::Gravity;
 use starwheel::{
     AnySimulation, DVec2, DVec3, ErrorCode, GalaxyPopulation, PresetOptions, Scene, Simulation2,
@@ -9,13 +10,9 @@ use starwheel::{
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-fn scene(galaxy: GalaxyPopulation) -> Scene {
-    Scene::new().dt(0.02).force(Gravity::new().softening(0.17)).population(galaxy)
-}
-
 #[test]
 fn presets_have_exactly_the_bodies_asked_for() {
-    for name in ["galaxy", "galaxies"] {
+    for name in ["galaxy", "galaxies", "barred", "whirlpool", "andromeda"] {
         for count in [0, 1, 2, 3, 7, 300] {
             let mut sim = Simulation2::preset(name, &PresetOptions::new().count(count)).unwrap();
             sim.step_by(30).unwrap();
@@ -106,6 +103,17 @@ fn bad_keys_are_refused_by_name() {
         (r#""spin": 0"#, "populations[0].spin"),
         (r#""normal": [0, 1]"#, "populations[0].normal"),
         (r#""pinned": true, "velocity": [1, 0]"#, "populations[0].velocity"),
+        (r#""halo": { "speed": -1 }"#, "populations[0].halo.speed"),
+        (r#""halo": { "coreRadius": -1 }"#, "populations[0].halo.coreRadius"),
+        (r#""bulge": { "mass": -1 }"#, "populations[0].bulge.mass"),
+        (r#""bulge": { "radius": 0 }"#, "populations[0].bulge.radius"),
+        (r#""arms": 2.5"#, "populations[0].arms"),
+        (r#""arms": 33"#, "populations[0].arms"),
+        (r#""bar": -1"#, "populations[0].bar"),
+        (r#""bar": 1, "arms": 3"#, "populations[0].arms"),
+        (r#""pitch": 18"#, "populations[0].pitch"),
+        (r#""rebirthRadius": -1"#, "populations[0].rebirthRadius"),
+        (r#""live": true"#, "populations[0].live"),
         (r#""mass": 1e60, "radius": 1e-300"#, "populations[0]"),
         (r#""radius": 4e59, "mass": 1e60"#, "populations[0]"),
     ] {
@@ -113,6 +121,18 @@ fn bad_keys_are_refused_by_name() {
             format!(r#"{{ "populations": [{{ "type": "galaxy", "count": 500, {keys} }}] }}"#);
         let error = AnySimulation::from_json(&json).unwrap_err();
         assert_eq!((error.code(), error.place()), (ErrorCode::InvalidInput, place), "{error}");
+    }
+}
+
+#[test]
+fn a_live_galaxy_that_cannot_work_is_refused_by_name() {
+    let live = |count| GalaxyPopulation::new(count).live(true);
+    for (scene, place) in [
+        (scene(live(9)), "populations[0].count"),
+        (scene(live(100).pinned(true)), "populations[0].pinned"),
+        (Scene::new().population(live(100)), "populations[0].live"),
+    ] {
+        assert_eq!(Simulation3::new(&scene.dimensions(3)).unwrap_err().place(), place);
     }
 }
 

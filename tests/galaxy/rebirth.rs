@@ -1,8 +1,8 @@
 //! Rebirth: who is reborn, onto what, and what it survives.
 
-use crate::{galaxy, weightless};
+use crate::{galaxy, scene, weightless};
 use starwheel::forces::{Force, Gravity};
-use starwheel::{Body, GalaxyPopulation, PresetOptions, Scene, Simulation2, dvec2};
+use starwheel::{Body, GalaxyChanges, GalaxyPopulation, PresetOptions, Scene, Simulation2, dvec2};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -58,7 +58,7 @@ fn newborn_stars_are_on_circular_orbits_even_after_the_halo_is_edited() {
 
 #[test]
 fn a_saved_scene_goes_on_as_the_original_does() {
-    for name in ["galaxy", "galaxies"] {
+    for name in ["galaxy", "galaxies", "barred", "whirlpool"] {
         let mut sim = Simulation2::preset(name, &PresetOptions::new().count(200)).unwrap();
         sim.step_by(40).unwrap();
         sim.remove_body(17).unwrap();
@@ -98,6 +98,40 @@ fn rebirth_stops_when_asked_or_when_the_core_is_removed() {
         let before = births(&sim);
         sim.step_by(100).unwrap();
         assert_eq!(births(&sim), before);
+    }
+}
+
+#[test]
+fn rebirth_can_be_stopped_and_resumed_and_a_save_remembers_it() {
+    let mut sim = galaxy(200);
+    for rebirth in [false, true] {
+        sim.set_galaxy(0, &GalaxyChanges::new().rebirth(rebirth)).unwrap();
+        sim.set_galaxy(0, &GalaxyChanges::new()).unwrap();
+        sim = Simulation2::restore(&sim.snapshot().unwrap()).unwrap();
+        let before = births(&sim);
+        sim.step_by(50).unwrap();
+        assert_eq!(births(&sim) != before, rebirth);
+    }
+    assert_eq!(sim.set_galaxy(1, &GalaxyChanges::new()).unwrap_err().place(), "index");
+}
+
+#[test]
+fn no_star_is_reborn_from_within_the_rebirth_radius_or_into_it() {
+    for (radius, expected) in [(1.5, 150..400), (5.4, 0..20), (6.0, 0..1)] {
+        let sim =
+            Simulation2::new(&scene(GalaxyPopulation::new(2_000).rebirth_radius(radius))).unwrap();
+        // Rotations pass quickly, and the stars hardly move.
+        let mut saved = weightless(&sim).dt(1e-6);
+        saved.galaxies[0].period = 4e-6;
+        let mut sim = Simulation2::new(&saved.time(4e-6)).unwrap();
+        let (before, starts) = (births(&sim), sim.positions().to_vec());
+        sim.step().unwrap();
+        let after = births(&sim);
+        let reborn: Vec<_> = (0..2_000).filter(|&row| after[row] != before[row]).collect();
+        assert!(expected.contains(&reborn.len()), "{} beyond {radius}", reborn.len());
+        for row in reborn {
+            assert!(starts[row].length().min(sim.positions()[row].length()) > radius - 1e-5);
+        }
     }
 }
 

@@ -41,6 +41,7 @@ for (const [start, end] of [
   ["scene-v1", "saved-v1"],
   ["space-v1", "space-saved-v1"],
   ["stars-v1", "stars-saved-v1"],
+  ["live-v2", "live-saved-v2"],
 ]) {
   // The file's own text is the standard, so a value that both readers dropped is still missed.
   const saved = JSON.parse(textOf(`tests/samples/${end}.json`));

@@ -72,36 +72,38 @@ fn barred(options: &PresetOptions) -> Result<Scene> {
     // Rebirth on circular orbits would destroy the bar, so the centre is left alone.
     let galaxy = GalaxyPopulation::new(options.count.unwrap_or(200_000))
         .halo(GalaxyHalo::new(0.55, 2.0))
-        .bulge(GalaxyBulge::new(0.05, 0.3))
-        .rebirth_radius(1.5)
-        .pitch(0.6);
+        .bulge(GalaxyBulge::new(0.1, 0.3))
+        .rebirth_radius(1.8)
+        .bar(1.8);
     let view = View::new().center([0.0, 0.0]).width(10.8).height(10.8);
     Ok(space().dt(0.04).population(galaxy).view(view))
 }
 
 fn whirlpool(options: &PresetOptions) -> Result<Scene> {
-    /// The companion's share of all the mass, with the halo and the bulges.
-    const SHARE: f64 = 0.172;
     let count = options.count.unwrap_or(160_000);
-    let on_orbit = |galaxy: GalaxyPopulation, side: f64| {
-        galaxy.arms(0).position([7.0 * side, 0.0]).velocity([-0.3 * side, 0.84 * side])
-    };
-    // It is nearly all bulge, and so compact that the tide leaves it whole.
+    let large = GalaxyPopulation::new(count - count / 25);
+    // The companion is nearly all bulge, and so compact that the tide leaves it whole.
     let companion = GalaxyPopulation::new(count / 25)
         .mass(0.04)
-        .radius(0.25)
+        .radius(0.3)
         .halo(GalaxyHalo::new(0.0, 2.0))
-        .bulge(GalaxyBulge::new(17.5, 1.4))
+        .bulge(GalaxyBulge::new(27.0, 1.0))
         .rebirth(false);
+    // The pair's centre of mass is at rest at the origin.
+    let share = companion.rigid_mass() / (companion.rigid_mass() + large.rigid_mass());
+    let on_orbit = |galaxy: GalaxyPopulation, side: f64| {
+        galaxy.arms(0).position([9.0 * side, 0.0]).velocity([-0.35 * side, 0.76 * side])
+    };
     Ok(space()
         .dt(0.04)
-        .population(on_orbit(GalaxyPopulation::new(count - count / 25), -SHARE))
-        .population(on_orbit(companion, 1.0 - SHARE))
-        .view(View::new().center([0.0, 0.0]).width(18.0).height(18.0)))
+        .population(on_orbit(large, -share))
+        .population(on_orbit(companion, 1.0 - share))
+        .view(View::new().center([0.0, 0.0]).width(19.0).height(19.0)))
 }
 
 fn andromeda(options: &PresetOptions) -> Result<Scene> {
-    galaxy(options)
+    let view = View::new().center([0.0, 0.0]).width(10.0).height(7.5);
+    Ok(galaxy(options)?.view(view.tilt(77_f64.to_radians()).roll(0.6)))
 }
 
 fn merger(options: &PresetOptions) -> Result<Scene> {
