@@ -2,8 +2,9 @@
 
 use super::rules::Collisions;
 use super::spatial_order::SpatialOrder;
-use super::swept_body::{Flight, NOISE, SLOP, SweptBody};
+use super::swept_body::{Flight, NOISE, SKIN, SLOP, SweptBody};
 use super::walls::{Side, Walls};
+use crate::bodies::shape::Solid;
 use crate::bodies::{Bodies, BodyId};
 use crate::geometry::Collider;
 use crate::geometry::lanes::largest;
@@ -51,8 +52,8 @@ pub(super) struct ContactContext<'a, V> {
     pub walls: &'a Walls<V>,
     pub rules: &'a Collisions,
     pub order: &'a SpatialOrder,
-    /// The greatest rounding error in where the surface of a fixed shape is.
-    pub fixed_noise: f64,
+    /// How far a point stays from every fixed shape: well over the rounding of their surfaces.
+    pub seam: f64,
 }
 
 impl<'a, V: Vector> ContactContext<'a, V> {
@@ -64,11 +65,14 @@ impl<'a, V: Vector> ContactContext<'a, V> {
         order: &'a SpatialOrder,
     ) -> Self {
         let fixed = bodies.fixed.values().unwrap_or_default().iter().enumerate();
-        let farthest = fixed.filter(|&(_, &fixed)| fixed).fold(0.0_f64, |farthest, (row, _)| {
-            let aabb = Collider::of(bodies, row).aabb().shifted(flight.positions[row]);
-            farthest.max(largest(aabb.min)).max(largest(aabb.max))
+        let seam = fixed.filter(|&(_, &fixed)| fixed).fold(0.0_f64, |seam, (row, _)| {
+            let collider = Collider::of(bodies, row);
+            let aabb = collider.aabb().shifted(flight.positions[row]);
+            let is_segment = matches!(collider.solid, Some(Solid::Segment(..)));
+            let skin = if is_segment { SKIN * collider.size(V::DIM) } else { 0.0 };
+            seam.max(skin).max(16.0 * NOISE * largest(aabb.min).max(largest(aabb.max)))
         });
-        Self { bodies, flight, walls, rules, order, fixed_noise: NOISE * farthest }
+        Self { bodies, flight, walls, rules, order, seam }
     }
 
     /// The slot of the body with this id, if it is still there.
@@ -93,7 +97,7 @@ impl<'a, V: Vector> ContactContext<'a, V> {
     /// The least half width that a body has against fixed boxes and masks, so that it cannot slip
     /// between two that touch. It is the same against all of them, so that they stay flush.
     pub fn seam_width(&self, body: &SweptBody<V>) -> f64 {
-        (4.0 * SLOP * body.size).max(16.0 * self.fixed_noise.max(body.noise))
+        (4.0 * SLOP * body.size).max(self.seam).max(16.0 * body.noise)
     }
 
     /// The displacement of an image.

@@ -29,8 +29,8 @@ pub(super) fn bodies<V: Vector>(bodies: &Bodies<V>, flight: &Flight<V>, rows: &[
 pub(super) fn paths<V: Vector>(paths: &[SweptBody<V>], pairs: &[[u32; 2]]) {
     let mut sum = 0;
     for &[_, slot] in pairs {
-        let SweptBody { start, slope, size, mass, kick, .. } = &paths[slot as usize];
-        sum ^= (start[0] + slope[V::DIM - 1] + size + mass + kick[0]).to_bits();
+        let SweptBody { start, slope, size, mass, coasts, .. } = &paths[slot as usize];
+        sum ^= (start[0] + slope[V::DIM - 1] + size + mass).to_bits() ^ u64::from(*coasts);
     }
     black_box(sum);
 }

@@ -9,6 +9,8 @@ use crate::math::Vector;
 pub(super) const SLOP: f64 = 1e-3;
 /// The share of an overlap that one step undoes.
 pub(super) const RECOVERY: f64 = 0.2;
+/// The half thickness that a segment has against a point, as a share of its size.
+pub(super) const SKIN: f64 = 1e-9;
 /// The rounding error in a path, as a share of its length and of its coordinates.
 pub(super) const NOISE: f64 = 2e-14;
 
@@ -74,6 +76,8 @@ pub(super) struct SweptBody<V> {
     /// Impacts in this step. A time of impact found at another count is out of date.
     pub impacts: u32,
     pub is_ball: bool,
+    /// Whether no force acts on it.
+    pub coasts: bool,
     pub state: PathState,
     pub support: Support,
 }
@@ -112,6 +116,7 @@ impl<V: Vector> SweptBody<V> {
             row: row as u32,
             id: bodies.id(row),
             is_ball: collider.solid.is_none(),
+            coasts: last == flight.velocities[row],
             ..Self::default()
         }
     }
@@ -145,12 +150,6 @@ impl<V: Vector> SweptBody<V> {
     #[inline]
     pub fn is_active(&self) -> bool {
         self.state < PathState::Halted
-    }
-
-    /// Whether no force acts on it.
-    #[inline]
-    pub fn coasts(&self) -> bool {
-        largest(self.kick) == 0.0
     }
 
     #[inline]

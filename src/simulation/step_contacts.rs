@@ -118,7 +118,7 @@ impl<V: Vector> Simulation<V> {
                 Span { integrator: Integrator::Adaptive, start, length, is_first: false };
             let overrun = OVERRUN * length;
             while stops > 0
-                && let Some(time) = self.first_impact(span)?
+                && let Some(time) = self.first_impact(span, length)?
                 && time + 2.0 * overrun < span.length
             {
                 let Self { bodies, forces, scratch, .. } = self;
@@ -134,9 +134,10 @@ impl<V: Vector> Simulation<V> {
         Ok(())
     }
 
-    fn first_impact(&mut self, span: Span) -> Result<Option<f64>> {
+    /// An impact counts if it is too fast to rest in a sub-step of the `natural` length.
+    fn first_impact(&mut self, span: Span, natural: f64) -> Result<Option<f64>> {
         let rules = Rules { bounds: self.bounds.as_ref(), collisions: self.collisions.as_ref() };
-        let flight = span.flight(&self.scratch.contacts.start, self.time, self.dt);
+        let flight = span.flight(&self.scratch.contacts.start, self.time, natural);
         self.contacts.first_impact(&self.bodies, &flight, rules)
     }
 

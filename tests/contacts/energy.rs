@@ -109,6 +109,20 @@ fn assert_energy_is_kept(integrator: &str, error: f64, steps: u32, seeds: u64) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+#[test]
+fn balls_that_fall_together_keep_their_energy_at_any_adaptive_step() {
+    for (radius, dt) in [(0.01, 0.02), (0.05, 1.0), (0.3, 4.0)] {
+        let bodies = json!([
+            { "position": [-1, 0], "radius": radius, "mass": 3 },
+            { "position": [1, 0], "velocity": [0, 0.05], "radius": radius },
+        ]);
+        let scene = json!({ "dt": dt, "integrator": "adaptive", "forces": [{ "type": "gravity" }], "collisions": { "restitution": 1 }, "bodies": bodies });
+        let mut sim = run(scene, (8.0 / dt) as u32);
+        assert_near(sim.diagnostics().unwrap().energy(), -1.49875, 1e-6);
+        assert!(sim.events().len() >= 4);
+    }
+}
+
 /// A block of 4 × 4 beads on springs, dropped on a floor.
 fn jelly(integrator: &str, restitution: f64, damping: f64) -> Simulation2 {
     let at = |cell: u32| {

@@ -119,6 +119,25 @@ fn a_sunk_body_moves_on_tiles_as_it_does_on_one_slab() {
 }
 
 #[test]
+fn a_point_slides_over_the_joins_of_segments_and_boxes() {
+    let segment = |from: f64, to: f64| json!({ "shape": { "type": "segment", "from": [from, 0], "to": [to, 0] }, "fixed": true });
+    let point = json!({ "position": [0.5, 0.3], "velocity": [3, 0] });
+    let bodies = [
+        point,
+        segment(0.0, 1.0),
+        segment(1.0, 3.0),
+        floor(3.25, 0.5),
+        segment(3.5, 8.0),
+        floor(19.0, 22.0),
+    ];
+    let sim = run(
+        json!({ "forces": gravity(), "collisions": { "restitution": 0 }, "bodies": bodies }),
+        160,
+    );
+    assert_near(sim.positions()[0].distance(dvec2(12.5, 0.0)), 0.0, 1e-6);
+}
+
+#[test]
 fn a_body_sunk_into_a_corner_of_tiles_comes_out_into_the_room() {
     for body in
         [json!({ "radius": 0.4 }), json!({ "shape": { "type": "box", "size": [0.8, 0.8] } })]

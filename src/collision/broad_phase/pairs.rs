@@ -183,7 +183,7 @@ impl<V: Vector> BroadPhase<V> {
         let aabb = swept_aabb(context, body, 0.0, 0.0);
         let group = self.groups.group_of(slot);
         body.state != PathState::Free
-            && (body.coasts()
+            && (body.coasts
                 || group.is_none_or(|group| !self.groups.indexes[group].aabb(slot).contains(&aabb)))
     }
 
@@ -290,8 +290,8 @@ fn swept_aabb<V: Vector>(
 ) -> Aabb<V> {
     let track = body.track(time, context.flight.dt);
     // A fixed shape's box also has room for the padding of the bodies that it meets.
-    let noise = body.noise + if body.is_fixed() { 2.0 * context.fixed_noise } else { 0.0 };
-    track.swept(&body.local_aabb(context.bodies)).grown(margin + NOISE_MARGIN * noise)
+    let margin = margin + if body.is_fixed() { 2.0 * context.seam } else { 0.0 };
+    track.swept(&body.local_aabb(context.bodies)).grown(margin + NOISE_MARGIN * body.noise)
 }
 
 /// Appends a pair for each wall that `aabb` reaches.
@@ -344,7 +344,7 @@ fn for_each_image<V: Vector>(
 #[inline(always)]
 fn pass_by<V: Vector>(a: &SweptBody<V>, b: &SweptBody<V>, shift: V, dt: f64) -> bool {
     let reach = (1.0 + 2.0 * SLOP) * (a.size + b.size);
-    a.coasts() & b.coasts() & a.is_ball & b.is_ball
+    a.coasts & b.coasts & a.is_ball & b.is_ball
         && stay_apart(b.start + shift - a.start, b.slope - a.slope, dt, reach)
 }
 

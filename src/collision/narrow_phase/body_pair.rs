@@ -5,7 +5,7 @@ use crate::collision::cache::{ContactCache, PairKey, Partner};
 use crate::collision::context::{ContactContext, Pair};
 use crate::collision::material::PairMaterial;
 use crate::collision::rules::{Collisions, Response};
-use crate::collision::swept_body::{SLOP, SweptBody};
+use crate::collision::swept_body::{SKIN, SLOP, SweptBody};
 use crate::error::Result;
 use crate::geometry::{Collider, ManifoldPoint, ShapePair};
 use crate::math::{Random, Vector};
@@ -136,7 +136,8 @@ impl<'a, V: Vector> BodyPair<'a, V> {
             ..Collider::of(self.context.bodies, body.row())
         });
         let noise = self.noise();
-        let skin = (1e-9 * self.a.size.max(self.b.size)).max(8.0 * noise);
+        let seam = if self.a.is_fixed() || self.b.is_fixed() { self.context.seam } else { 0.0 };
+        let skin = (SKIN * self.a.size.max(self.b.size)).max(8.0 * noise).max(seam);
         let padding = self.on_fixed_boxes().map_or(0.0, |body| {
             let aabb = body.local_aabb(self.context.bodies);
             self.context.seam_width(body) + 0.5 * (aabb.min - aabb.max).max_element()
