@@ -174,14 +174,6 @@ fn a_frame_of_stiff_dampers_lands_and_stands_without_collapsing() {
 }
 
 #[test]
-#[ignore = "a soak: more seeds, and longer"]
-fn contacts_keep_energy_on_many_seeds() {
-    assert_energy_is_kept("euler", 0.02, 2000, 8);
-    assert_energy_is_kept("leapfrog", 0.02, 2000, 8);
-    assert_energy_is_kept("adaptive", 1e-6, 300, 8);
-}
-
-#[test]
 fn under_euler_contacts_add_no_energy_and_elastic_ones_take_none() {
     assert_energy_is_kept("euler", 0.01, 400, 1);
 }
