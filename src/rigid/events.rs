@@ -2,7 +2,7 @@
 
 use super::body::RigidBody;
 use super::contact::{Contact, SLOP, pair_key, pair_of};
-use super::narrow_phase::Pair;
+use super::pair::Pair;
 use super::{Step, World};
 use crate::bodies::{Event, EventKind};
 use crate::error::{Result, push};

@@ -23,6 +23,8 @@ mod islands;
 mod joints;
 mod layout;
 mod narrow_phase;
+mod pair;
+mod reactions;
 mod save;
 mod seams;
 mod settings;

@@ -6,7 +6,7 @@
 
 use super::body::{Collider, RigidBody};
 use super::broad_phase::BroadPhase;
-use super::narrow_phase::Pair;
+use super::pair::Pair;
 use crate::geometry::Aabb;
 use crate::geometry::planar::{Convex, Manifold, Pose, clip, gap};
 use glam::DVec2;

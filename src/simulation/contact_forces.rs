@@ -24,7 +24,8 @@ impl<V: Vector> Simulation<V> {
     /// The force of each contact and wall on each body that it moves, in order of id.
     ///
     /// They are those of the coming step, which is tried on a copy, so this costs about a step. On a
-    /// body at rest they cancel [`Self::accelerations`].
+    /// body at rest they cancel [`Self::accelerations`]. In a rigid scene they are those of the last
+    /// step, joints count too, and tracers have none.
     ///
     /// ```
     /// use starwheel::forces::Uniform;
@@ -39,6 +40,14 @@ impl<V: Vector> Simulation<V> {
     /// # Ok::<(), starwheel::Error>(())
     /// ```
     pub fn contact_forces(&self) -> Result<Vec<ContactForce<V>>> {
+        if let Some((world, store)) = self.rigid() {
+            let report = |(body, other, force): (BodyId, _, glam::DVec2)| {
+                let force = V::from_3d(force.extend(0.0));
+                let acceleration = force / store.masses[store.ids.index_of(body)?];
+                Ok(ContactForce { body, other, force, acceleration })
+            };
+            return world.reactions(store)?.into_iter().map(report).collect();
+        }
         if !self.has_contacts() {
             return Ok(Vec::new());
         }

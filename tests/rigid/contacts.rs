@@ -166,3 +166,23 @@ fn queries_see_shapes_as_they_are_turned() {
     assert!(hit.normal.abs_diff_eq(dvec2(-1.0, 1.0).normalize(), 1e-12));
     assert_eq!(sim.raycast(dvec2(5.0, 0.0), DVec2::X, 9.0).unwrap(), None);
 }
+
+#[test]
+fn the_forces_of_contacts_and_joints_on_a_body_at_rest_cancel_its_weight() {
+    let forces = [json!({ "type": "uniform", "acceleration": [2, -10] })];
+    let bodies = [
+        floor(),
+        block([0.0, 0.5], [2.0, 1.0]),
+        block([0.0, 1.5], [1.0, 1.0]),
+        json!({ "position": [5, 3] }),
+    ];
+    let joints = [json!({ "type": "revolute", "b": 3 })];
+    let sim = run(json!({ "forces": forces, "bodies": bodies, "joints": joints }), 100);
+    let found = sim.contact_forces().unwrap();
+    let expected = [(1, Some(0), 2.0), (1, Some(2), -1.0), (2, Some(1), 1.0), (3, None, 1.0)];
+    assert_eq!(found.len(), expected.len());
+    for (found, (body, other, weights)) in found.iter().zip(expected) {
+        assert_eq!((found.body, found.other), (body, other));
+        assert!(found.force.abs_diff_eq(dvec2(-2.0, 10.0) * weights, 0.05), "{found:?}");
+    }
+}

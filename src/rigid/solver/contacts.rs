@@ -3,13 +3,12 @@
 //! A contact's normal and levers stay fixed through the step, so its separation is linear in the
 //! bodies' displacements. That is exact for a circle, whose contact point does not turn with it.
 
-use super::coloring::Coloring;
-use super::impacts::Impacts;
+use super::coloring::{Coloring, Member};
 use super::lanes::{BodyPairs, Motion, flushed, get, reciprocal, set, whole};
 use super::slots::{STILL, Slots, Units};
 use super::softness::{CONTACT, FIXED_CONTACT, Softness};
 use super::{Group, Kick};
-use crate::error::{Result, resize};
+use crate::error::{Result, push, resize};
 use crate::math::lanes::all;
 use crate::rigid::contact::{Contact, MARGIN, SLOP};
 use bytemuck::{Pod, Zeroable};
@@ -66,6 +65,8 @@ pub(super) struct ContactSolver {
     pub batches: Vec<Batch>,
     /// The bodies that have ended deep in a fixed one.
     pub crushed: Vec<u32>,
+    /// The contacts that bounce, each with its restitution.
+    pub bouncing: Vec<(Member, f64)>,
     coloring: Coloring,
     /// The share of a step that a sub-step is.
     substep_share: f32,
@@ -78,7 +79,6 @@ impl ContactSolver {
         group: &Group,
         contacts: &[Contact],
         slots: &mut Slots,
-        impacts: &mut Impacts,
     ) -> Result<()> {
         self.coloring.members.clear();
         for edge in group.islands.edges.iter().filter(|edge| group.has_island(edge.island)) {
@@ -89,7 +89,7 @@ impl ContactSolver {
         self.batches.clear();
         resize(&mut self.batches, self.coloring.pack(slots)?, Batch::zeroed())?;
         (self.substep_share, self.has_rolling) = (1.0 / group.substeps as f32, false);
-        impacts.clear();
+        self.bouncing.clear();
         for member in &self.coloring.members {
             let (contact, (batch, lane)) =
                 (&contacts[member.index as usize], member.batch_and_lane());
@@ -98,7 +98,7 @@ impl ContactSolver {
             batch.fill_lane(lane, contact, group, &slots.units[member.island as usize]);
             self.has_rolling |= contact.material.rolling_length > 0.0;
             if contact.material.restitution > 0.0 {
-                impacts.add(member, contact.material.restitution, group, slots)?;
+                push(&mut self.bouncing, (*member, contact.material.restitution))?;
             }
         }
         Ok(())

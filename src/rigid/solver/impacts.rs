@@ -58,23 +58,22 @@ struct Impact {
 }
 
 impl Impacts {
-    pub fn clear(&mut self) {
-        self.bouncers.clear();
-    }
-
-    pub fn add(
+    pub fn prepare(
         &mut self,
-        member: &Member,
-        restitution: f64,
         group: &Group,
+        contacts: &ContactSolver,
         slots: &Slots,
     ) -> Result<()> {
+        self.bouncers.clear();
         let pull = |slot: u32| widened(slots.accelerations[slot as usize]).truncate().length();
-        let gained = pull(member.slots[0]).max(pull(member.slots[1])) * f64::from(group.substeps);
-        push(
-            &mut self.bouncers,
-            Bouncer { member: *member, restitution, threshold: RESTING_STEPS * gained },
-        )
+        contacts.bouncing.iter().try_for_each(|&(member, restitution)| {
+            let gained =
+                pull(member.slots[0]).max(pull(member.slots[1])) * f64::from(group.substeps);
+            push(
+                &mut self.bouncers,
+                Bouncer { member, restitution, threshold: RESTING_STEPS * gained },
+            )
+        })
     }
 
     pub fn bounce(&self, contacts: &mut ContactSolver, slots: &mut Slots, moment: Moment) {

@@ -97,12 +97,8 @@ impl World {
                 Group { bodies: &self.bodies, islands: &self.islands, level, substeps, substep };
 
             solver.slots.load(&group)?;
-            solver.contacts.prepare(
-                &group,
-                &self.contacts,
-                &mut solver.slots,
-                &mut solver.impacts,
-            )?;
+            solver.contacts.prepare(&group, &self.contacts, &mut solver.slots)?;
+            solver.impacts.prepare(&group, &solver.contacts, &solver.slots)?;
             solver.plan.prepare(&group, self.joints.all(), &solver.slots);
             solver.pins.prepare(&group, &solver.plan.pins, self.joints.all(), &mut solver.slots)?;
 
