@@ -35,8 +35,8 @@ export class Host implements Commands {
     }
     // After a trap the simulation can no longer be read.
     if (this.#simulation && reply.error?.code !== "internal") {
-      const { count, dimensions, time, dt, solver, view } = this.#simulation;
-      reply.status = { count, dimensions, time, dt, solver, view };
+      const { count, dimensions, time, dt, solver, view, rigid } = this.#simulation;
+      reply.status = { count, dimensions, time, dt, solver, view, rigid };
     }
     return reply;
   }

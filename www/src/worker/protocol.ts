@@ -11,7 +11,10 @@ export type Origin =
   | { snapshot: T.Bytes };
 
 /** The properties of a simulation, which every reply brings up to date. */
-export type Status = Pick<Simulation, "count" | "dimensions" | "time" | "dt" | "solver" | "view">;
+export type Status = Pick<
+  Simulation,
+  "count" | "dimensions" | "time" | "dt" | "solver" | "view" | "rigid"
+>;
 
 /** Those that can be set. */
 export type Settable = Pick<Status, "dt" | "view">;
