@@ -20,6 +20,9 @@ const MAX_ROUNDS: usize = 6;
 /// Passes in a sub-step over a mechanism that is not solved directly.
 const SWEEPS: usize = 2;
 
+/// A mechanism's size is at least this many times its acceleration times the square of `dt`.
+const LEAST_SIZE: f64 = 20.0;
+
 // Lengths are shares of the mechanism's size, and angles are in radians.
 /// The error that is left to the next sub-step.
 const TOLERANCE: f64 = 1e-7;
@@ -146,6 +149,7 @@ impl Mechanism {
             return;
         }
         let (slot_length, mut size) = (slots.units[island as usize].length, 0.0);
+        let dt = group.substep * f64::from(group.substeps);
         self.rows.masses.resize(self.links.len(), Mass::default());
         for (link, mass) in self.links.iter_mut().zip(&mut self.rows.masses) {
             let body = &group.bodies[link.body];
@@ -155,7 +159,9 @@ impl Mechanism {
             mass.velocity = body.start.velocity.extend(body.start.spin);
             let linear = if body.is_fixed() { 0.0 } else { body.mass.recip() };
             mass.inverse = DVec3::new(linear, linear, body.stable_inverse_inertia(group.substep));
-            size = if body.is_fixed() { size } else { body.reach.max(size) };
+            // A body with little or no size must not make its joints give under its own weight.
+            let least = LEAST_SIZE * body.acceleration.length() * dt * dt;
+            size = if body.is_fixed() { size } else { body.reach.max(least).max(size) };
         }
         for Member { joint, links } in &self.members {
             let joint = &joints[*joint];
