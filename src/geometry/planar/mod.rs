@@ -6,6 +6,8 @@
 mod cast;
 mod distance;
 mod manifold;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod oracle;
 mod queries;
 
 pub(crate) use crate::bodies::figure::{Convex, Pose};
