@@ -44,12 +44,18 @@ pub fn scenes() -> Vec<Vec<u8>> {
     scenes.into_iter().map(String::into_bytes).collect()
 }
 
-/// The planets in each dialect, and a table with every column.
+/// The planets in each dialect, the layouts of public files, and a table with every column.
 pub fn tables() -> Vec<Vec<u8>> {
     let every_column = "time,id,x,y,z,vx,vy,vz,mass,radius,charge,name,color\n\
         0,0,1,2,3,4,5,6,7,8,9,a,#fff\n1,0,1,2,3,4,5,6,7,8,9,\"'=a\",#fff\n1,1,0,0,0,0,0,0,1,0,0,,\n";
-    let planets = files_in(&here().join("../samples/planets"));
-    planets.iter().map(|path| fs::read(path).unwrap()).chain([every_column.into()]).collect()
+    let samples =
+        ["../samples/planets", "../samples/tables"].map(|path| files_in(&here().join(path)));
+    samples
+        .iter()
+        .flatten()
+        .map(|path| fs::read(path).unwrap())
+        .chain([every_column.into()])
+        .collect()
 }
 
 /// Each scene a few steps in, when solvers and contacts have state to save.
