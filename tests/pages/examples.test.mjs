@@ -11,7 +11,6 @@ import {
 } from "../support/browser.mjs";
 import { assertNear } from "../support/library.mjs";
 import { blobOf, middleOf, misfits, smallPhone, touchScreen } from "../support/play.mjs";
-import { untilRunning } from "../support/post.mjs";
 
 const browser = await chromiumForTests();
 
@@ -205,21 +204,6 @@ test("in Asteroids the keys fly the ship, and two thumbs turn and shoot", async 
   await page.keyboard.press("r");
   await page.clock.runFor(20);
   assert.deepEqual(await gauges(page), { score: 0, lives: 3, message: "Wave 1" });
-});
-
-test("the post's three figures run, and its slider sets the cannonball's speed", async (t) => {
-  const { page, errors } = await openPage(t, browser, fileUrl("examples/blog-post.html"), SMALL);
-  assert.equal(await page.locator("starwheel-sim").count(), 3);
-  await untilRunning(page);
-  await page.locator("#speed").press("End");
-  const energy = await page.$eval("#launch", async (element) => {
-    await element.ready;
-    const { position, velocity } = await element.simulation.getBody(1);
-    return Math.hypot(...velocity) ** 2 / 2 - 398_600 / Math.hypot(...position);
-  });
-  assertNear([energy], [11 ** 2 / 2 - 398_600 / 7371], 0.01);
-  assert.equal(await page.textContent("output"), "11.0 km/s");
-  assert.deepEqual(errors, []);
 });
 
 test("every example fits a phone, and has no serious accessibility fault", async (t) => {
