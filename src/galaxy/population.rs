@@ -274,11 +274,11 @@ impl GalaxyPopulation {
         Spheroid::balance(&mut spheroids, softening / self.radius);
         let mut ids = [[0; 2]; 2];
         for ((spheroid, share), ids) in spheroids.iter().zip(LIVE_SHARES).zip(&mut ids) {
-            if spheroid.mass() == 0.0 {
+            if spheroid.total_mass() == 0.0 {
                 continue;
             }
             let (first, pairs) = (bodies.ids.next(), (0.5 * share * self.count as f64).ceil());
-            let mass = spheroid.mass() * self.mass / (2.0 * pairs);
+            let mass = spheroid.total_mass() * self.mass / (2.0 * pairs);
             check::finite("", mass).map_err(|_| out_of_range())?;
             let rows = bodies.extend(2 * pairs as usize)?;
             bodies.masses[rows.clone()].fill(mass);

@@ -68,7 +68,7 @@ impl Spheroid {
         Self((0..SHELLS).map(shell).collect())
     }
 
-    pub fn mass(&self) -> f64 {
+    pub fn total_mass(&self) -> f64 {
         self.0[SHELLS - 1].enclosed
     }
 
@@ -99,7 +99,7 @@ impl Spheroid {
         let mut quantile = random.uniform();
         std::iter::repeat_with(move || {
             quantile = (quantile + 0.618_033_988_749_895).fract();
-            let mass = quantile * self.mass();
+            let mass = quantile * self.total_mass();
             let shell =
                 &self.0[self.0.partition_point(|shell| shell.enclosed <= mass).min(SHELLS - 1)];
             let radius =
