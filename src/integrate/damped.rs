@@ -80,7 +80,7 @@ impl<V: Vector> DampedStep<V> {
         bodies: &mut Bodies<V>,
         impulses: &[ContactImpulse<V>],
     ) -> Result<()> {
-        let Self { dampers, weight, free, held, .. } = self;
+        let Self { dampers, weight, free, held, before, .. } = self;
         held.clear();
         for impulse in impulses.iter().filter(|impulse| impulse.is_from_fixed) {
             resize(held, bodies.len(), V::ZERO)?;
@@ -90,6 +90,7 @@ impl<V: Vector> DampedStep<V> {
             return Ok(());
         }
         held.iter_mut().for_each(|held| *held = held.normalize_or_zero());
+        before.copy_from_slice(&bodies.velocities);
         let State { positions, velocities } = free;
         for (free, column) in
             [(positions, &mut bodies.positions), (velocities, &mut bodies.velocities)]
@@ -99,7 +100,30 @@ impl<V: Vector> DampedStep<V> {
             }
             dampers.respond(*weight, held, free, column);
         }
+        limit_kinetic_energy(bodies, before);
         Ok(())
+    }
+}
+
+/// Takes back as much of the change from the velocities `before` as would add kinetic energy.
+/// Dampers and still walls do no positive work, but the dampers' response takes a body that has
+/// just bounced to keep its speed whatever it pulls along. A fixed body that moves can do work.
+fn limit_kinetic_energy<V: Vector>(bodies: &mut Bodies<V>, before: &[V]) {
+    // A share s of the change adds s·linear + s²·quadratic / 2.
+    let (mut linear, mut quadratic) = (0.0, 0.0);
+    for (row, &old) in before.iter().enumerate() {
+        if bodies.is_driven(row) && old != V::ZERO {
+            return;
+        }
+        let change = bodies.velocities[row] - old;
+        linear += bodies.masses[row] * old.dot(change);
+        quadratic += bodies.masses[row] * change.length_squared();
+    }
+    if quadratic > 0.0 && 2.0 * linear + quadratic > 0.0 {
+        let share = (-2.0 * linear / quadratic).max(0.0);
+        for (velocity, &old) in bodies.velocities.iter_mut().zip(before) {
+            *velocity = old + (*velocity - old) * share;
+        }
     }
 }
 

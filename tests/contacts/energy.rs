@@ -187,3 +187,12 @@ fn under_leapfrog_contacts_add_no_energy_and_elastic_ones_take_none() {
 fn under_the_adaptive_integrator_contacts_add_no_energy_and_elastic_ones_take_none() {
     assert_energy_is_kept("adaptive", 1e-6, 60, 1);
 }
+
+/// Five times as long as the tests above, with the same error allowed in each 400 steps.
+#[test]
+#[ignore = "takes minutes"]
+fn energy_is_kept_in_longer_runs_of_more_scenes() {
+    assert_energy_is_kept("euler", 0.05, 2000, 8);
+    assert_energy_is_kept("leapfrog", 0.05, 2000, 8);
+    assert_energy_is_kept("adaptive", 1e-6, 60, 4);
+}
