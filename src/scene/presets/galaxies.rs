@@ -72,9 +72,9 @@ fn barred(options: &PresetOptions) -> Result<Scene> {
     // Rebirth on circular orbits would destroy the bar, so the centre is left alone.
     let galaxy = GalaxyPopulation::new(options.count.unwrap_or(200_000))
         .halo(GalaxyHalo::new(0.55, 2.0))
-        .bulge(GalaxyBulge::new(0.1, 0.3))
-        .rebirth_radius(1.8)
-        .bar(1.8);
+        .bulge(GalaxyBulge::new(0.14, 0.3))
+        .rebirth_radius(1.9)
+        .bar(1.9);
     let view = View::new().center([0.0, 0.0]).width(10.8).height(10.8);
     Ok(space().dt(0.04).population(galaxy).view(view))
 }
