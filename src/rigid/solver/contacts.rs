@@ -178,7 +178,10 @@ impl ContactSolver {
             let (contact, (batch, lane)) =
                 (&mut contacts[member.index as usize], member.batch_and_lane());
             let (batch, units) = (&self.batches[batch], &slots.units[member.island as usize]);
-            let force = |impulse: &f32x4| flushed(impulse, lane) * units.force;
+            // Between masses that differ by more than f32 can hold, an impulse may not be a number.
+            let force = |impulse: &f32x4| {
+                Some(flushed(impulse, lane) * units.force).filter(|f| f.is_finite()).unwrap_or(0.0)
+            };
             contact.points[0].force = force(&batch.points[0].impulse);
             contact.points[1].force = force(&batch.points[1].impulse);
             contact.tangent_force = force(&batch.friction.impulse);
