@@ -20,7 +20,8 @@ export default {
   bundle({ row }) {
     const kilobytes = gzipSync(readFileSync(dist("starwheel.js")), { level: 9 }).length / 1000;
     const quality = `${kilobytes.toFixed(0)} KB`;
-    row({ work: "starwheel.js, gzipped", target: "620 KB", quality, kilobytes });
+    const target = `620 KB, ${kilobytes <= 620 ? "met" : "MISSED"}`;
+    row({ work: "starwheel.js, gzipped", target, quality, kilobytes });
   },
 
   init({ row }) {
