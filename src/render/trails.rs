@@ -119,7 +119,7 @@ fn draw_arc(
     let (start, end) = (projection.project(from), projection.project(to));
     let bend = projection.project_vector(arriving - leaving).length() * span;
     // A piece strays from its chord by an eighth of the bend over the square of their number.
-    let pieces = ((bend / (8.0 * SMOOTHNESS)).sqrt() as usize + 1).min(MAX_PIECES);
+    let pieces = ((bend / (8.0 * SMOOTHNESS)).sqrt() as usize).min(MAX_PIECES - 1) + 1;
     if pieces == 1 {
         return canvas.line(start, end, width, paint);
     }

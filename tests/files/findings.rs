@@ -29,3 +29,17 @@ fn the_lines_of_a_vanishingly_weak_field_are_drawn_without_a_hang() {
     )
     .unwrap();
 }
+
+#[test]
+fn the_trail_of_a_body_at_the_greatest_speed_is_drawn() {
+    exercise::scene(
+        br#"{"forces":[{"type":"magnetic","field":1.5}],"view":{"center":[0,0],"width":9,"trails":true},
+        "bodies":[{"velocity":[1e60,0.75],"radius":0.09,"charge":1}]}"#,
+    )
+    .unwrap();
+}
+
+#[test]
+fn a_snapshot_opens_with_an_event_past_the_limit_on_numbers() {
+    exercise::scene(include_bytes!("merge-at-the-limit.json")).unwrap();
+}

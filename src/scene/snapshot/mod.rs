@@ -51,11 +51,11 @@ impl<V: Vector> Simulation<V> {
         columns::save(&self.bodies, &mut draft)?;
         draft.section(REMAINDER, &mut |out| self.remainder.write(out))?;
         draft.section(EVENTS, &mut |out| {
-            self.events
-                .overflow
-                .iter()
-                .chain(&self.events.unread)
-                .try_for_each(|event| event.write(out))
+            self.events.overflow.iter().chain(&self.events.unread).try_for_each(|event| {
+                // Bodies are within the limit on numbers, but their surfaces may lie past it.
+                let point = V::from_fn(|axis| event.point[axis].clamp(-MAX_NUMBER, MAX_NUMBER));
+                Event { point, ..*event }.write(out)
+            })
         })?;
         draft.section(SOLVERS, &mut |out| {
             self.forces.fields().try_for_each(|(force, field)| {
