@@ -65,6 +65,11 @@ pub(crate) fn damaged() -> Error {
     Error::invalid(": the snapshot is cut off or damaged; save it again")
 }
 
+/// Refuses saved state that is not `sound`.
+pub(crate) fn require(sound: bool) -> Result<()> {
+    if sound { Ok(()) } else { Err(damaged()) }
+}
+
 impl std::io::Write for Writer {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         self.raw(bytes).map(|()| bytes.len()).map_err(|_| std::io::ErrorKind::OutOfMemory.into())

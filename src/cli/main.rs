@@ -16,6 +16,9 @@ use failure::{Failure, Outcome};
 use output::Output;
 use std::process::ExitCode;
 
+/// Seconds on screen for one step, unless the view gives a `timeScale`.
+const TICK: f64 = 0.025;
+
 const EXAMPLES: &str = "Examples:
   starwheel watch galaxy
   starwheel run scene.json --steps 1000 --every 10 --out path.csv

@@ -1,5 +1,6 @@
 //! `starwheel render`: steps a scene, and draws a picture or a film of it.
 
+use crate::TICK;
 use crate::failure::{Failure, Outcome, refuse, warn};
 use crate::frames::{Film, Format, MOST_GIF_FPS};
 use crate::lettering::lettered;
@@ -14,8 +15,6 @@ use std::path::PathBuf;
 
 /// The run is shown to the renderer at most this often before a picture, for its trails.
 const MOST_SAMPLES: u32 = 100_000;
-/// Seconds on screen for one step, unless the view gives a `timeScale`.
-const TICK: f64 = 0.025;
 
 #[derive(clap::Args)]
 pub struct Render {

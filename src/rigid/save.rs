@@ -6,7 +6,7 @@
 use super::body::{FIRST_BODY, RigidBody, WALLS};
 use super::contact::{Contact, pair_of};
 use super::{Store, World};
-use crate::bytes::{Reader, Writer, damaged};
+use crate::bytes::{Reader, Writer, require};
 use crate::error::{Result, push};
 use crate::limits::{MAX_COLLIDERS, MAX_RIGID_PAIRS};
 use std::mem::offset_of;
@@ -69,8 +69,4 @@ impl World {
             && contact.touches <= 1
             && numbers.iter().all(|number| number.is_finite())
     }
-}
-
-fn require(is_sound: bool) -> Result<()> {
-    if is_sound { Ok(()) } else { Err(damaged()) }
 }

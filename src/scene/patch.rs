@@ -10,9 +10,8 @@ use crate::simulation::{Simulation, View};
 
 /// Lays `patch` over the JSON of a description. Of each two `rivals`, which exclude each other,
 /// setting one clears the other.
-fn overlay<'a>(base: &'a str, patch: &'a str, rivals: &[[&str; 2]]) -> Result<Object<'a>> {
+fn overlay<'a>(base: &'a str, patch: Object<'a>, rivals: &[[&str; 2]]) -> Result<Object<'a>> {
     let mut object = Object::parse(base, "")?;
-    let patch = Object::parse(patch, "a patch")?;
     for key in rivals.iter().filter(|keys| keys.iter().any(|key| patch.sets(key))).flatten() {
         object.remove(key);
     }
@@ -27,13 +26,13 @@ impl Body {
     }
 
     fn patched(&self, patch: &str) -> Result<Self> {
-        let (base, mut patch_keys) = (json::to_text(self)?, Object::parse(patch, "a patch")?);
-        let mut object = overlay(&base, patch, &[["radius", "shape"], ["mass", "density"]])?;
+        let (base, patch) = (json::to_text(self)?, Object::parse(patch, "a patch")?);
         // An orbit takes the place of the present state.
-        for key in ["position", "velocity"] {
-            if patch_keys.sets("orbit") && patch_keys.remove(key).is_none() {
-                object.remove(key);
-            }
+        let replaced = ["position", "velocity"]
+            .map(|key| Some(key).filter(|key| patch.sets("orbit") && patch.get(key).is_none()));
+        let mut object = overlay(&base, patch, &[["radius", "shape"], ["mass", "density"]])?;
+        for key in replaced.into_iter().flatten() {
+            object.remove(key);
         }
         object.read()
     }
@@ -46,6 +45,7 @@ impl Joint {
     }
 
     fn patched(&self, patch: &str) -> Result<Self> {
+        let patch = Object::parse(patch, "a patch")?;
         let joint: Self = overlay(&json::to_text(self)?, patch, &[])?.read()?;
         // The anchors are in the frames of the present bodies.
         let changes =
@@ -74,7 +74,7 @@ impl Force {
 
     fn patched(&self, patch: &str) -> Result<Self> {
         let base = json::to_text(self)?;
-        let object = overlay(&base, patch, &[["position", "body"]])?;
+        let object = overlay(&base, Object::parse(patch, "a patch")?, &[["position", "body"]])?;
         let kind = |object: &Object| object.get("type").and_then(|kind| kind.read::<String>().ok());
         if kind(&object) != kind(&Object::parse(&base, "")?) {
             return Err(

@@ -1,5 +1,6 @@
 //! A simulation with its clock and its camera, and what each key does to them.
 
+use crate::TICK;
 use crate::failure::Outcome;
 use ratatui::crossterm::event::KeyCode;
 use starwheel::render::{Picture, Renderer, Screen};
@@ -8,8 +9,6 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 pub const SPEEDS: RangeInclusive<f64> = 1e-3..=1e6;
-/// The seconds that a step lasts on screen in a scene that sets no `timeScale`.
-const TICK: f64 = 0.025;
 /// The seconds of stepping in one frame. A scene that needs more slows down instead.
 const BUDGET: f64 = 0.05;
 /// What one key press does: a factor of width, a share of the screen, and an angle in radians.

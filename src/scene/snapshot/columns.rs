@@ -1,10 +1,10 @@
 //! The bodies: a section for each column that exists.
 
 use super::cell::Cell;
-use super::envelope::{Draft, Sections, Tag, require};
+use super::envelope::{Draft, Sections, Tag};
 use crate::bodies::shape::Solid;
 use crate::bodies::{Bodies, BodyId, Column, Shape, check_count};
-use crate::bytes::{Reader, Writer, damaged};
+use crate::bytes::{Reader, Writer, damaged, require};
 use crate::error::{Result, reserve};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;

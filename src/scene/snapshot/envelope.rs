@@ -1,6 +1,6 @@
 //! The frame of a snapshot: a signature, a version, tagged sections and a checksum.
 
-use crate::bytes::{Reader, Writer, damaged};
+use crate::bytes::{Reader, Writer, damaged, require};
 use crate::error::{Error, Result};
 use crate::limits::MAX_SNAPSHOT_BYTES;
 use xxhash_rust::xxh64::xxh64;
@@ -92,11 +92,6 @@ impl<'a> Sections<'a> {
     pub fn find(&self, tag: Tag) -> Option<&'a [u8]> {
         self.0.iter().find(|section| section.0 == tag).map(|section| section.1)
     }
-}
-
-/// Refuses the snapshot as damaged unless it is `sound`.
-pub(super) fn require(sound: bool) -> Result<()> {
-    if sound { Ok(()) } else { Err(damaged()) }
 }
 
 fn check_size(len: usize) -> Result<()> {

@@ -10,7 +10,7 @@ pub(super) use envelope::SIGNATURE;
 
 use super::{Scene, json};
 use crate::bodies::{Event, EventKind};
-use crate::bytes::{Reader, damaged};
+use crate::bytes::{Reader, damaged, require};
 use crate::collision::Contacts;
 use crate::error::{Error, ErrorCode, Result};
 use crate::limits::{MAX_EVENTS, MAX_NUMBER};
@@ -18,7 +18,7 @@ use crate::math::Vector;
 use crate::nbody::Field;
 use crate::simulation::{AnySimulation, Simulation, Simulation2, Simulation3};
 use cell::Cell;
-use envelope::{Draft, Sections, Tag, require};
+use envelope::{Draft, Sections, Tag};
 
 /// The scene without its bodies, in JSON.
 const SCENE: Tag = *b"scen";
