@@ -86,8 +86,10 @@ test("a second click on Classic restarts it, and no reading outlives its scene",
   await page.getByText("direct solver").waitFor();
   await page.getByRole("button", { name: "Pause" }).click();
   assert.ok((await page.evaluate("sim.time")) > 0);
+  // The global keeps the old simulation, which the click disposes of, until the next picture.
+  await page.evaluate("void (globalThis.previous = sim)");
   await page.getByRole("radio", { name: "Classic" }).click();
-  await page.waitForFunction("sim.time === 0");
+  await page.waitForFunction("sim !== previous && sim.time === 0");
   assert.equal(await page.textContent("#timing"), "Paused");
 });
 
