@@ -10,6 +10,7 @@ mod orbit;
 mod reference;
 pub mod shape;
 mod star;
+mod still;
 mod store;
 mod turning;
 
@@ -26,5 +27,6 @@ pub use reference::BodyRef;
 pub use shape::Shape;
 pub(crate) use star::PackedStar;
 pub use star::Star;
+pub(crate) use still::{EditMark, Runs};
 pub(crate) use store::{Bodies, Filter, Material, Resistance, check_count};
 pub(crate) use turning::{Activity, RigidTraits, needs_rigid};

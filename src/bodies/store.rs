@@ -2,6 +2,7 @@
 
 use super::column::Rows;
 use super::shape::Solid;
+use super::still::StillSet;
 use super::turning::{Activity, RigidTraits};
 use super::{Body, BodyId, Color, Column, Ids, PackedStar, Seek};
 use crate::error::{Error, Result};
@@ -34,7 +35,8 @@ pub(crate) struct Resistance {
 
 /// The bodies, one row each. Rows move when a body is removed; ids do not.
 ///
-/// Other layers read and write values freely, but add and remove rows only through the methods.
+/// Other layers read and write values freely, but add and remove rows only through the methods. One
+/// that changes a fixed body says so through the methods in `still.rs`.
 #[derive(Clone)]
 pub(crate) struct Bodies<V> {
     pub ids: Ids,
@@ -66,6 +68,7 @@ pub(crate) struct Bodies<V> {
     /// Counts the changes to rows, and to anything but position, velocity, thrust and seek.
     /// It tells a cache when it is stale. It is not saved, so results must not depend on it.
     pub revision: u64,
+    pub(super) still: StillSet,
 }
 
 impl<V: Vector> Default for Bodies<V> {
@@ -96,6 +99,7 @@ impl<V: Vector> Default for Bodies<V> {
             rigid_traits: Column::new(RigidTraits::default()),
             activities: Column::new(Activity::Edited),
             revision: 0,
+            still: StillSet::default(),
         }
     }
 }
@@ -162,10 +166,13 @@ impl<V: Vector> Bodies<V> {
     /// Runs `add`, which may only append bodies, and takes them all back if it fails.
     pub fn all_or_none<T>(&mut self, add: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (count, next_id) = (self.len(), self.ids.next());
-        add(self).inspect_err(|_| self.rewind(count, next_id))
+        let added = add(self).inspect_err(|_| self.rewind(count, next_id))?;
+        self.review_stillness(count..self.len());
+        Ok(added)
     }
 
     fn rewind(&mut self, count: usize, next_id: BodyId) {
+        self.truncate_stillness(count);
         self.ids.rewind(count, next_id);
         self.columns().into_iter().for_each(|column| column.truncate(count));
     }
@@ -222,7 +229,14 @@ impl<V: Vector> Bodies<V> {
         let name = body.name.as_deref().map(Arc::from);
         let star = body.star.as_ref().map(PackedStar::new).unwrap_or_default();
         self.revision += 1;
+        let filter = Filter { layer, collides_with, sensor };
         for row in rows {
+            let is_geometric = self.is_still(row)
+                && (*self.radii.get(row) != body.radius
+                    || *self.solids.get(row) != solid
+                    || *self.filters.get(row) != filter
+                    || *self.orientations.get(row) != body.orientation);
+            self.log_if_still(row, is_geometric);
             self.radii.set(row, body.radius, count)?;
             self.solids.set(row, solid.clone(), count)?;
             self.charges.set(row, body.charge, count)?;
@@ -231,7 +245,7 @@ impl<V: Vector> Bodies<V> {
             self.seeks.set(row, body.seek, count)?;
             self.materials.set(row, Material { restitution, friction }, count)?;
             self.resistances.set(row, Resistance { drag, damping }, count)?;
-            self.filters.set(row, Filter { layer, collides_with, sensor }, count)?;
+            self.filters.set(row, filter, count)?;
             self.colors.set(row, body.color, count)?;
             self.draggable.set(row, body.draggable, count)?;
             self.names.set(row, name.clone(), count)?;
@@ -242,6 +256,7 @@ impl<V: Vector> Bodies<V> {
             if self.are_rigid {
                 self.write_rigid_keys(row, body)?;
             }
+            self.review_stillness(row..row + 1);
         }
         Ok(())
     }
@@ -254,6 +269,7 @@ impl<V: Vector> Bodies<V> {
                 previous[index] = None;
             }
             self.mark_edited(index);
+            self.log_if_still(index, true);
         }
         self.positions[index] = position;
     }
@@ -292,6 +308,7 @@ impl<V: Vector> Bodies<V> {
 
     /// Removes a row; the last body takes its place.
     pub fn remove(&mut self, index: usize) {
+        self.swap_remove_stillness(index);
         self.ids.swap_remove(index);
         self.columns().into_iter().for_each(|column| column.swap_remove(index));
     }

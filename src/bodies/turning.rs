@@ -132,6 +132,7 @@ impl<V: Vector> Bodies<V> {
     pub fn mark_edited(&mut self, row: usize) {
         if let Some(activities) = self.activities.values_mut() {
             activities[row] = Activity::Edited;
+            self.log_if_still(row, false);
         }
     }
 

@@ -12,6 +12,8 @@ mod parabola;
 pub(crate) mod planar;
 mod queries;
 mod shape_pair;
+mod still_tree;
+mod two_level_tree;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use aabb_tree::AabbTree;
@@ -20,3 +22,5 @@ pub(crate) use parabola::{Parabola, first_root};
 pub use queries::RayHit;
 pub(crate) use queries::{overlapping, raycast};
 pub(crate) use shape_pair::{ManifoldPoint, ShapePair};
+pub(crate) use still_tree::StillTree;
+pub(crate) use two_level_tree::TwoLevelTree;

@@ -163,6 +163,7 @@ impl<V: Vector> Simulation<V> {
             if is_galaxy(&population) && !std::mem::replace(&mut has_forces, true) {
                 self.add_scene_forces(scene)?;
             }
+            let first = self.bodies.len();
             let created = match population {
                 Population::Scatter(scatter) => scatter.create(&mut self.bodies, &mut random),
                 Population::Plummer(plummer) => plummer.create(
@@ -176,6 +177,7 @@ impl<V: Vector> Simulation<V> {
                 }
             };
             created.map_err(|error| error.at_item("populations", index))?;
+            self.bodies.review_stillness(first..self.bodies.len());
         }
         if !has_forces {
             self.add_scene_forces(scene)?;

@@ -172,6 +172,7 @@ impl<V: Vector> Simulation<V> {
             }
             if let Some(velocities) = changes.velocities {
                 bodies.velocities[row] = velocities[at];
+                bodies.review_stillness(row..row + 1);
             }
             if let Some((column, thrusts)) = bodies.thrusts.values_mut().zip(changes.thrusts) {
                 column[row] = thrusts[at];

@@ -25,8 +25,11 @@ impl Seekers {
     /// Sets each seeking body's velocity for this step.
     pub fn aim<V: Vector>(&mut self, bodies: &mut Bodies<V>, dt: f64) -> Result<()> {
         self.arriving.clear();
-        for (row, seek) in bodies.seeks.values().unwrap_or_default().iter().enumerate() {
-            let Some(seek) = seek else { continue };
+        if bodies.seeks.values().is_none() {
+            return Ok(());
+        }
+        for row in bodies.moving_rows() {
+            let Some(seek) = *bodies.seeks.get(row) else { continue };
             let target = seek.target.to::<V>();
             let way = target - bodies.positions[row];
             let (distance, travel) = (way.length(), seek.speed * dt);
@@ -52,6 +55,7 @@ impl Seekers {
                 seeks[row].take_if(|seek| (seek.target.to::<V>() - position).length() <= slack)
             {
                 (bodies.positions[row], bodies.velocities[row]) = (seek.target.to(), V::ZERO);
+                bodies.review_stillness(row..row + 1);
                 events.push(Event::new(EventKind::Arrive, time + delay, id, seek.target.to()));
             }
         }

@@ -83,6 +83,7 @@ pub(super) fn load<V: Vector>(sections: &Sections, bodies: &mut Bodies<V>) -> Re
     for (tag, column) in columns {
         sections.read(tag, &mut |input| column.load(count, input))?;
     }
+    bodies.review_stillness(0..count);
     // Before the names and shapes are in, which would be copied for each body that shares them.
     for row in 0..count {
         let body = bodies.describe(row);

@@ -1,0 +1,227 @@
+//! Which bodies stand still, so that a step need not visit them.
+//!
+//! A body is still if it is fixed, and has no velocity, no spin and no `seek`. Every other body is
+//! called moving, even while it rests. A step walks the moving rows alone. Whatever it keeps about
+//! still bodies, it brings up to date from a log of their edits.
+
+use super::{Bodies, BodyId};
+use crate::math::Vector;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The most edits that the log holds. A reader that is further behind looks at every body.
+const MAX_LOG: usize = 4096;
+
+#[derive(Clone, Default)]
+pub(super) struct StillSet {
+    /// In order, with a moving row between each two. [`Runs`] shares them, so that a loop over the
+    /// moving rows can write to the bodies.
+    runs: Arc<Vec<Range<usize>>>,
+    count: usize,
+    /// The latest edits, and the number of those before them.
+    log: Vec<BodyId>,
+    forgotten: u64,
+    revision: u64,
+}
+
+/// A place in the log of edits to still bodies. The default lies before everything.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct EditMark(Option<u64>);
+
+/// Runs of consecutive rows, in order.
+#[derive(Clone)]
+pub(crate) struct Runs {
+    skipped: Arc<Vec<Range<usize>>>,
+    /// The next of the `skipped` runs.
+    next: usize,
+    left: Range<usize>,
+}
+
+impl Iterator for Runs {
+    type Item = Range<usize>;
+
+    fn next(&mut self) -> Option<Range<usize>> {
+        while !self.left.is_empty() {
+            let end = self.left.end;
+            let skipped = self.skipped.get(self.next).cloned().unwrap_or(end..end);
+            let run = self.left.start..skipped.start;
+            (self.next, self.left.start) = (self.next + 1, skipped.end);
+            if !run.is_empty() {
+                return Some(run);
+            }
+        }
+        None
+    }
+}
+
+impl StillSet {
+    /// The first run that ends after `row`.
+    #[inline]
+    fn run_after(&self, row: usize) -> usize {
+        self.runs.partition_point(|run| run.end <= row)
+    }
+
+    #[inline]
+    fn contains(&self, row: usize) -> bool {
+        self.runs.get(self.run_after(row)).is_some_and(|run| run.start <= row)
+    }
+
+    fn insert(&mut self, row: usize) {
+        let (at, mut run) = (self.run_after(row), row..row + 1);
+        let runs = Arc::make_mut(&mut self.runs);
+        if runs.get(at).is_some_and(|next| next.start == run.end) {
+            run.end = runs.remove(at).end;
+        }
+        match runs[..at].last_mut().filter(|last| last.end == row) {
+            Some(last) => last.end = run.end,
+            None => runs.insert(at, run),
+        }
+        self.count += 1;
+    }
+
+    fn remove(&mut self, row: usize) {
+        let at = self.run_after(row);
+        let runs = Arc::make_mut(&mut self.runs);
+        let Range { start, end } = runs[at];
+        match (start < row, row + 1 < end) {
+            (true, true) => {
+                runs[at].end = row;
+                runs.insert(at + 1, row + 1..end);
+            }
+            (true, false) => runs[at].end = row,
+            (false, true) => runs[at].start = row + 1,
+            (false, false) => drop(runs.remove(at)),
+        }
+        self.count -= 1;
+    }
+
+    /// Puts a row in the set or takes it out, and returns whether it was in.
+    fn set(&mut self, row: usize, is_still: bool) -> bool {
+        let was_still = self.contains(row);
+        match (was_still, is_still) {
+            (false, true) => self.insert(row),
+            (true, false) => self.remove(row),
+            _ => {}
+        }
+        was_still
+    }
+
+    fn log(&mut self, id: BodyId) {
+        if self.log.len() == MAX_LOG {
+            self.log.drain(..MAX_LOG / 2);
+            self.forgotten += MAX_LOG as u64 / 2;
+        }
+        self.log.push(id);
+    }
+}
+
+/// Reading.
+impl<V: Vector> Bodies<V> {
+    #[inline]
+    pub fn is_still(&self, row: usize) -> bool {
+        *self.fixed.get(row) && self.still.contains(row)
+    }
+
+    pub fn still_count(&self) -> usize {
+        self.still.count
+    }
+
+    pub fn still_rows(&self) -> impl Iterator<Item = usize> {
+        self.still.runs.iter().cloned().flatten()
+    }
+
+    /// The rows that are not still. It does not borrow the bodies.
+    pub fn moving_runs(&self) -> Runs {
+        Runs { skipped: self.still.runs.clone(), next: 0, left: 0..self.len() }
+    }
+
+    pub fn moving_rows(&self) -> std::iter::Flatten<Runs> {
+        self.moving_runs().flatten()
+    }
+
+    /// Changes when a body becomes or ceases to be still, or the shape, pose or filter of a still
+    /// one changes. It does not follow their rows, which change when other bodies are removed.
+    pub fn still_revision(&self) -> u64 {
+        self.still.revision
+    }
+
+    /// The end of the log.
+    pub fn edit_mark(&self) -> EditMark {
+        EditMark(Some(self.still.forgotten + self.still.log.len() as u64))
+    }
+
+    /// The bodies that were still before or after being added, changed in any way, given another
+    /// row or removed since `mark`. An id may come twice. `None` if the log no longer reaches there.
+    pub fn still_edits(&self, mark: EditMark) -> Option<&[BodyId]> {
+        self.still.log.get(mark.0?.checked_sub(self.still.forgotten)? as usize..)
+    }
+
+    /// The rows of those bodies, or else of every still one.
+    pub fn edited_still_rows(&self, mark: EditMark) -> impl Iterator<Item = usize> {
+        let edits = self.still_edits(mark);
+        let all = if edits.is_some() { &[][..] } else { &self.still.runs };
+        let rows = edits.unwrap_or_default().iter().filter_map(|&id| self.ids.find(id));
+        rows.chain(all.iter().cloned().flatten())
+    }
+
+    fn stands_still(&self, row: usize) -> bool {
+        *self.fixed.get(row)
+            && self.velocities[row] == V::ZERO
+            && *self.angular_velocities.get(row) == 0.0
+            && self.seeks.get(row).is_none()
+    }
+
+    /// Whether every change to a fixed body has been followed by [`Self::review_stillness`].
+    pub fn is_stillness_current(&self) -> bool {
+        self.fixed.values().is_none()
+            || (0..self.len()).all(|row| self.is_still(row) == self.stands_still(row))
+    }
+}
+
+/// Keeping up with edits.
+impl<V: Vector> Bodies<V> {
+    /// Call this after writing the velocity, spin or seek of bodies that may be fixed.
+    #[inline]
+    pub fn review_stillness(&mut self, rows: Range<usize>) {
+        if self.fixed.values().is_some() {
+            rows.for_each(|row| self.review_row(row));
+        }
+    }
+
+    fn review_row(&mut self, row: usize) {
+        let is_still = self.stands_still(row);
+        if self.still.set(row, is_still) != is_still {
+            self.still.log(self.id(row));
+            self.still.revision += 1;
+        }
+    }
+
+    /// Call this when a body changes. `is_geometric` says whether its shape, pose or filter does.
+    #[inline]
+    pub fn log_if_still(&mut self, row: usize, is_geometric: bool) {
+        if self.is_still(row) {
+            self.still.log(self.id(row));
+            self.still.revision += u64::from(is_geometric);
+        }
+    }
+
+    /// Call this before the last body takes the place of the one in `row`.
+    pub(super) fn swap_remove_stillness(&mut self, row: usize) {
+        let last = self.len() - 1;
+        self.log_if_still(row, true);
+        self.log_if_still(last, false);
+        let is_still = self.still.set(last, false);
+        self.still.set(row, is_still && row != last);
+    }
+
+    /// Call this before the rows past the first `count` are dropped.
+    pub(super) fn truncate_stillness(&mut self, count: usize) {
+        while let Some(row) = self.still.runs.last().map(|run| run.end - 1)
+            && row >= count
+        {
+            self.still.log(self.id(row));
+            self.still.revision += 1;
+            self.still.remove(row);
+        }
+    }
+}

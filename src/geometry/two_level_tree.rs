@@ -1,0 +1,91 @@
+//! Bounding boxes of which most never change, so that a change costs no pass over them all.
+
+use super::{Aabb, AabbTree};
+use crate::error::{Result, out_of_memory, push};
+use crate::math::Vector;
+use rustc_hash::FxHashSet;
+
+/// The bulk is built anew once the recent items have cost this many times as much as that does.
+const PATIENCE: usize = 4;
+
+/// A large tree that stays as it was built, and a small one of the items that have changed since.
+#[derive(Default)]
+pub(crate) struct TwoLevelTree<V> {
+    bulk: AabbTree<V>,
+    /// The items whose boxes in the bulk no longer count. It is only ever looked up.
+    outdated: FxHashSet<u32>,
+    recent: AabbTree<V>,
+    /// In order.
+    recent_items: Vec<u32>,
+    /// How many more items may be handled by updates before the whole should be built anew.
+    budget: usize,
+}
+
+impl<V: Vector> TwoLevelTree<V> {
+    /// Replaces the items. `aabb_of` gives the box of each.
+    pub fn set_items(
+        &mut self,
+        items: &mut dyn Iterator<Item = u32>,
+        aabb_of: &dyn Fn(u32) -> Aabb<V>,
+    ) -> Result<()> {
+        self.outdated.clear();
+        self.recent_items.clear();
+        self.budget = 0;
+        self.recent.set_items(std::iter::empty(), aabb_of)?;
+        let mut count = 0;
+        self.bulk.set_items(items.inspect(|_| count += 1), aabb_of)?;
+        self.budget = PATIENCE * count + 64;
+        Ok(())
+    }
+
+    /// Whether [`Self::set_items`] is due, in the place of an update.
+    pub fn is_worn(&self) -> bool {
+        self.budget == 0
+    }
+
+    /// Takes in the items that were added, moved or removed. `holds` says whether one now belongs.
+    pub fn update(
+        &mut self,
+        changed: &mut dyn Iterator<Item = u32>,
+        holds: &dyn Fn(u32) -> bool,
+        aabb_of: &dyn Fn(u32) -> Aabb<V>,
+    ) -> Result<()> {
+        // A failure leaves the tree worn.
+        let (budget, known) = (std::mem::take(&mut self.budget), self.recent_items.len());
+        let (mut changes, mut has_same_items) = (0, true);
+        for item in changed {
+            self.outdated.try_reserve(1).map_err(|_| out_of_memory())?;
+            self.outdated.insert(item);
+            let was_recent = self.recent_items[..known].binary_search(&item).is_ok();
+            if holds(item) != was_recent {
+                push(&mut self.recent_items, item)?;
+                has_same_items = false;
+            }
+            changes += 1;
+        }
+        if has_same_items {
+            self.recent.update(changes, aabb_of);
+        } else {
+            self.recent_items.retain(|&item| holds(item));
+            self.recent_items.sort_unstable();
+            self.recent_items.dedup();
+            self.recent.set_items(self.recent_items.iter().copied(), aabb_of)?;
+        }
+        // Items that keep changing would be back among the recent ones at once.
+        let idle = if changes > 0 { known.saturating_sub(changes) } else { 0 };
+        self.budget = budget.saturating_sub(idle + usize::from(!has_same_items));
+        Ok(())
+    }
+
+    /// Visits every item whose box overlaps `aabb`. The order depends on the tree's history.
+    #[inline]
+    pub fn query(&self, aabb: &Aabb<V>, mut visit: impl FnMut(u32)) {
+        for (tree, is_bulk) in [(&self.bulk, true), (&self.recent, false)] {
+            tree.query(aabb, |item| {
+                if !(is_bulk && self.outdated.contains(&item)) {
+                    visit(item);
+                }
+            });
+        }
+    }
+}
