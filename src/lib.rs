@@ -53,7 +53,9 @@ pub mod render;
 #[cfg(all(feature = "bindings", target_arch = "wasm32"))]
 mod wasm;
 
-pub use bodies::{Body, BodyId, BodyRef, Color, Event, EventKind, JointId, Orbit, Seek, Shape};
+pub use bodies::{
+    Body, BodyId, BodyRef, Character, Color, Event, EventKind, JointId, Orbit, Seek, Shape, Support,
+};
 pub use collision::{Bounds, Collisions};
 pub use describe::Setting;
 pub use error::{Error, ErrorCode, Result};

@@ -38,5 +38,7 @@ pub const MAX_COLLIDERS: usize = 1_000_000;
 pub const MAX_RIGID_PAIRS: usize = 2_000_000;
 /// Joints in one simulation.
 pub const MAX_JOINTS: usize = 250_000;
+/// Ids in one body's `ignore`.
+pub const MAX_IGNORED: usize = 1_024;
 /// The `substeps` of a rigid scene.
 pub const MAX_RIGID_SUBSTEPS: u32 = 64;

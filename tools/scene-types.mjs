@@ -17,7 +17,11 @@ const NAMES = {
 };
 
 /** Types that a schema cannot state. */
-const KEY_TYPES = { spin: "1 | -1", rows: "readonly string[]" };
+const KEY_TYPES = {
+  spin: "1 | -1",
+  rows: "readonly string[]",
+  ground: "{ id: number | null; normal: number[] } | null",
+};
 
 /** An absent key is `undefined` and never null. Defaults go in the comment, for editors to show. */
 function simplify(key, node) {

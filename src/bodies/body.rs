@@ -1,6 +1,6 @@
 //! The description of one body.
 
-use super::{BodyId, Color, Orbit, Shape, Star};
+use super::{BodyId, Character, Color, Orbit, Shape, Star, Support};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
 use crate::math::{Coords, check};
@@ -115,6 +115,18 @@ description! {
         /// In a rigid scene: the outward direction of its only solid side, in its own frame.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub one_way: Option<Coords>,
+        /// In a rigid scene: the ids of bodies that it passes through.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub ignore: Vec<BodyId>,
+        /// In a rigid scene: makes it a player, which stays upright, walks and keeps to the ground.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub character: Option<Character>,
+        /// A character's speed along the ground and relative to it. Above 0 is toward its own +x.
+        #[serde(skip_serializing_if = "is_default")]
+        pub walk: f64,
+        /// Read only: what a character stood on after the last step.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub ground: Option<Support>,
         /// Read only, in a rigid scene: whether it has come to rest, and is not being stepped.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub sleeping: Option<bool>,
@@ -191,6 +203,10 @@ impl Default for Body {
             rolling_resistance: 0.0,
             surface_speed: 0.0,
             one_way: None,
+            ignore: Vec::new(),
+            character: None,
+            walk: 0.0,
+            ground: None,
             sleeping: None,
         }
     }
@@ -222,6 +238,7 @@ impl Body {
             return Err(needs_mass(if self.charge != 0.0 { "charge" } else { "thrust" }));
         }
         self.check_rigid_keys()?;
+        self.check_character()?;
         if let Some(shape) = &self.shape {
             if self.radius != 0.0 {
                 return Err(

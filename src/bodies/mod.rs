@@ -1,6 +1,7 @@
 //! Bodies: how one is described, how many are stored, and what can happen to them.
 
 mod body;
+mod character;
 mod color;
 mod column;
 mod events;
@@ -16,6 +17,8 @@ mod turning;
 
 pub(crate) use body::needs_mass;
 pub use body::{Body, Seek};
+pub use character::{Character, Support};
+pub(crate) use character::{CharacterState, Footing};
 pub use color::Color;
 pub(crate) use column::Column;
 pub(crate) use events::EventQueue;

@@ -4,7 +4,7 @@ use super::column::Rows;
 use super::shape::Solid;
 use super::still::StillSet;
 use super::turning::{Activity, RigidTraits};
-use super::{Body, BodyId, Color, Column, Ids, PackedStar, Seek};
+use super::{Body, BodyId, CharacterState, Color, Column, Ids, PackedStar, Seek};
 use crate::error::{Error, Result};
 use crate::limits::MAX_BODIES;
 use crate::math::Vector;
@@ -58,12 +58,14 @@ pub(crate) struct Bodies<V> {
     pub stars: Column<PackedStar>,
     /// Where each body was before the last step of `advance`; `None` if it jumped there since.
     pub previous: Column<Option<V>>,
-    /// Whether the scene is rigid. Only then can the next five columns exist.
+    /// Whether the scene is rigid. Only then can the next seven columns exist.
     pub are_rigid: bool,
     pub orientations: Column<f64>,
     pub angular_velocities: Column<f64>,
     pub previous_orientations: Column<Option<f64>>,
     pub rigid_traits: Column<RigidTraits>,
+    pub characters: Column<Option<Box<CharacterState>>>,
+    pub ignored: Column<Option<Arc<[BodyId]>>>,
     pub activities: Column<Activity>,
     /// Counts the changes to rows, and to anything but position, velocity, thrust and seek.
     /// It tells a cache when it is stale. It is not saved, so results must not depend on it.
@@ -97,6 +99,8 @@ impl<V: Vector> Default for Bodies<V> {
             angular_velocities: Column::new(0.0),
             previous_orientations: Column::new(None),
             rigid_traits: Column::new(RigidTraits::default()),
+            characters: Column::new(None),
+            ignored: Column::new(None),
             activities: Column::new(Activity::Edited),
             revision: 0,
             still: StillSet::default(),
@@ -135,7 +139,7 @@ impl<V: Vector> Bodies<V> {
         self.fixed.values().is_some() || self.seeks.values().is_some()
     }
 
-    fn columns(&mut self) -> [&mut dyn Rows; 22] {
+    fn columns(&mut self) -> [&mut dyn Rows; 24] {
         self.revision += 1;
         [
             &mut self.positions,
@@ -159,6 +163,8 @@ impl<V: Vector> Bodies<V> {
             &mut self.angular_velocities,
             &mut self.previous_orientations,
             &mut self.rigid_traits,
+            &mut self.characters,
+            &mut self.ignored,
             &mut self.activities,
         ]
     }

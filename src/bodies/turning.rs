@@ -37,6 +37,7 @@ impl Body {
         if !is_rigid && let Some(key) = self.rigid_key() {
             return Err(needs_rigid(key));
         }
+        self.check_can_walk()?;
         let at_shape = |error: Error| error.at("shape");
         let solid = self.shape.as_ref().map(Solid::new).transpose().map_err(at_shape)?;
         if let Some(mask @ Solid::Mask(_)) = solid.as_ref().filter(|_| is_rigid) {
@@ -62,6 +63,9 @@ impl Body {
             ("rollingResistance", self.rolling_resistance != 0.0),
             ("surfaceSpeed", self.surface_speed != 0.0),
             ("oneWay", self.one_way.is_some()),
+            ("ignore", !self.ignore.is_empty()),
+            ("character", self.character.is_some()),
+            ("walk", self.walk != 0.0),
             ("shape", self.shape.as_ref().is_some_and(Shape::is_figure)),
         ];
         keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
@@ -118,6 +122,7 @@ impl<V: Vector> Bodies<V> {
     /// Whether torques and impulses change the body's angular velocity.
     pub fn can_turn(&self, row: usize) -> bool {
         !(*self.fixed.get(row) || self.rigid_traits.get(row).fixed_rotation)
+            && self.characters.get(row).is_none()
             && self.masses[row] > 0.0
             && self.inertia(row).is_normal()
     }
@@ -160,7 +165,8 @@ impl<V: Vector> Bodies<V> {
             surface_speed: body.surface_speed,
             one_way: body.one_way,
         };
-        self.rigid_traits.set(row, traits, count)
+        self.rigid_traits.set(row, traits, count)?;
+        self.write_character_keys(row, body)
     }
 
     /// A body with the rigid keys of a row, and no others.
@@ -176,7 +182,7 @@ impl<V: Vector> Bodies<V> {
             rolling_resistance: traits.rolling_resistance,
             surface_speed: traits.surface_speed,
             one_way: traits.one_way,
-            ..Body::default()
+            ..self.character_keys(row)
         }
     }
 }

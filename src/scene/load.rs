@@ -129,6 +129,10 @@ impl<V: Vector> Simulation<V> {
         })?;
         sim.bodies.ids.skip_to(scene.next_body_id);
         sim.populate(scene)?;
+        for (row, ids) in sim.bodies.ignored.values().unwrap_or_default().iter().enumerate() {
+            let checked = sim.bodies.check_ignored(ids.as_deref().unwrap_or_default());
+            checked.map_err(|error| as_a_bad_scene(error).at_item("bodies", row))?;
+        }
         if let Some((world, store)) = sim.rigid_mut() {
             scene.add_joints_to(world, store)?;
         }

@@ -18,6 +18,7 @@ impl<V: Vector> Simulation<V> {
     pub fn add_body(&mut self, body: &Body) -> Result<BodyId> {
         check_id(body.id, None)?;
         let body = self.checked(body, &|| gravity_constant(self.forces()))?;
+        self.bodies.check_ignored(&body.ignore)?;
         self.bodies.push(&body)
     }
 
@@ -29,7 +30,8 @@ impl<V: Vector> Simulation<V> {
     /// A description of a body as it is now.
     pub fn body(&self, id: BodyId) -> Result<Body> {
         let row = self.bodies.ids.index_of(id)?;
-        Ok(Body { sleeping: self.is_sleeping(row), ..self.bodies.describe(row) })
+        let (sleeping, ground) = (self.is_sleeping(row), self.bodies.ground(row));
+        Ok(Body { sleeping, ground, ..self.bodies.describe(row) })
     }
 
     /// Where a body is.
@@ -67,6 +69,7 @@ impl<V: Vector> Simulation<V> {
             return Err(Error::invalid("must be more than 0 while the body has a joint").at("mass"));
         }
         let made = body.solid_and_mass(self.is_rigid())?;
+        self.bodies.check_ignored(&body.ignore)?;
         let before = self.bodies.describe(row);
         // Writing the old values back creates no column, so it cannot fail as the new ones did.
         self.bodies

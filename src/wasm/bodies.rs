@@ -44,6 +44,10 @@ struct TurningState {
     angular_damping: f64,
     rolling_resistance: f64,
     surface_speed: f64,
+    walk: f64,
+    // These two are the defaults, which the body's own keys follow and replace.
+    ignore: [BodyId; 0],
+    ground: (),
 }
 
 impl TurningState {
@@ -56,6 +60,9 @@ impl TurningState {
             angular_damping: body.angular_damping,
             rolling_resistance: body.rolling_resistance,
             surface_speed: body.surface_speed,
+            walk: body.walk,
+            ignore: [],
+            ground: (),
         })
     }
 }

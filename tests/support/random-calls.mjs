@@ -122,10 +122,12 @@ function body(dice) {
   const turning = {
     ...{ orientation: signed(), angularVelocity: signed(), density: size(), inertia: size() },
     ...{ fixedRotation: true, torque: signed(), angularDamping: size(), oneWay: vector() },
-    ...{ rollingResistance: size(), surfaceSpeed: signed() },
+    ...{ rollingResistance: size(), surfaceSpeed: signed(), ignore: [dice.id()] },
+    ...{ character: some({ maxSlope: size(), stepHeight: size() }, 0.3) },
   };
+  const walker = dice.isRigid && dice.next() < 0.15 && { character: {}, walk: signed() };
   const keys = { ...some(usual, 0.7), ...some(turning, dice.isRigid ? 0.12 : 0.002) };
-  return { ...keys, ...some(rare, 0.08), ...(dice.next() < 0.8 && outline) };
+  return { ...keys, ...walker, ...some(rare, 0.08), ...(dice.next() < 0.8 && outline) };
 }
 
 function force({ size, signed, vector, pick, id, dimensions }) {

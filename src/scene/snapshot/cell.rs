@@ -1,11 +1,13 @@
 //! The saved form of each kind of value. These layouts are part of the format, and never change.
 
 use crate::bodies::{
-    Activity, Color, Event, EventKind, Filter, Material, PackedStar, Resistance, RigidTraits, Seek,
+    Activity, BodyId, Character, CharacterState, Color, Event, EventKind, Filter, Footing,
+    Material, PackedStar, Resistance, RigidTraits, Seek, Support,
 };
 use crate::bytes::{Reader, Writer, damaged};
 use crate::error::Result;
 use crate::math::{Coords, Vector};
+use std::sync::Arc;
 
 /// A value that snapshots hold. Reading checks its form; its range is checked with its body.
 pub(super) trait Cell: Sized {
@@ -61,6 +63,30 @@ field_by_field! {
     Resistance { drag, damping }
     Filter { layer, collides_with, sensor }
     RigidTraits { inertia, fixed_rotation, torque, angular_damping, rolling_resistance, surface_speed, one_way }
+    Character { max_slope, step_height }
+    Support { id, normal }
+    Footing { ground, up, velocity, carried }
+    CharacterState { settings, walk, footing }
+}
+
+impl Cell for Box<CharacterState> {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        (**self).write(out)
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        CharacterState::read(input).map(Box::new)
+    }
+}
+
+impl Cell for Arc<[BodyId]> {
+    fn write(&self, out: &mut Writer) -> Result<()> {
+        out.list(self)
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        input.list().map(|ids| Self::from(&ids[..]))
+    }
 }
 
 /// Only the breaking of a joint is followed by the joint's id.

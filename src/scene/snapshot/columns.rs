@@ -37,6 +37,8 @@ macro_rules! plain_columns {
             (*b"pror", $($bodies)+.previous_orientations),
             (*b"rigd", $($bodies)+.rigid_traits),
             (*b"actv", $($bodies)+.activities),
+            (*b"char", $($bodies)+.characters),
+            (*b"ignr", $($bodies)+.ignored),
         ]
     };
 }
@@ -86,7 +88,12 @@ pub(super) fn load<V: Vector>(sections: &Sections, bodies: &mut Bodies<V>) -> Re
     bodies.review_stillness(0..count);
     // Before the names and shapes are in, which would be copied for each body that shares them.
     for row in 0..count {
-        let body = bodies.describe(row);
+        let mut body = bodies.describe(row);
+        if let Some(character) = bodies.characters.get(row) {
+            character.footing.ground.unwrap_or_default().normal.check("ground", 2)?;
+            // This stands in for the shape that a character needs.
+            body.radius = if body.radius == 0.0 { 1.0 } else { body.radius };
+        }
         let checked = body.check(V::DIM).and_then(|()| body.solid_and_mass(bodies.are_rigid));
         checked.map_err(|error| error.at_item("bodies", row))?;
         require(
