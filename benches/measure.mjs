@@ -82,3 +82,8 @@ export function describeError({ median, p99 }) {
   const percent = (share) => `${Number((100 * share).toPrecision(2))}%`;
   return `error ${percent(median)}, 99th percentile ${percent(p99)}`;
 }
+
+/** A target, the figure that was reached, and whether that meets it, in words for the table. */
+export function verdict(rule, figure, isMet) {
+  return `${rule}: ${figure.toFixed(2)}, ${isMet ? "met" : "MISSED"}`;
+}

@@ -65,6 +65,7 @@ pub use galaxy::{
     Galaxy, GalaxyBulge, GalaxyChanges, GalaxyHalo, GalaxyPopulation, GalaxyState, RotationCurve,
     RotationCurveOptions,
 };
+pub use geometry::{QueryFilter, QueryShape, RayHit};
 pub use glam::{self, DVec2, DVec3, dvec2, dvec3};
 pub use integrate::Integrator;
 pub use math::{Coords, Vector};
@@ -72,8 +73,8 @@ pub use nbody::Solver;
 pub use rigid::{Joint, Rigid};
 pub use scene::{PresetOptions, Scene, presets};
 pub use simulation::{
-    AnySimulation, ArrowKind, BodyChanges, Diagnostics, DisplayUnit, NewBodies, Simulation,
-    Simulation2, Simulation3, View,
+    AnySimulation, ArrowKind, BodyChanges, Contact, Diagnostics, DisplayUnit, NewBodies,
+    Simulation, Simulation2, Simulation3, View,
 };
 
 // Cargo drops the flags in `.cargo/config.toml` when RUSTFLAGS is set. The engine then still runs,

@@ -1,9 +1,10 @@
-// This build beside an earlier one, which may be at most 5% faster. BASELINE is the path of a
-// checkout of that one, with its www/dist built.
+// This build beside an earlier one. BASELINE is the path of a checkout of that one, with its
+// www/dist built.
 import { pathToFileURL } from "node:url";
 import { disc, simulate, sphere } from "../clouds.mjs";
-import { race } from "../measure.mjs";
+import { race, verdict } from "../measure.mjs";
 import { gas, pit, starwheel } from "./contacts.mjs";
+import { frameOfQueries } from "./queries.mjs";
 
 const TREE = { solver: "tree", tolerance: 0.005 };
 
@@ -26,7 +27,7 @@ function savedScene() {
   return saved;
 }
 
-/** For each work, the calls in a block, and how a library starts it. */
+/** For each work: the calls in a block, how a library starts it, and the least gain in speed. */
 const WORKS = {
   "the direct sum of 1,000": [40, preset("classic", 1000)],
   "a million stars": [32, preset("galaxy", 1_000_000)],
@@ -35,9 +36,10 @@ const WORKS = {
   "the gas of 10,000": [40, (library) => settled(starwheel(library, gas(10_000)))],
   "the pit of 10,000": [12, (library) => settled(starwheel(library, pit(10_000)))],
   "loading 30,000 bodies from JSON": [3, loading(savedScene)],
+  "200 rays and 200 point queries among 5,000": [10, frameOfQueries, 5],
 };
 
-function beside(work, [calls, start]) {
+function beside(work, [calls, start, least = 1 / 1.05]) {
   return async ({ freshLibrary, row }) => {
     const earlier = await import(
       `${pathToFileURL(process.env.BASELINE)}/www/dist/starwheel.mjs?${work}`
@@ -46,8 +48,12 @@ function beside(work, [calls, start]) {
     const engines = [start(earlier), start(await freshLibrary())];
     const [before, now] = engines.map(({ step }) => step);
     const times = race({ before, now }, { calls, blocks: 12 });
-    const ratio = times.now.ms / times.before.ms;
-    const target = `1.05 × the baseline: ${ratio.toFixed(2)}, ${ratio <= 1.05 ? "met" : "MISSED"}`;
+    const gain = times.before.ms / times.now.ms;
+    const target = verdict(
+      `${least.toPrecision(3)} × as fast as the baseline`,
+      gain,
+      gain >= least,
+    );
     row({ work, engine: "the baseline", ...times.before });
     row({ work, ...times.now, target });
     for (const { free } of engines) free();

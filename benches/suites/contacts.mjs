@@ -3,7 +3,7 @@
 import plainRapier from "@dimforge/rapier2d-compat";
 import simdRapier from "@dimforge/rapier2d-simd-compat";
 import Matter from "matter-js";
-import { quantile, race } from "../measure.mjs";
+import { quantile, race, verdict } from "../measure.mjs";
 
 const DT = 1 / 60;
 const STEPS = 600;
@@ -82,7 +82,7 @@ export function starwheel(Starwheel, { balls, width, height, gravity, restitutio
     const [p, v] = [sim.positions(), sim.velocities()];
     return balls.map((_, i) => ({ x: p[2 * i], y: p[2 * i + 1], vx: v[2 * i], vy: v[2 * i + 1] }));
   };
-  return { step: () => sim.step(), read, free: () => sim.dispose() };
+  return { sim, step: () => sim.step(), read, free: () => sim.dispose() };
 }
 
 async function rapier(Rapier, scene) {
@@ -186,8 +186,6 @@ function measure(entries, calls) {
   }
   return results;
 }
-
-const verdict = (rule, figure, met) => `${rule}: ${figure.toFixed(1)}, ${met ? "met" : "MISSED"}`;
 
 function besidePeers(name, makeScene, quality, { lead, calls }) {
   return async ({ Starwheel, row }) => {

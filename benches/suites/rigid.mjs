@@ -1,14 +1,12 @@
 // Bodies that turn, beside Box2D 3, Rapier and matter-js. Every engine starts from the same state,
 // takes 600 steps, has its quality measured, and is then timed. Nothing sleeps.
-import { race } from "../measure.mjs";
+import { race, verdict } from "../measure.mjs";
 import { box2d, matter, rapier, starwheel } from "../rigid/engines.mjs";
 import { SCENES } from "../rigid/scenes.mjs";
 
 const STEPS = 600;
 /** matter-js's piles collapse, and its 600 steps would take minutes. */
 const MATTER_PATIENCE_MS = 15_000;
-
-const verdict = (rule, figure, met) => `${rule}: ${figure.toFixed(2)}, ${met ? "met" : "MISSED"}`;
 
 /** Takes the steps, or as many as there is patience for, and returns how many. */
 function settle(engine, patience = Number.POSITIVE_INFINITY) {

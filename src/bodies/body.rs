@@ -1,5 +1,6 @@
 //! The description of one body.
 
+use super::shape::check_outline;
 use super::{BodyId, Character, Color, Orbit, Shape, Star, Support};
 use crate::describe::{description, is_default};
 use crate::error::{Error, Result};
@@ -228,7 +229,6 @@ impl Body {
         self.velocity.check("velocity", dimensions)?;
         self.thrust.check("thrust", dimensions)?;
         check::not_negative("mass", self.mass)?;
-        check::not_negative("radius", self.radius)?;
         check::finite("charge", self.charge)?;
         check::fraction("restitution", self.restitution.unwrap_or(0.0))?;
         check::not_negative("friction", self.friction.unwrap_or(0.0))?;
@@ -239,14 +239,7 @@ impl Body {
         }
         self.check_rigid_keys()?;
         self.check_character()?;
-        if let Some(shape) = &self.shape {
-            if self.radius != 0.0 {
-                return Err(
-                    Error::invalid("cannot be given with a shape; keep one of them").at("radius")
-                );
-            }
-            shape.check(dimensions, self.fixed).map_err(|error| error.at("shape"))?;
-        }
+        check_outline(self.radius, self.shape.as_ref(), dimensions, self.fixed)?;
         if let Some(seek) = &self.seek {
             seek.check(dimensions).map_err(|error| error.at("seek"))?;
         }

@@ -108,6 +108,21 @@ impl Shape {
     }
 }
 
+/// Refuses the keys `radius` and `shape` of something that may be `fixed`.
+pub(crate) fn check_outline(
+    radius: f64,
+    shape: Option<&Shape>,
+    dimensions: usize,
+    fixed: bool,
+) -> Result<()> {
+    check::not_negative("radius", radius)?;
+    let Some(shape) = shape else { return Ok(()) };
+    if radius != 0.0 {
+        return Err(Error::invalid("cannot be given with a shape; keep one of them").at("radius"));
+    }
+    shape.check(dimensions, fixed).map_err(|error| error.at("shape"))
+}
+
 impl Mask {
     fn check(&self) -> Result<()> {
         check::positive("pixelSize", self.pixel_size)?;

@@ -26,6 +26,14 @@ pub(crate) struct Filter {
     pub sensor: bool,
 }
 
+impl Filter {
+    /// Whether each of the two is on a layer that the other meets.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.layer & other.collides_with != 0 && other.layer & self.collides_with != 0
+    }
+}
+
 /// A body's multipliers for the forces of these names.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Resistance {

@@ -178,6 +178,17 @@ impl ContactCache {
         Ok(self.list.len() - 1)
     }
 
+    /// The impulse of a pair, from `body` toward its `partner`. It needs no index.
+    pub fn impulse(&self, body: BodyId, partner: Partner) -> DVec3 {
+        let (key, sign) = match partner {
+            Partner::Body(other) if other < body => {
+                (PairKey::new(other, Partner::Body(body)), -1.0)
+            }
+            _ => (PairKey::new(body, partner), 1.0),
+        };
+        self.list.iter().find(|it| it.key == key).map_or(DVec3::ZERO, |it| it.impulse * sign)
+    }
+
     pub fn scale_impulses(&mut self, factor: f64) {
         if factor != 1.0 {
             for contact in &mut self.list {

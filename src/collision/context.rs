@@ -89,9 +89,7 @@ impl<'a, V: Vector> ContactContext<'a, V> {
     #[inline(always)]
     pub fn can_meet(&self, a: &SweptBody<V>, b: &SweptBody<V>) -> bool {
         let [first, second] = [a, b].map(|body| self.bodies.filters.get(body.row()));
-        let agree =
-            first.collides_with & second.layer != 0 && second.collides_with & first.layer != 0;
-        a.row != b.row && agree && !(a.is_fixed() && b.is_fixed())
+        a.row != b.row && first.meets(second) && !(a.is_fixed() && b.is_fixed())
     }
 
     /// The least half width that a body has against fixed boxes and masks, so that it cannot slip

@@ -1,7 +1,7 @@
 //! One step of contacts, as a list of phases.
 
 use super::broad_phase::BroadPhase;
-use super::cache::ContactCache;
+use super::cache::{ContactCache, Partner};
 use super::context::{ContactContext, Pair};
 use super::coupling::Coupling;
 use super::depenetration::Depenetration;
@@ -104,6 +104,12 @@ impl<V: Vector> Contacts<V> {
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
         Walls::new(bounds).wrap_and_remove(bodies, time, events, removed)
+    }
+
+    /// What a resting contact added in the last step to the velocity of `partner`, relative to that
+    /// of `body`.
+    pub fn impulse(&self, body: BodyId, partner: Partner) -> V {
+        V::from_3d(self.cache.impulse(body, partner))
     }
 
     /// A copy that takes the same next step.

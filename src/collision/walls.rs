@@ -35,7 +35,7 @@ impl Side {
 
     /// 0 for the lesser coordinate, and 1 for the greater.
     #[inline]
-    fn end(self) -> usize {
+    pub fn end(self) -> usize {
         self as usize % 2
     }
 

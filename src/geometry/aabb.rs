@@ -37,6 +37,12 @@ impl<V: Vector> Aabb<V> {
         Self { min: self.min - V::splat(margin), max: self.max + V::splat(margin) }
     }
 
+    /// The same with room for the rounding of any test of the shapes in it.
+    #[inline]
+    pub fn padded(&self) -> Self {
+        self.grown(1e-9 * largest(self.min).max(largest(self.max)))
+    }
+
     /// The box around three points.
     #[inline(always)]
     pub fn around(a: V, b: V, c: V) -> Self {

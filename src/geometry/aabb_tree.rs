@@ -54,11 +54,17 @@ impl<V: Vector> AabbTree<V> {
 
     /// Visits every item whose box overlaps `aabb`. The order depends on the tree's history.
     #[inline]
-    pub fn query(&self, aabb: &Aabb<V>, mut visit: impl FnMut(u32)) {
+    pub fn query(&self, aabb: &Aabb<V>, visit: impl FnMut(u32)) {
+        self.search(|other| other.overlaps(aabb), visit);
+    }
+
+    /// Visits every item whose box passes a test, which any box around that one must pass too.
+    #[inline]
+    pub fn search(&self, passes: impl Fn(&Aabb<V>) -> bool, mut visit: impl FnMut(u32)) {
         let mut index = 0;
         while let Some(node) = self.nodes.get(index) {
             index += 1;
-            if !node.aabb.overlaps(aabb) {
+            if !passes(&node.aabb) {
                 index = node.end as usize;
             } else if node.end as usize == index {
                 visit(node.item);

@@ -2,10 +2,13 @@
 
 use super::aabb::Aabb;
 use super::convex::Convex;
+use super::planar;
 use crate::bodies::Bodies;
 use crate::bodies::shape::{Bitmap, Solid};
+use crate::error::Result;
 use crate::math::Vector;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// The shape of one body, relative to its position.
@@ -45,6 +48,14 @@ impl<'a> Collider<'a> {
             Solid::Box(_) | Solid::Figure(_) => thinnest.max(0.01 * half.max_element()),
             Solid::Segment(..) => half.max_element(),
             Solid::Mask(bitmap) => bitmap.pixel_size,
+        }
+    }
+
+    /// Its convex parts, if it is 2D.
+    pub fn parts(&self) -> Result<Cow<'a, [planar::Convex]>> {
+        match self.solid {
+            Some(solid) => solid.parts(),
+            None => Ok(vec![planar::Convex::circle(DVec2::ZERO, self.radius)].into()),
         }
     }
 

@@ -96,6 +96,13 @@ impl Convex {
         Some((time, face))
     }
 
+    /// The end of a segment that is farthest along `normal`, unless both are.
+    pub fn tip(&self, normal: DVec3) -> Option<DVec3> {
+        let height = self.segment.dot(normal.truncate());
+        (height.abs() > 1e-9 * self.segment.abs().max_element())
+            .then(|| self.center + self.segment.extend(0.0) * height.signum())
+    }
+
     /// The point of this piece that is farthest along `normal`. Where a whole face is, it is the
     /// middle of the part that faces `other`.
     pub fn support(&self, normal: DVec3, other: &Self) -> DVec3 {

@@ -82,7 +82,10 @@ impl Pieces<'_> {
     fn point(&self, offset: DVec3, normal: DVec3) -> DVec3 {
         let second = Convex { center: self.second.center + offset, ..*self.second };
         let is_ball = |piece: &Convex| piece.half_extent() == DVec3::splat(piece.radius);
-        if is_ball(self.first) || (!is_ball(&second) && self.first.segment.length_squared() == 0.0)
+        if let Some(tip) = self.first.tip(normal).or(second.tip(-normal)) {
+            tip
+        } else if is_ball(self.first)
+            || (!is_ball(&second) && self.first.segment.length_squared() == 0.0)
         {
             self.first.support(normal, &second)
         } else {

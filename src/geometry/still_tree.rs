@@ -39,4 +39,10 @@ impl<V: Vector> StillTree<V> {
     pub fn query(&self, aabb: &Aabb<V>, visit: impl FnMut(BodyId)) {
         self.tree.query(aabb, visit);
     }
+
+    /// The same for every one whose box passes a test, as in [`super::AabbTree::search`].
+    #[inline]
+    pub fn search(&self, passes: impl Fn(&Aabb<V>) -> bool + Copy, visit: impl FnMut(BodyId)) {
+        self.tree.search(passes, visit);
+    }
 }

@@ -79,9 +79,15 @@ impl<V: Vector> TwoLevelTree<V> {
 
     /// Visits every item whose box overlaps `aabb`. The order depends on the tree's history.
     #[inline]
-    pub fn query(&self, aabb: &Aabb<V>, mut visit: impl FnMut(u32)) {
+    pub fn query(&self, aabb: &Aabb<V>, visit: impl FnMut(u32)) {
+        self.search(|other| other.overlaps(aabb), visit);
+    }
+
+    /// The same for every item whose box passes a test, as in [`AabbTree::search`].
+    #[inline]
+    pub fn search(&self, passes: impl Fn(&Aabb<V>) -> bool + Copy, mut visit: impl FnMut(u32)) {
         for (tree, is_bulk) in [(&self.bulk, true), (&self.recent, false)] {
-            tree.query(aabb, |item| {
+            tree.search(passes, |item| {
                 if !(is_bulk && self.outdated.contains(&item)) {
                     visit(item);
                 }

@@ -4,8 +4,8 @@ use super::Store;
 use crate::bodies::{BodyId, Filter, Material, RigidTraits};
 use crate::collision::{Bounds, Edge};
 use crate::error::{Result, reserve};
-use crate::geometry::Aabb;
 use crate::geometry::planar::{Convex, Pose, Sweep};
+use crate::geometry::{self, Aabb};
 use glam::DVec2;
 use std::ops::Range;
 
@@ -153,7 +153,8 @@ impl RigidBody {
         index: usize,
         colliders: &mut Vec<Collider>,
     ) -> Result<Self> {
-        let (parts, local_center) = (store.parts(row)?, store.local_center(row));
+        let (parts, local_center) =
+            (geometry::Collider::of(store, row).parts()?, store.local_center(row));
         let first = colliders.len();
         reserve(colliders, parts.len())?;
         let about_center = parts.iter().map(|part| part.placed(Pose::at(-local_center)));
@@ -229,12 +230,9 @@ impl RigidBody {
     /// Whether the two are on layers that meet, and are not both fixed.
     #[inline]
     pub fn may_meet(&self, other: &Self) -> bool {
-        let (own, others) = (self.filter, other.filter);
-        let layers_meet =
-            own.layer & others.collides_with != 0 && others.layer & own.collides_with != 0;
         match self.id.and(other.id) {
             _ if self.is_fixed() && other.is_fixed() => false,
-            Some(_) => layers_meet,
+            Some(_) => self.filter.meets(&other.filter),
             // Walls stop every body, whatever its layer.
             None => true,
         }

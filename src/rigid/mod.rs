@@ -35,6 +35,7 @@ mod world;
 
 pub(crate) use joints::JointState;
 pub use joints::{Joint, JointKind, JointSpring, Motor};
+pub(crate) use narrow_phase::one_way_stops;
 pub use settings::Rigid;
 pub(crate) use world::{Step, World};
 

@@ -3,11 +3,11 @@
 //! Points are speculative: a pair has them if it may meet during the step, and the solver lets it
 //! close the gap and no more.
 
-use super::World;
 use super::body::{Collider, RigidBody};
 use super::contact::{Contact, MARGIN, PairMaterial, SLOP};
 use super::pair::Pair;
 use super::seams::Seams;
+use super::{Store, World};
 use crate::collision::Collisions;
 use crate::geometry::planar::{Manifold, Pose, manifold, manifold_with_plane, time_of_impact};
 use glam::DVec2;
@@ -76,6 +76,17 @@ impl Pair<'_> {
                 && side.is_some_and(|side| is_inside || side.dot(outward) < ONE_WAY_COSINE)
         })
     }
+}
+
+/// Whether the one-way sides of two bodies, if they have any, hold them apart on a face. Its
+/// `normal` points from the first to the second, and its `depth` is a share of its size.
+pub(crate) fn one_way_stops(store: &Store, rows: [usize; 2], normal: DVec2, depth: f64) -> bool {
+    rows.into_iter().zip([normal, -normal]).all(|(row, outward)| {
+        store.rigid_traits.get(row).one_way.is_none_or(|side| {
+            let side = store.pose(row).rotate(side.to::<DVec2>().normalize_or_zero());
+            depth <= MARGIN && side.dot(outward) >= ONE_WAY_COSINE
+        })
+    })
 }
 
 impl World {

@@ -105,7 +105,7 @@ impl Scene {
 impl<V: Vector> Simulation<V> {
     /// Starts a simulation of a scene, whose `dimensions` must be those of `V`.
     pub fn new(scene: &Scene) -> Result<Self> {
-        Self::load(scene, BodyList::Read(&scene.bodies))
+        Self::with_bodies(scene, BodyList::Read(&scene.bodies))
     }
 
     /// Starts a simulation of a scene in JSON.
@@ -116,10 +116,10 @@ impl<V: Vector> Simulation<V> {
     /// ```
     pub fn from_json(text: &str) -> Result<Self> {
         let (scene, bodies) = read_settings(text)?;
-        Self::load(&scene, bodies)
+        Self::with_bodies(&scene, bodies)
     }
 
-    fn load(scene: &Scene, bodies: BodyList) -> Result<Self> {
+    fn with_bodies(scene: &Scene, bodies: BodyList) -> Result<Self> {
         scene.check_load(bodies, V::DIM)?;
         let mut sim = Self::with_settings(scene)?;
         let constant = gravity_constant(&scene.forces);
@@ -212,13 +212,13 @@ impl<V: Vector> Simulation<V> {
 impl AnySimulation {
     /// Starts a simulation of a scene in either number of dimensions.
     pub fn new(scene: &Scene) -> Result<Self> {
-        Self::load(scene, BodyList::Read(&scene.bodies))
+        Self::with_bodies(scene, BodyList::Read(&scene.bodies))
     }
 
     /// Starts a simulation of a scene in JSON.
     pub fn from_json(text: &str) -> Result<Self> {
         let (scene, bodies) = read_settings(text)?;
-        Self::load(&scene, bodies)
+        Self::with_bodies(&scene, bodies)
     }
 
     /// Starts a simulation of a scene file: JSON in UTF-8 or UTF-16.
@@ -226,10 +226,10 @@ impl AnySimulation {
         Self::from_json(&text::decode(bytes)?)
     }
 
-    fn load(scene: &Scene, bodies: BodyList) -> Result<Self> {
+    fn with_bodies(scene: &Scene, bodies: BodyList) -> Result<Self> {
         match scene.dimensions {
-            3 => Simulation3::load(scene, bodies).map(Self::from),
-            _ => Simulation2::load(scene, bodies).map(Self::from),
+            3 => Simulation3::with_bodies(scene, bodies).map(Self::from),
+            _ => Simulation2::with_bodies(scene, bodies).map(Self::from),
         }
     }
 }

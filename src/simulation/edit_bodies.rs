@@ -71,6 +71,7 @@ impl<V: Vector> Simulation<V> {
         let made = body.solid_and_mass(self.is_rigid())?;
         self.bodies.check_ignored(&body.ignore)?;
         let before = self.bodies.describe(row);
+        self.query_index.note_edit(id);
         // Writing the old values back creates no column, so it cannot fail as the new ones did.
         self.bodies
             .fill_with(row..row + 1, body, made)

@@ -1,26 +1,27 @@
-//! Adding and changing many bodies at once, from arrays.
+//! Adding, changing and removing many bodies at once, from arrays.
 
 use super::Simulation;
-use crate::bodies::{Bodies, BodyId, Color, Column, check_count, needs_mass};
+use super::edit_bodies::check_id;
+use crate::bodies::{Bodies, Body, BodyId, Color, Column, check_count, needs_mass};
 use crate::error::{Error, Result};
 use crate::math::{Vector, check};
 use std::ops::Range;
 
 /// Declares a set of optional arrays, with a chainable setter for each.
 macro_rules! arrays {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $item:ty,)* }) => {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default)]
         #[non_exhaustive]
         pub struct $name<'a, V> {
-            $($(#[$doc])* pub $field: Option<&'a [$item]>,)*
+            $($(#[$doc])* pub $field: Option<&'a $type>,)*
         }
 
         impl<'a, V> $name<'a, V> {
             $(
                 $(#[$doc])*
                 #[must_use]
-                pub fn $field(self, $field: &'a [$item]) -> Self {
+                pub fn $field(self, $field: &'a $type) -> Self {
                     Self { $field: Some($field), ..self }
                 }
             )*
@@ -32,17 +33,19 @@ arrays! {
     /// The arrays of [`Simulation::add_bodies`], each with one item for each new body.
     NewBodies {
         /// Where the bodies are. This array is required.
-        positions: V,
+        positions: [V],
         /// Their velocities; zero without it.
-        velocities: V,
+        velocities: [V],
         /// Their masses; 1 without it.
-        masses: f64,
+        masses: [f64],
         /// Their charges; 0 without it.
-        charges: f64,
+        charges: [f64],
         /// Their radii; 0 without it.
-        radii: f64,
+        radii: [f64],
         /// Their colours.
-        colors: Color,
+        colors: [Color],
+        /// The keys that they all share, such as a shape. Each array takes the place of its key.
+        body: Body,
     }
 }
 
@@ -50,13 +53,13 @@ arrays! {
     /// The arrays of [`Simulation::set_bodies`], each with one item for each body to change.
     BodyChanges {
         /// The bodies to change. Without it, every body in the buffers' order.
-        ids: BodyId,
+        ids: [BodyId],
         /// Their new positions.
-        positions: V,
+        positions: [V],
         /// Their new velocities.
-        velocities: V,
+        velocities: [V],
         /// Their new thrusts, which is how to add a force of your own.
-        thrusts: V,
+        thrusts: [V],
     }
 }
 
@@ -97,12 +100,49 @@ impl<V: Vector> NewBodies<'_, V> {
         check_numbers("charges", self.charges, count, check::finite)?;
         check_numbers("radii", self.radii, count, check::not_negative)?;
         check_length("colors", self.colors.map(<[Color]>::len), count)?;
-        let mut pairs =
-            self.masses.unwrap_or_default().iter().zip(self.charges.unwrap_or_default());
-        match pairs.position(|(&mass, &charge)| mass == 0.0 && charge != 0.0) {
-            Some(index) => Err(needs_mass("").at_item("charges", index)),
-            None => Ok(count),
+        Ok(count)
+    }
+
+    /// Refuses arrays that contradict each other or the `shared` keys.
+    fn check_against(&self, shared: &Body, count: usize) -> Result<()> {
+        let rivals = [
+            ("radii", "shape", self.radii.is_some() && shared.shape.is_some()),
+            ("masses", "density", self.masses.is_some() && shared.density.is_some()),
+        ];
+        if let Some((array, key, _)) = rivals.into_iter().find(|rival| rival.2) {
+            let problem = format!("cannot be given with body.{key}; keep one of them");
+            return Err(Error::invalid(problem).at(array));
         }
+        let needs_own_mass = !shared.thrust.is_zero()
+            || shared.torque != 0.0
+            || (self.charges.is_none() && shared.charge != 0.0);
+        for at in (0..count).filter(|&at| self.masses.map_or(shared.mass, |it| it[at]) == 0.0) {
+            if self.charges.is_some_and(|charges| charges[at] != 0.0) {
+                return Err(needs_mass("").at_item("charges", at));
+            }
+            if needs_own_mass {
+                let problem = "must be more than 0 for a body with a charge, a thrust or a torque";
+                return Err(Error::invalid(problem).at_item("masses", at));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the `shared` keys. With a density, each radius gives its own mass.
+    fn write_shared(
+        &self,
+        shared: &Body,
+        bodies: &mut Bodies<V>,
+        rows: Range<usize>,
+    ) -> Result<()> {
+        let Some(radii) = self.radii.filter(|_| shared.density.is_some()) else {
+            return bodies.fill(rows, shared).map_err(|error| error.at("body"));
+        };
+        rows.zip(radii).enumerate().try_for_each(|(at, (row, &radius))| {
+            bodies.write(row, &Body { radius, ..shared.clone() }).map_err(|error| {
+                Error::invalid(format!("gives a body whose {error}")).at_item("radii", at)
+            })
+        })
     }
 
     fn write(&self, bodies: &mut Bodies<V>, rows: Range<usize>) -> Result<()> {
@@ -137,12 +177,29 @@ impl<V: Vector> Simulation<V> {
     /// ```
     pub fn add_bodies(&mut self, new: NewBodies<V>) -> Result<Range<BodyId>> {
         let count = new.check()?;
+        if let Some(shared) = new.body {
+            let checked = check_id(shared.id, None).and_then(|()| shared.check(V::DIM));
+            let checked = checked.and_then(|()| self.bodies.check_ignored(&shared.ignore));
+            checked.map_err(|error| error.at("body"))?;
+        }
+        new.check_against(new.body.unwrap_or(&Body::new()), count)?;
         let first = self.bodies.ids.next();
         self.bodies.all_or_none(|bodies| {
             let rows = bodies.extend(count)?;
+            if let Some(shared) = new.body {
+                new.write_shared(shared, bodies, rows.clone())?;
+            }
             new.write(bodies, rows)
         })?;
         Ok(first..self.bodies.ids.next())
+    }
+
+    /// Removes many bodies, as [`Self::remove_body`] would in turn. An id may come more than once.
+    pub fn remove_bodies(&mut self, ids: &[BodyId]) -> Result<()> {
+        for (at, &id) in ids.iter().enumerate() {
+            self.bodies.ids.index_of(id).map_err(|error| error.at_item("ids", at))?;
+        }
+        ids.iter().try_for_each(|&id| if self.has_body(id) { self.remove_body(id) } else { Ok(()) })
     }
 
     /// Sets the positions, velocities or thrusts of many bodies.
@@ -167,6 +224,7 @@ impl<V: Vector> Simulation<V> {
         }
         for at in 0..count {
             let row = row_of(bodies, at)?;
+            self.query_index.note_edit(bodies.id(row));
             if let Some(positions) = changes.positions {
                 bodies.place(row, positions[at]);
             }

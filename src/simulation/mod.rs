@@ -3,6 +3,7 @@
 mod advance;
 mod any;
 mod contact_forces;
+mod contacts;
 mod diagnostics;
 mod edit_bodies;
 mod edit_forces;
@@ -24,6 +25,7 @@ pub use advance::DEFAULT_MAX_STEPS;
 pub(crate) use advance::between;
 pub use any::AnySimulation;
 pub use contact_forces::ContactForce;
+pub use contacts::Contact;
 pub use diagnostics::Diagnostics;
 pub use edit_many::{BodyChanges, NewBodies};
 pub(crate) use orbits::gravity_constant;
@@ -34,6 +36,7 @@ use crate::bodies::{Bodies, EventQueue};
 use crate::collision::{Bounds, Collisions, Contacts};
 use crate::forces::Forces;
 use crate::galaxy::Galaxies;
+use crate::geometry::QueryIndex;
 use crate::integrate::Integrator;
 use crate::math::Vector;
 use crate::rigid::World;
@@ -80,6 +83,7 @@ pub struct Simulation<V: Vector> {
     pub(crate) galaxies: Galaxies,
     pub(crate) events: EventQueue<V>,
     pub(crate) view: View,
+    query_index: QueryIndex<V>,
     scratch: step::Scratch<V>,
 }
 
@@ -101,6 +105,7 @@ impl<V: Vector> Default for Simulation<V> {
             galaxies: Galaxies::default(),
             events: EventQueue::default(),
             view: View::default(),
+            query_index: QueryIndex::default(),
             scratch: step::Scratch::default(),
         }
     }

@@ -59,6 +59,7 @@ impl<V: Vector> Simulation<V> {
     pub(super) fn take_step(&mut self) -> Result<()> {
         debug_assert!(self.bodies.is_stillness_current());
         self.check_clock()?;
+        self.query_index.note_motion();
         self.galaxies.rebirth(&mut self.bodies, &self.forces, self.seed, self.time, self.dt)?;
         self.scratch.seekers.aim(&mut self.bodies, self.dt)?;
         match self.as_rigid() {

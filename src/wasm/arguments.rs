@@ -84,6 +84,10 @@ pub fn whole_or(default: u32, name: &str, value: &JsValue, most: u32) -> Result<
     whole(number_or(default.into(), name, value)?, most).map_err(|error| error.at(name))
 }
 
+pub fn flag(name: &str, value: &JsValue) -> Result<bool> {
+    value.as_bool().ok_or_else(|| refuse("true or false", value).at(name))
+}
+
 /// A name from a list that the engine keeps.
 pub fn word(name: &str, value: &JsValue) -> Result<String> {
     if value.is_string() { Ok(start_of(value)) } else { Err(refuse("text", value).at(name)) }

@@ -2,7 +2,8 @@
 //!
 //! wasm-bindgen would copy a slice argument by itself, but traps when there is no room for it.
 
-use super::arguments::{check_keys, class_of, member, number, refuse, unreadable};
+use super::arguments::{body_id, check_keys, class_of, member, number, refuse, unreadable, whole};
+use crate::bodies::BodyId;
 use crate::error::{Error, Result, reserve, resize};
 use crate::limits::{MAX_BODIES, MAX_TEXT_BYTES};
 use crate::math::Vector;
@@ -108,6 +109,12 @@ impl<const N: usize> Columns<N> {
         check_keys(name, object, &keys).map(|()| Self(columns))
     }
 
+    /// The value of `key`, if it has one.
+    pub fn get(&self, key: &str) -> Option<&JsValue> {
+        let found = self.0.iter().find(|(name, value)| *name == key && !value.is_undefined());
+        found.map(|(_, value)| value)
+    }
+
     /// The array under `key`, if there is one, with `stride` numbers for each body.
     pub fn read<T>(
         &self,
@@ -115,8 +122,7 @@ impl<const N: usize> Columns<N> {
         stride: usize,
         convert: impl Fn(f64) -> Result<T>,
     ) -> Result<Option<Vec<T>>> {
-        let found = self.0.iter().find(|(name, list)| *name == key && !list.is_undefined());
-        found.map(|(_, list)| flat(list, stride, convert).map_err(|e| e.at(key))).transpose()
+        self.get(key).map(|list| flat(list, stride, convert).map_err(|e| e.at(key))).transpose()
     }
 }
 
@@ -146,6 +152,16 @@ pub fn flat<T>(
         return Err(Error::invalid(problem));
     }
     Ok(values)
+}
+
+/// `number` as the id of a body.
+pub fn as_id(number: f64) -> Result<BodyId> {
+    whole(number, u32::MAX).or_else(|_| body_id(&number.into()))
+}
+
+/// The argument `name`, which lists ids of bodies.
+pub fn id_list(name: &str, list: &JsValue) -> Result<Vec<BodyId>> {
+    flat(list, 1, as_id).map_err(|error| error.at(name))
 }
 
 fn read_block(list: &JsValue, first: usize, block: &mut [f64]) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use super::Outcome;
 use super::arguments::{body_id, whole};
-use super::arrays::{Columns, vector};
+use super::arrays::{Columns, as_id, id_list, vector};
 use super::buffers::id_array;
-use super::plain_data::{description, json_text, to_js};
+use super::plain_data::{description, json_text, named_description, to_js};
 use super::simulation::{Simulation, edit, read};
 use crate::bodies::{Body, BodyId, Color};
 use crate::error::{ErrorCode, Result, reserve};
@@ -160,7 +160,7 @@ impl Simulation {
         #[wasm_bindgen(unchecked_param_type = "NewBodies")] bodies: JsValue,
     ) -> Outcome {
         let (before, dimensions) = (self.count()?, self.dimensions()?);
-        let keys = ["positions", "velocities", "masses", "charges", "radii", "colors"];
+        let keys = ["positions", "velocities", "masses", "charges", "radii", "colors", "body"];
         let columns = Columns::new("bodies", &bodies, keys)?;
         let numbers = |key, stride| columns.read(key, stride, Ok);
         let (positions, velocities) =
@@ -169,6 +169,7 @@ impl Simulation {
         let radii = numbers("radii", 1)?;
         let channels = columns.read("colors", 4, |channel| Ok(whole(channel, 255)? as u8))?;
         let colors = channels.as_deref().map(colors).transpose()?;
+        let shared = columns.get("body").map(|body| named_description("body", body)).transpose()?;
         edit!(self, sim => {
             sim.add_bodies(NewBodies {
                 positions: vectors(&positions),
@@ -177,9 +178,20 @@ impl Simulation {
                 charges: charges.as_deref(),
                 radii: radii.as_deref(),
                 colors: colors.as_deref(),
+                body: shared.as_ref(),
             })?;
             Ok(id_array(&sim.ids()[before..]))
         })
+    }
+
+    /// Removes many bodies, as {@link removeBody} would in turn. An id may come more than once.
+    #[wasm_bindgen(js_name = removeBodies)]
+    pub fn remove_bodies(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Numbers")] ids: JsValue,
+    ) -> Outcome<()> {
+        let ids = id_list("ids", &ids);
+        Ok(edit!(self, sim => sim.remove_bodies(&ids?))?)
     }
 
     /// Changes many bodies at once.
@@ -191,8 +203,7 @@ impl Simulation {
         let dimensions = self.dimensions()?;
         let keys = ["ids", "positions", "velocities", "thrusts"];
         let columns = Columns::new("changes", &changes, keys)?;
-        let ids =
-            columns.read("ids", 1, |id| whole(id, u32::MAX).or_else(|_| body_id(&id.into())))?;
+        let ids = columns.read("ids", 1, as_id)?;
         let flat = |key| columns.read(key, dimensions, Ok);
         let (positions, velocities) = (flat("positions")?, flat("velocities")?);
         let thrusts = flat("thrusts")?;

@@ -107,6 +107,8 @@ export interface NewBodies {
   radii?: Numbers;
   /** Red, green, blue and opacity, from 0 to 255. */
   colors?: Numbers;
+  /** The keys that they all share, such as a shape. Each array takes the place of its key. */
+  body?: Omit<Body, "id" | "orbit">;
 }
 
 /** Changes to many bodies, as flat arrays. */
@@ -252,13 +254,45 @@ export type SimulationEvent = PairEvent | BodyEvent | JointEvent | OverflowEvent
 /** An orbit as {@link Simulation.orbitOf} reports it. A hyperbola has no `period`. */
 export type OrbitState = Required<Omit<Orbit, "period">> & { around: BodyId; period?: number };
 
-/** Where a ray first meets a body. */
+/** Which bodies a query sees. By default it sees them all. */
+export interface QueryFilter {
+  /** The layers that it sees, as 32 bits. */
+  collidesWith?: number;
+  /** Whether it sees sensors. Default true. */
+  sensors?: boolean;
+  /** Bodies that it does not see. They need not exist any longer. */
+  ignore?: Numbers;
+}
+
+/** The shape of a cast. With neither a radius nor a shape it is a point. */
+export interface QueryShape {
+  /** The radius of a circle or a sphere. */
+  radius?: number;
+  /** An outline to have instead of a radius. */
+  shape?: Shape | null;
+  /** In 2D: how far it is turned, in radians counter-clockwise. */
+  orientation?: number;
+}
+
+/** One face on which a body touches another, or a wall. */
+export interface Contact {
+  /** The other body; null for a wall. */
+  other: BodyId | null;
+  /** The middle of what touches. */
+  point: Point;
+  /** The unit vector from the other toward the body that was asked about. */
+  normal: Point;
+  /** The normal force on this face at the end of the last step, times `dt`. */
+  impulse: number;
+}
+
+/** Where a ray or a moving shape first meets a body. */
 export interface RayHit {
   /** The body. */
   id: BodyId;
-  /** From the ray's origin. */
+  /** How far the ray or the shape has gone. */
   distance: number;
-  /** Where the ray enters the body. */
+  /** On the body's surface. */
   point: Point;
   /** The unit vector out of the body's surface. */
   normal: Point;

@@ -24,6 +24,10 @@ fn as_object<S: Serializer>(pairs: &[(String, &str)], serializer: S) -> Result<S
     serializer.collect_map(pairs.iter().map(|(heading, key)| (heading, key)))
 }
 
+fn snapshot_file(bytes: &JsValue) -> Result<Vec<u8>> {
+    arrays::bytes(bytes, MAX_SNAPSHOT_BYTES).map_err(|error| error.at("the snapshot"))
+}
+
 fn table_arguments(table: &JsValue, options: &JsValue) -> Result<(Vec<u8>, TableOptions)> {
     Ok((text_file(table).map_err(|error| error.at("the table"))?, description("options", options)?))
 }
@@ -34,9 +38,17 @@ impl Simulation {
     pub fn restore(
         #[wasm_bindgen(unchecked_param_type = "Bytes")] bytes: JsValue,
     ) -> Outcome<Simulation> {
-        let snapshot =
-            arrays::bytes(&bytes, MAX_SNAPSHOT_BYTES).map_err(|error| error.at("the snapshot"))?;
-        Ok(AnySimulation::restore(&snapshot)?.into())
+        Ok(AnySimulation::restore(&snapshot_file(&bytes)?)?.into())
+    }
+
+    /// Returns to a {@link snapshot} in place, as for rollback. It must have the same
+    /// {@link dimensions}. If it is refused, nothing changes.
+    pub fn load(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Bytes")] bytes: JsValue,
+    ) -> Outcome<()> {
+        let snapshot = snapshot_file(&bytes);
+        Ok(edit!(self, sim => sim.load(&snapshot?))?)
     }
 
     /// A compact save, for {@link Simulation.restore}.

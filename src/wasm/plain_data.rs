@@ -7,7 +7,6 @@ use crate::error::{Error, Result};
 use crate::limits::{MAX_BODIES, MAX_TEXT_BYTES};
 use crate::math::check;
 use crate::scene::json;
-use crate::simulation::View;
 use js_sys::{Array, ArrayBuffer, JSON, JsString, Map};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -56,9 +55,9 @@ pub fn json_text(name: &str, object: &JsValue) -> Result<String> {
     text().map_err(|error| if error.place().is_empty() { error.at(name) } else { error })
 }
 
-/// The argument `view`.
-pub fn read_view(view: &JsValue) -> Result<View> {
-    json::read(&json_text("view", view)?).map_err(|error| error.at("view"))
+/// The description under the key `name`, where the place of any error begins.
+pub fn named_description<T: DeserializeOwned>(name: &str, object: &JsValue) -> Result<T> {
+    json::read(&json_text(name, object)?).map_err(|error| error.at(name))
 }
 
 /// A scene given as an object, as JSON text, or as the bytes of a file.

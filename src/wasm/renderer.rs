@@ -3,7 +3,7 @@
 use super::arguments::{finite, number};
 use super::arrays::components;
 use super::canvas::{Area, Canvas};
-use super::plain_data::{read_view, to_js};
+use super::plain_data::{named_description, to_js};
 use super::simulation::Simulation;
 use super::{Outcome, disposed};
 use crate::error::Error;
@@ -11,6 +11,7 @@ use crate::math::{Coords, check};
 use crate::render::{self, Camera, Screen};
 use crate::scene::Scene;
 use crate::simulation::AnySimulation;
+use crate::simulation::View;
 use glam::{DVec2, DVec3, dvec2};
 use js_sys::{Object, Reflect};
 use serde::Serialize;
@@ -64,7 +65,7 @@ impl Renderer {
         let canvas = Canvas::new(canvas).map_err(|error| error.at("canvas"))?;
         let mut renderer = Box::new(render::Renderer::new());
         if !view.is_undefined() {
-            renderer.set_view(read_view(&view)?)?;
+            renderer.set_view(named_description("view", &view)?)?;
         }
         Ok(Self { renderer: Some(renderer), canvas, pixel_ratio: None, last: None })
     }
@@ -80,7 +81,7 @@ impl Renderer {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
     ) -> Outcome<()> {
-        Ok(self.renderer()?.set_view(read_view(&view)?)?)
+        Ok(self.renderer()?.set_view(named_description("view", &view)?)?)
     }
 
     /// Changes the keys of {@link view} that `patch` gives, and keeps the others. Null removes a key.
@@ -89,7 +90,8 @@ impl Renderer {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "ViewPatch")] patch: JsValue,
     ) -> Outcome<()> {
-        let merged = to_js(&read_view(&patch)?.or(self.renderer()?.view()))?;
+        let merged =
+            to_js(&named_description::<View>("view", &patch)?.or(self.renderer()?.view()))?;
         for key in Object::keys(patch.unchecked_ref::<Object>()) {
             if Reflect::get(&patch, &key)?.is_null() {
                 Reflect::set(&merged, &key, &JsValue::NULL)?;

@@ -1,7 +1,7 @@
 //! A simulation's life, its properties and its steps.
 
 use super::arguments::{number, options, whole_or};
-use super::plain_data::{read_view, scene_file, to_js};
+use super::plain_data::{named_description, scene_file, to_js};
 use super::{Outcome, coded, disposed};
 use crate::limits::MAX_STEPS;
 use crate::simulation::{AnySimulation, DEFAULT_MAX_STEPS};
@@ -125,7 +125,7 @@ impl Simulation {
         &self,
         #[wasm_bindgen(unchecked_param_type = "View")] view: JsValue,
     ) -> Outcome<()> {
-        let view = read_view(&view);
+        let view = named_description("view", &view);
         Ok(edit!(self, sim => sim.set_view(view?))?)
     }
 

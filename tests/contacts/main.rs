@@ -10,8 +10,11 @@ mod extremes;
 mod forces;
 mod piles;
 mod queries;
+mod rollback;
+mod searching;
 mod shapes;
 mod tiles;
+mod touching;
 
 use rand_core::RngCore;
 use rand_pcg::Pcg32;

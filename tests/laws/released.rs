@@ -30,9 +30,9 @@ use starwheel::scene::{FileKind, Plummer, Population, Preset, SCENE_VERSION, Sca
 use starwheel::simulation::{ContactForce, DEFAULT_MAX_STEPS, Toggle};
 use starwheel::{
     AnySimulation, ArrowKind, Body, BodyChanges, BodyId, Bounds, Character, Collisions, Color,
-    Coords, DVec2, DVec3, Diagnostics, DisplayUnit, Error, ErrorCode, Event, EventKind, FieldKind,
-    FieldLineOptions, Force, ForceId, Galaxy, GalaxyPopulation, Integrator, Joint, JointId,
-    NewBodies, PresetOptions, Region, Result, Rigid, Scene, Seek, Setting, Shape, Simulation,
-    Simulation2, Simulation3, Solver, Support, Vector, View, dvec2, dvec3, error, fields, galaxy,
-    glam, presets, with_simulation,
+    Contact, Coords, DVec2, DVec3, Diagnostics, DisplayUnit, Error, ErrorCode, Event, EventKind,
+    FieldKind, FieldLineOptions, Force, ForceId, Galaxy, GalaxyPopulation, Integrator, Joint,
+    JointId, NewBodies, PresetOptions, QueryFilter, QueryShape, Region, Result, Rigid, Scene, Seek,
+    Setting, Shape, Simulation, Simulation2, Simulation3, Solver, Support, Vector, View, dvec2,
+    dvec3, error, fields, galaxy, glam, presets, with_simulation,
 };

@@ -183,12 +183,16 @@ function methods(dice) {
   const { size, vector, flat, pick, id, list } = dice;
   const kind = () => pick(["gravity", "electric", "magnetic"]);
   const out = () => pick([[], [new Float32Array(400)]]);
+  const filter = () => dice.some({ collidesWith: 3, sensors: false, ignore: [id()] }, 0.3);
   return Object.entries({
     step: () => [dice.below(5)],
     advance: () => [size(), { maxSteps: 3 }],
     addBody: () => [body(dice)],
     setBody: () => [id(), body(dice)],
-    addBodies: () => [{ positions: flat(2), velocities: flat(2), radii: list(2, size) }],
+    addBodies: () => {
+      const keys = { velocities: flat(2), radii: list(2, size), masses: list(2, size) };
+      return [{ positions: flat(2), ...dice.some({ ...keys, body: body(dice) }, 0.5) }];
+    },
     setBodies: () => [{ ids: [id()], ...dice.some({ positions: flat(1), thrusts: flat(1) }, 0.7) }],
     addBodiesFromCsv: () => [`x,y,mass\n${size()},${size()},${size()}`],
     addForce: () => [force(dice)],
@@ -203,9 +207,15 @@ function methods(dice) {
       setJoint: () => [dice.below(3), { spring: joint(dice).spring ?? null, anchor: vector() }],
       ...{ getJoint: () => [dice.below(3)], interpolatedOrientations: out, inertias: () => [] },
     }),
-    queryPoint: () => [vector(), size()],
-    queryBox: () => [vector().map((x) => -Math.abs(x)), vector().map(Math.abs)],
-    raycast: () => [vector(), vector(), size()],
+    queryPoint: () => [vector(), size(), filter()],
+    queryBox: () => [vector().map((x) => -Math.abs(x)), vector().map(Math.abs), filter()],
+    raycast: () => [vector(), vector(), size(), filter()],
+    castShape: () => {
+      const { radius, shape, orientation } = body(dice);
+      return [{ radius, shape, orientation }, vector(), vector(), filter()];
+    },
+    contacts: () => [id()],
+    removeBodies: () => [list(dice.below(3), id)],
     potentialAt: () => [kind(), vector()],
     orbitOf: () => [id(), id()],
     fieldAt: () => [kind(), vector()],
@@ -244,7 +254,11 @@ function callOnce(sim, name, args) {
 /** Runs the sequence of `seed`, and returns the share of its calls that were accepted. */
 export function runRandomCalls(seed, calls) {
   const dice = new Dice(seed);
-  const table = [...methods(dice), ["dt", () => [0.1 * dice.next()]]];
+  const table = [
+    ...methods(dice),
+    ["dt", () => [0.1 * dice.next()]],
+    ["load", () => [sim.snapshot()]],
+  ];
   const start = scene(dice);
   const spoilt = attempt(() => new Simulation(dice.next() < 0.3 ? dice.spoil(start) : start));
   const sim =

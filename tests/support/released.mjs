@@ -16,6 +16,7 @@ const SIMULATION = words(`
   addBody getBody setBody removeBody hasBody addBodies addBodiesFromCsv setBodies applyImpulse
   galaxies setGalaxy rotationCurve
   forces addForce setForce removeForce events queryPoint queryBox raycast
+  castShape contacts removeBodies load
   rigid joints addJoint getJoint setJoint removeJoint
   orientations interpolatedOrientations angularVelocities inertias
   diagnostics fieldAt fieldLines toScene toCsv snapshot dispose findBody orbitOf potentialAt`);
@@ -46,7 +47,7 @@ export const TYPES = words(`
   ScatterPopulation Scene SceneSource Seek SegmentShape Shape SimulationEvent Solver SpringForce
   Sprite Star StarwheelElement StarwheelEventMap StarwheelListeners StarwheelMembers SetupDetail UniformForce
   CapsuleShape ChainShape CompoundShape Joint JointEvent JointId JointPatch JointSpring JointState
-  Motor Part PolygonShape Rigid Character
+  Motor Part PolygonShape Rigid Character Contact QueryFilter QueryShape
   Vector View ViewPatch WireForce ArrowKind DisplayUnit`);
 
 export const PRESETS = words(`

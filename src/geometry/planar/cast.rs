@@ -67,3 +67,34 @@ pub(crate) fn time_of_impact(a: &Sweep, b: &Sweep, distance: f64) -> Option<Hit>
         advances += 1;
     }
 }
+
+/// How far the second list of parts goes along `travel` until it meets the first, and their gap
+/// then. A part that has an inside must go on to sink in by `graze`.
+pub(crate) fn cast_parts(
+    [still, moving]: [&[Convex]; 2],
+    poses: [Pose; 2],
+    travel: DVec2,
+    tolerance: f64,
+    graze: f64,
+) -> Option<(f64, Gap)> {
+    let (direction, length) = travel.normalize_and_length();
+    let mut first: Option<(f64, Gap)> = None;
+    for part in moving {
+        let skin = graze.min(0.5 * part.inner_radius());
+        let shrunk = Convex { radius: part.radius - skin, ..part.clone() };
+        let sweep = Sweep::straight(&shrunk, poses[1], travel);
+        for obstacle in still {
+            let obstacle = Sweep::straight(obstacle, poses[0], DVec2::ZERO);
+            let Some(Hit { time, gap }) = time_of_impact(&obstacle, &sweep, tolerance) else {
+                continue;
+            };
+            let closing = -gap.normal.dot(direction);
+            let rest = ((gap.distance - skin) / closing).clamp(-1e-6 * length, 1e-6 * length);
+            let distance = (time * length + rest).max(0.0);
+            if closing * length > graze && first.is_none_or(|(nearest, _)| distance < nearest) {
+                first = Some((distance, gap));
+            }
+        }
+    }
+    first
+}

@@ -8,10 +8,8 @@ mod distance;
 mod manifold;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod oracle;
-mod queries;
 
 pub(crate) use crate::bodies::figure::{Convex, Pose};
-pub(crate) use cast::{Hit, Sweep, time_of_impact};
+pub(crate) use cast::{Hit, Sweep, cast_parts, time_of_impact};
 pub(crate) use distance::gap;
 pub(crate) use manifold::{Manifold, clip, manifold, manifold_with_plane};
-pub(crate) use queries::{overlapping, raycast};

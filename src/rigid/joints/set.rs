@@ -113,6 +113,12 @@ impl Joints {
     pub fn is_on(&self, body: BodyId, store: &Store) -> bool {
         self.living(store).any(|joint| joint.b == body || joint.a == Some(body))
     }
+
+    /// Whether a joint keeps two bodies from colliding.
+    pub fn keep_apart(&self, [a, b]: [BodyId; 2], store: &Store) -> bool {
+        let joins = |joint: &JointState| [(Some(a), b), (Some(b), a)].contains(&(joint.a, joint.b));
+        self.list.iter().any(|joint| joins(joint) && !joint.collide && self.is_living(joint, store))
+    }
 }
 
 /// What a step asks of the joints. Between `plan` and the step's end, all in the list exist.

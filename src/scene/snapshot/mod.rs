@@ -81,6 +81,32 @@ impl<V: Vector> Simulation<V> {
         Self::from_sections(&sections, &scene).map_err(blame_snapshot)
     }
 
+    /// Returns to a snapshot in place, as for rollback. If it is refused, nothing changes.
+    ///
+    /// ```
+    /// let mut sim = starwheel::Simulation2::default();
+    /// let start = sim.snapshot()?;
+    /// sim.step()?;
+    /// sim.load(&start)?;
+    /// assert_eq!(sim.time(), 0.0);
+    /// # Ok::<(), starwheel::Error>(())
+    /// ```
+    pub fn load(&mut self, snapshot: &[u8]) -> Result<()> {
+        let (sections, scene) = open(snapshot)?;
+        if scene.dimensions as usize != V::DIM {
+            let (given, own) = (scene.dimensions, V::DIM);
+            return Err(Error::invalid(format!(
+                ": the snapshot is in {given}D and this simulation in {own}D; restore it as a new one"
+            )));
+        }
+        let mut loaded = Self::from_sections(&sections, &scene).map_err(blame_snapshot)?;
+        // A renderer tells by these that what it has kept is out of date.
+        loaded.bodies.revision += self.bodies.revision + 1;
+        loaded.forces.revision += self.forces.revision + 1;
+        *self = loaded;
+        Ok(())
+    }
+
     fn from_sections(sections: &Sections, scene: &Scene) -> Result<Self> {
         let mut sim = Self::with_settings(scene)?;
         columns::load(sections, &mut sim.bodies)?;
