@@ -54,8 +54,8 @@ description! {
         #[serde(skip_serializing_if = "Option::is_none")]
         pub seek: Option<Seek>,
         /// The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's.
-        /// The greater of the two sides' values counts, so a body with 0 still bounces unless the
-        /// other body, or the wall, has 0 too.
+        /// By default the greater of the two sides' values counts, so a body with 0 still bounces
+        /// unless the other side has 0 too. `collisions.restitutionCombine` changes that rule.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub restitution: Option<f64>,
         /// The coefficient of friction in contacts. Without it, the scene's.
@@ -67,6 +67,10 @@ description! {
         /// Multiplies the scene's `damping` forces for this body.
         #[serde(skip_serializing_if = "is_one")]
         pub damping: f64,
+        /// Multiplies the scene's `uniform` and `planet` forces for this body. At 0 it floats, and
+        /// below 0 it rises.
+        #[serde(skip_serializing_if = "is_one")]
+        pub gravity_scale: f64,
         /// Whether it reports contacts and never pushes. No body holds it up, so a coin that is to
         /// stay in place must also be `fixed`. A fixed sensor does not report other fixed bodies.
         #[serde(skip_serializing_if = "is_default")]
@@ -188,6 +192,7 @@ impl Default for Body {
             friction: None,
             drag: 1.0,
             damping: 1.0,
+            gravity_scale: 1.0,
             sensor: false,
             layer: 1,
             collides_with: u32::MAX,
@@ -234,6 +239,7 @@ impl Body {
         check::not_negative("friction", self.friction.unwrap_or(0.0))?;
         check::not_negative("drag", self.drag)?;
         check::not_negative("damping", self.damping)?;
+        check::finite("gravityScale", self.gravity_scale)?;
         if self.mass == 0.0 && (self.charge != 0.0 || !self.thrust.is_zero()) {
             return Err(needs_mass(if self.charge != 0.0 { "charge" } else { "thrust" }));
         }

@@ -59,6 +59,7 @@ pub(crate) struct Bodies<V> {
     pub seeks: Column<Option<Seek>>,
     pub materials: Column<Material>,
     pub resistances: Column<Resistance>,
+    pub gravity_scales: Column<f64>,
     pub filters: Column<Filter>,
     pub colors: Column<Option<Color>>,
     pub draggable: Column<bool>,
@@ -96,6 +97,7 @@ impl<V: Vector> Default for Bodies<V> {
             seeks: Column::new(None),
             materials: Column::new(Material::default()),
             resistances: Column::new(Resistance { drag: 1.0, damping: 1.0 }),
+            gravity_scales: Column::new(1.0),
             filters: Column::new(Filter { layer: 1, collides_with: u32::MAX, sensor: false }),
             colors: Column::new(None),
             draggable: Column::new(true),
@@ -147,7 +149,7 @@ impl<V: Vector> Bodies<V> {
         self.fixed.values().is_some() || self.seeks.values().is_some()
     }
 
-    fn columns(&mut self) -> [&mut dyn Rows; 24] {
+    fn columns(&mut self) -> [&mut dyn Rows; 25] {
         self.revision += 1;
         [
             &mut self.positions,
@@ -161,6 +163,7 @@ impl<V: Vector> Bodies<V> {
             &mut self.seeks,
             &mut self.materials,
             &mut self.resistances,
+            &mut self.gravity_scales,
             &mut self.filters,
             &mut self.colors,
             &mut self.draggable,
@@ -259,6 +262,7 @@ impl<V: Vector> Bodies<V> {
             self.seeks.set(row, body.seek, count)?;
             self.materials.set(row, Material { restitution, friction }, count)?;
             self.resistances.set(row, Resistance { drag, damping }, count)?;
+            self.gravity_scales.set(row, body.gravity_scale, count)?;
             self.filters.set(row, filter, count)?;
             self.colors.set(row, body.color, count)?;
             self.draggable.set(row, body.draggable, count)?;
@@ -310,6 +314,7 @@ impl<V: Vector> Bodies<V> {
             friction,
             drag,
             damping,
+            gravity_scale: *self.gravity_scales.get(index),
             sensor,
             layer,
             collides_with,

@@ -1,5 +1,6 @@
 //! Restitution and friction.
 
+use super::rules::CombineRule;
 use crate::bodies::Material;
 use crate::geometry::lanes::exact_min;
 
@@ -11,18 +12,15 @@ pub(super) struct PairMaterial {
 }
 
 impl PairMaterial {
-    /// The greater restitution and the geometric mean of friction. `self` is for unset values.
+    /// Restitution by `rule`, and the geometric mean of friction. `self` is for unset values.
     #[inline]
-    pub fn combine(self, a: &Material, b: &Material) -> Self {
+    pub fn combine(self, a: &Material, b: &Material, rule: CombineRule) -> Self {
         let [friction_a, friction_b] = [a, b].map(|side| side.friction.unwrap_or(self.friction));
         let [restitution_a, restitution_b] =
             [a, b].map(|side| side.restitution.unwrap_or(self.restitution));
         let friction =
             if friction_a == friction_b { friction_a } else { (friction_a * friction_b).sqrt() };
-        Self {
-            restitution: if restitution_a > restitution_b { restitution_a } else { restitution_b },
-            friction,
-        }
+        Self { restitution: rule.apply(restitution_a, restitution_b), friction }
     }
 
     /// The closing speed up to which a contact rests, if a step presses it by the speed `pressed`.

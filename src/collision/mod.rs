@@ -29,6 +29,6 @@ pub use crate::geometry::RayHit;
 pub(crate) use cache::Partner;
 pub(crate) use coupling::{Bounce, ContactImpulse, Coupling};
 pub(crate) use pipeline::{Contacts, Rules};
-pub use rules::{Bounds, Collisions, Edge, Edges, Response, Sides};
+pub use rules::{Bounds, Collisions, CombineRule, Edge, Edges, Response, Sides};
 pub(crate) use swept_body::Flight;
 pub(crate) use walls::Side;

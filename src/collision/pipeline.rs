@@ -30,6 +30,16 @@ pub(crate) struct Rules<'a> {
     pub collisions: Option<&'a Collisions>,
 }
 
+impl Rules<'_> {
+    fn walls<V: Vector>(self) -> Walls<V> {
+        let mut walls = Walls::new(self.bounds);
+        if let Some(collisions) = self.collisions {
+            walls.restitution_combine = collisions.restitution_combine;
+        }
+        walls
+    }
+}
+
 /// What contacts remember from one step to the next, and their working space.
 #[derive(Default)]
 pub(crate) struct Contacts<V> {
@@ -49,7 +59,7 @@ impl<V: Vector> Contacts<V> {
         events: &mut EventQueue<V>,
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
-        let walls = Walls::new(rules.bounds);
+        let walls = rules.walls();
         let log = &mut ContactLog { cache: &mut self.cache, events, coupling };
         match rules.collisions {
             _ if flight.dt < MIN_DT => Ok(()),
@@ -73,7 +83,7 @@ impl<V: Vector> Contacts<V> {
         flight: &Flight<V>,
         rules: Rules,
     ) -> Result<Option<f64>> {
-        let walls = Walls::new(rules.bounds);
+        let walls = rules.walls();
         match rules.collisions {
             _ if flight.dt < MIN_DT => Ok(None),
             Some(rules) => {

@@ -1,6 +1,6 @@
 //! A scene's rules for walls and for contacts.
 
-use crate::describe::{description, settable_from};
+use crate::describe::{description, is_default, settable_from};
 use crate::error::{Error, Number, Result};
 use crate::math::{Coords, Vector, check};
 use glam::DVec3;
@@ -29,7 +29,7 @@ description! {
         #[serde(default)]
         pub edge: Edges,
         /// The share of closing speed kept in a bounce off a wall, from 0 to 1. A body's own
-        /// `restitution` counts only if it is greater.
+        /// `restitution` is combined with it by `collisions.restitutionCombine`.
         #[serde(default = "default_restitution")]
         pub restitution: f64,
         /// The coefficient of friction of the walls.
@@ -204,6 +204,9 @@ description! {
         /// The share of closing speed kept in a bounce between bodies, from 0 to 1, for each body
         /// that sets none. It does not reach the walls, which have their own in `bounds`.
         pub restitution: f64,
+        /// How the restitutions of two bodies, or of a body and a wall, make that of their contact.
+        #[serde(skip_serializing_if = "is_default")]
+        pub restitution_combine: CombineRule,
         /// The coefficient of friction.
         pub friction: f64,
     }
@@ -211,7 +214,12 @@ description! {
 
 impl Default for Collisions {
     fn default() -> Self {
-        Self { response: Response::Bounce, restitution: DEFAULT_RESTITUTION, friction: 0.0 }
+        Self {
+            response: Response::Bounce,
+            restitution: DEFAULT_RESTITUTION,
+            restitution_combine: CombineRule::Max,
+            friction: 0.0,
+        }
     }
 }
 
@@ -224,6 +232,47 @@ impl Collisions {
     pub(crate) fn check(&self, _dimensions: usize) -> Result<()> {
         check::fraction("restitution", self.restitution)?;
         check::not_negative("friction", self.friction)
+    }
+}
+
+/// How the values of a contact's two sides make one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(all(feature = "schema", not(target_arch = "wasm32")), derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum CombineRule {
+    /// The greater.
+    #[default]
+    Max,
+    /// The lesser.
+    Min,
+    /// Half their sum.
+    Mean,
+    /// Their product.
+    Product,
+}
+
+impl CombineRule {
+    #[inline]
+    pub(crate) fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Max => {
+                if a > b {
+                    a
+                } else {
+                    b
+                }
+            }
+            Self::Min => {
+                if a < b {
+                    a
+                } else {
+                    b
+                }
+            }
+            Self::Mean => 0.5 * (a + b),
+            Self::Product => a * b,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The sides of the bounds: those that bounce, wrap and remove.
 
 use super::material::PairMaterial;
-use super::rules::{Bounds, Edge};
+use super::rules::{Bounds, CombineRule, Edge};
 use super::swept_body::{Flight, PathState, SweptBody};
 use crate::bodies::{Bodies, BodyId, Event, EventKind, EventQueue, Material};
 use crate::error::{Result, push};
@@ -54,13 +54,19 @@ pub(super) struct Walls<V> {
     /// The width of each axis that wraps both ways, and 0 for the others.
     pub period: V,
     bounds: Option<Bounds>,
+    pub restitution_combine: CombineRule,
 }
 
 impl<V: Vector> Walls<V> {
     pub fn new(bounds: Option<&Bounds>) -> Self {
         let endless = Aabb { min: V::splat(f64::NEG_INFINITY), max: V::splat(f64::INFINITY) };
-        let mut walls =
-            Self { interior: endless, domain: endless, period: V::ZERO, bounds: bounds.cloned() };
+        let mut walls = Self {
+            interior: endless,
+            domain: endless,
+            period: V::ZERO,
+            bounds: bounds.cloned(),
+            restitution_combine: CombineRule::default(),
+        };
         let Some(bounds) = bounds else { return walls };
         let (min, max) = (bounds.min.to::<V>(), bounds.max.to::<V>());
         walls.period = bounds.period();
@@ -151,8 +157,11 @@ impl<V: Vector> Walls<V> {
     pub fn material(&self, bodies: &Bodies<V>, row: usize) -> PairMaterial {
         let (restitution, friction) =
             self.bounds.as_ref().map_or((0.0, 0.0), |all| (all.restitution, all.friction));
-        let material = PairMaterial { restitution, friction }
-            .combine(bodies.materials.get(row), &Material::default());
+        let material = PairMaterial { restitution, friction }.combine(
+            bodies.materials.get(row),
+            &Material::default(),
+            self.restitution_combine,
+        );
         // A seeker that bounced would only turn round and hit the wall again.
         if bodies.seeks.get(row).is_some() {
             PairMaterial { restitution: 0.0, ..material }

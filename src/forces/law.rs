@@ -92,6 +92,19 @@ impl<V: Vector> Block<'_, V> {
         let masses = &self.bodies.masses[self.rows()];
         masses.iter().zip(self.positions).map(|(mass, &position)| mass * per_mass(position)).sum()
     }
+
+    /// Each body's `gravityScale`, with its position.
+    #[inline]
+    pub fn scaled_positions(&self) -> impl Iterator<Item = (f64, V)> {
+        let scales = self.rows().map(|row| *self.bodies.gravity_scales.get(row));
+        scales.zip(self.positions.iter().copied())
+    }
+
+    /// The potential energy of the block under a force that `gravityScale` multiplies.
+    pub fn scaled_potential_energy(&self, per_mass: impl Fn(V) -> f64) -> f64 {
+        let bodies = self.bodies.masses[self.rows()].iter().zip(self.scaled_positions());
+        bodies.map(|(mass, (scale, position))| mass * scale * per_mass(position)).sum()
+    }
 }
 
 /// What [`Law::prepare`] found out, for the blocks that follow.

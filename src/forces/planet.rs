@@ -9,6 +9,7 @@ use glam::DVec3;
 
 description! {
     /// a = acceleration·(radius / (radius + h))², where h ≥ 0 is the height above the origin.
+    /// A body's `gravityScale` multiplies it.
     pub struct Planet {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -44,15 +45,15 @@ impl Law for Planet {
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, _: &Prepared<V>, out: &mut [V]) {
         let (surface, nearness) = (self.acceleration.to::<V>(), self.nearness());
-        for (&position, out) in block.positions.iter().zip(out) {
+        for ((scale, position), out) in block.scaled_positions().zip(out) {
             let near = nearness(position);
-            *out += surface * (near * near);
+            *out += surface * (near * near * scale);
         }
     }
 
     fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
         let (surface, nearness) = (self.acceleration.to::<V>(), self.nearness());
-        Ok(all.potential_energy(|position| -position.dot(surface) * nearness(position)))
+        Ok(all.scaled_potential_energy(|position| -position.dot(surface) * nearness(position)))
     }
 
     fn field_kind(&self) -> Option<FieldKind> {

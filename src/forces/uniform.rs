@@ -8,7 +8,7 @@ use crate::math::{Coords, Vector};
 use glam::DVec3;
 
 description! {
-    /// The same acceleration for every body.
+    /// The same acceleration for every body, times its `gravityScale`.
     pub struct Uniform {
         /// The force's id. Only a scene may choose it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -33,13 +33,15 @@ impl Law for Uniform {
         self.acceleration.check("acceleration", dimensions)
     }
 
-    fn accelerate<V: Vector>(&self, _: &Block<V>, _: &Prepared<V>, out: &mut [V]) {
-        let acceleration = self.acceleration.to();
-        out.iter_mut().for_each(|out| *out += acceleration);
+    fn accelerate<V: Vector>(&self, block: &Block<V>, _: &Prepared<V>, out: &mut [V]) {
+        let acceleration = self.acceleration.to::<V>();
+        for ((scale, _), out) in block.scaled_positions().zip(out) {
+            *out += acceleration * scale;
+        }
     }
 
     fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {
-        Ok(all.potential_energy(|position| -position.dot(self.acceleration.to())))
+        Ok(all.scaled_potential_energy(|position| -position.dot(self.acceleration.to())))
     }
 
     fn field_kind(&self) -> Option<FieldKind> {

@@ -38,8 +38,8 @@ impl Pair<'_> {
         moved < KEEP_WITHIN * contact.size && is_close
     }
 
-    /// The greater restitution and the geometric mean of friction. A wall's values are also those
-    /// of a body that sets none.
+    /// Restitution by the scene's rule, and the geometric mean of friction. A wall's values are also
+    /// those of a body that sets none.
     fn material(&self, rules: &Collisions) -> PairMaterial {
         let [a, b] = self.bodies;
         let wall = Some(a.material).filter(|_| self.has_wall).unwrap_or_default();
@@ -52,7 +52,7 @@ impl Pair<'_> {
         let radius = |body: &RigidBody| if body.is_fixed() { f64::MAX } else { body.size };
         PairMaterial {
             friction: (friction(a) * friction(b)).sqrt(),
-            restitution: restitution(a).max(restitution(b)),
+            restitution: rules.restitution_combine.apply(restitution(a), restitution(b)),
             rolling_length: rolling * radius(a).min(radius(b)),
             surface_speed: a.traits.surface_speed + b.traits.surface_speed,
         }

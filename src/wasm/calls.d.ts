@@ -76,6 +76,7 @@ type AlwaysKnown =
   | "fixed"
   | "drag"
   | "damping"
+  | "gravityScale"
   | "sensor"
   | "layer"
   | "collidesWith";

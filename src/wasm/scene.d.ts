@@ -14,6 +14,8 @@ export type Edges = Edge | Sides;
 export type Edge = "bounce" | "wrap" | "remove" | "open";
 /** What two bodies do when they meet. */
 export type ContactResponse = "bounce" | "merge" | "report";
+/** How the values of a contact's two sides make one. */
+export type CombineRule = "max" | "min" | "mean" | "product";
 /** Any force. Make one from its description with `into()`. */
 export type Force =
   | GravityForce
@@ -120,6 +122,8 @@ export interface Body {
   fixedRotation?: boolean;
   /** The coefficient of friction in contacts. Without it, the scene's. */
   friction?: number;
+  /** Multiplies the scene's `uniform` and `planet` forces for this body. At 0 it floats, and below 0 it rises. */
+  gravityScale?: number;
   /** The body's id. Only a scene may choose it. */
   id?: number;
   /** In a rigid scene: the moment of inertia about its centre of mass. Without it, its shape's. */
@@ -140,7 +144,7 @@ export interface Body {
   position?: Vector;
   /** The radius of its circle or sphere. */
   radius?: number;
-  /** The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's. The greater of the two sides' values counts, so a body with 0 still bounces unless the other body, or the wall, has 0 too. */
+  /** The share of closing speed kept in a bounce, from 0 to 1. Without it, the scene's. By default the greater of the two sides' values counts, so a body with 0 still bounces unless the other side has 0 too. `collisions.restitutionCombine` changes that rule. */
   restitution?: number;
   /** In a rigid scene: the torque against rolling, over the normal force times the radius. */
   rollingResistance?: number;
@@ -273,7 +277,7 @@ export interface Bounds {
   max: Vector;
   /** The corner with the least coordinates. */
   min: Vector;
-  /** The share of closing speed kept in a bounce off a wall, from 0 to 1. A body's own `restitution` counts only if it is greater. Default 0.9. */
+  /** The share of closing speed kept in a bounce off a wall, from 0 to 1. A body's own `restitution` is combined with it by `collisions.restitutionCombine`. Default 0.9. */
   restitution?: number;
 }
 /** A choice for each side of the [`Bounds`]. Those left out bounce. */
@@ -299,6 +303,8 @@ export interface Collisions {
   response?: ContactResponse;
   /** The share of closing speed kept in a bounce between bodies, from 0 to 1, for each body that sets none. It does not reach the walls, which have their own in `bounds`. Default 0.9. */
   restitution?: number;
+  /** How the restitutions of two bodies, or of a body and a wall, make that of their contact. */
+  restitutionCombine?: CombineRule;
 }
 /** Every body attracts every other. */
 export interface GravityForce {

@@ -6,6 +6,7 @@ mod dampers;
 mod editing;
 mod fields;
 mod forces;
+mod game_keys;
 mod integrators;
 mod orbits;
 mod presets;

@@ -5,7 +5,7 @@
 
 use starwheel::bodies::shape::{Capsule, Chain, Compound, Cuboid, Mask, Part, Polygon, Segment};
 use starwheel::bodies::{self, Star};
-use starwheel::collision::{Edge, Edges, RayHit, Response, Sides};
+use starwheel::collision::{CombineRule, Edge, Edges, RayHit, Response, Sides};
 use starwheel::forces::{
     Attractor, Core, Damping, Drag, Electric, Gravity, Ground, Halo, Magnetic, MagneticField,
     Planet, Spring, Uniform, Wire,

@@ -110,6 +110,7 @@ function body(dice) {
   const rare = {
     ...{ fixed: true, sensor: true, thrust: vector(), seek: { target: vector(), speed: 2 } },
     ...{ restitution: dice.next(), friction: size(), drag: size(), layer: 2, collidesWith: 1 },
+    gravityScale: signed(),
   };
   const usual = { position: vector(), velocity: vector(), mass: size(), charge: signed() };
   const orbit = {
@@ -155,7 +156,11 @@ function scene(dice) {
   const parts = {
     integrator: pick(["euler", "leapfrog", "leapfrog", "adaptive"]),
     bounds: { ...box, edge: pick(["bounce", "wrap", "remove", { minX: "open" }]) },
-    collisions: { response: pick(["bounce", "bounce", "merge", "report"]), friction: dice.next() },
+    collisions: {
+      response: pick(["bounce", "bounce", "merge", "report"]),
+      friction: dice.next(),
+      restitutionCombine: pick(["max", "min", "mean", "product"]),
+    },
     populations: [
       pick([
         { type: "scatter", count: 12, ...box, speed: 3, body: { radius: 0.4 } },

@@ -47,7 +47,7 @@ export const TYPES = words(`
   ScatterPopulation Scene SceneSource Seek SegmentShape Shape SimulationEvent Solver SpringForce
   Sprite Star StarwheelElement StarwheelEventMap StarwheelListeners StarwheelMembers SetupDetail UniformForce
   CapsuleShape ChainShape CompoundShape Joint JointEvent JointId JointPatch JointSpring JointState
-  Motor Part PolygonShape Rigid Character Contact QueryFilter QueryShape
+  Motor Part PolygonShape Rigid CombineRule Character Contact QueryFilter QueryShape
   Vector View ViewPatch WireForce ArrowKind DisplayUnit`);
 
 export const PRESETS = words(`

@@ -76,9 +76,9 @@ impl<'a, V: Vector> BodyPair<'a, V> {
         if self.pair.wall.is_some() {
             return walls.material(bodies, self.a.row());
         }
-        let Collisions { restitution, friction, .. } = *rules;
+        let Collisions { restitution, restitution_combine, friction, .. } = *rules;
         let [a, b] = [self.a, self.b].map(|body| bodies.materials.get(body.row()));
-        let material = PairMaterial { restitution, friction }.combine(a, b);
+        let material = PairMaterial { restitution, friction }.combine(a, b, restitution_combine);
         if bodies.seeks.values().is_some() && self.blocks_a_seeker(cache) {
             return PairMaterial { restitution: 0.0, ..material };
         }

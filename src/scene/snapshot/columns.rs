@@ -27,6 +27,7 @@ macro_rules! plain_columns {
             (*b"seek", $($bodies)+.seeks),
             (*b"matl", $($bodies)+.materials),
             (*b"resi", $($bodies)+.resistances),
+            (*b"gscl", $($bodies)+.gravity_scales),
             (*b"filt", $($bodies)+.filters),
             (*b"colr", $($bodies)+.colors),
             (*b"drag", $($bodies)+.draggable),
