@@ -1,6 +1,7 @@
 //! Bodies: how one is described, how many are stored, and what can happen to them.
 
 mod body;
+mod by_row;
 mod character;
 mod color;
 mod column;
@@ -17,6 +18,7 @@ mod turning;
 
 pub(crate) use body::needs_mass;
 pub use body::{Body, Seek};
+pub(crate) use by_row::ByRow;
 pub use character::{Character, Support};
 pub(crate) use character::{CharacterState, Footing};
 pub use color::Color;

@@ -21,7 +21,6 @@ pub(super) struct StillSet {
     /// The latest edits, and the number of those before them.
     log: Vec<BodyId>,
     forgotten: u64,
-    revision: u64,
 }
 
 /// A place in the log of edits to still bodies. The default lies before everything.
@@ -135,14 +134,13 @@ impl<V: Vector> Bodies<V> {
         Runs { skipped: self.still.runs.clone(), next: 0, left: 0..self.len() }
     }
 
-    pub fn moving_rows(&self) -> std::iter::Flatten<Runs> {
-        self.moving_runs().flatten()
+    /// Every row, in the same form.
+    pub fn all_runs(&self) -> Runs {
+        Runs { next: self.still.runs.len(), ..self.moving_runs() }
     }
 
-    /// Changes when a body becomes or ceases to be still, or the shape, pose or filter of a still
-    /// one changes. It does not follow their rows, which change when other bodies are removed.
-    pub fn still_revision(&self) -> u64 {
-        self.still.revision
+    pub fn moving_rows(&self) -> std::iter::Flatten<Runs> {
+        self.moving_runs().flatten()
     }
 
     /// The end of the log.
@@ -192,24 +190,22 @@ impl<V: Vector> Bodies<V> {
         let is_still = self.stands_still(row);
         if self.still.set(row, is_still) != is_still {
             self.still.log(self.id(row));
-            self.still.revision += 1;
         }
     }
 
-    /// Call this when a body changes. `is_geometric` says whether its shape, pose or filter does.
+    /// Call this when a body changes.
     #[inline]
-    pub fn log_if_still(&mut self, row: usize, is_geometric: bool) {
+    pub fn log_if_still(&mut self, row: usize) {
         if self.is_still(row) {
             self.still.log(self.id(row));
-            self.still.revision += u64::from(is_geometric);
         }
     }
 
     /// Call this before the last body takes the place of the one in `row`.
     pub(super) fn swap_remove_stillness(&mut self, row: usize) {
         let last = self.len() - 1;
-        self.log_if_still(row, true);
-        self.log_if_still(last, false);
+        self.log_if_still(row);
+        self.log_if_still(last);
         let is_still = self.still.set(last, false);
         self.still.set(row, is_still && row != last);
     }
@@ -220,7 +216,6 @@ impl<V: Vector> Bodies<V> {
             && row >= count
         {
             self.still.log(self.id(row));
-            self.still.revision += 1;
             self.still.remove(row);
         }
     }

@@ -246,14 +246,8 @@ impl<V: Vector> Bodies<V> {
         let name = body.name.as_deref().map(Arc::from);
         let star = body.star.as_ref().map(PackedStar::new).unwrap_or_default();
         self.revision += 1;
-        let filter = Filter { layer, collides_with, sensor };
         for row in rows {
-            let is_geometric = self.is_still(row)
-                && (*self.radii.get(row) != body.radius
-                    || *self.solids.get(row) != solid
-                    || *self.filters.get(row) != filter
-                    || *self.orientations.get(row) != body.orientation);
-            self.log_if_still(row, is_geometric);
+            self.log_if_still(row);
             self.radii.set(row, body.radius, count)?;
             self.solids.set(row, solid.clone(), count)?;
             self.charges.set(row, body.charge, count)?;
@@ -263,7 +257,7 @@ impl<V: Vector> Bodies<V> {
             self.materials.set(row, Material { restitution, friction }, count)?;
             self.resistances.set(row, Resistance { drag, damping }, count)?;
             self.gravity_scales.set(row, body.gravity_scale, count)?;
-            self.filters.set(row, filter, count)?;
+            self.filters.set(row, Filter { layer, collides_with, sensor }, count)?;
             self.colors.set(row, body.color, count)?;
             self.draggable.set(row, body.draggable, count)?;
             self.names.set(row, name.clone(), count)?;
@@ -287,7 +281,6 @@ impl<V: Vector> Bodies<V> {
                 previous[index] = None;
             }
             self.mark_edited(index);
-            self.log_if_still(index, true);
         }
         self.positions[index] = position;
     }

@@ -137,8 +137,8 @@ impl<V: Vector> Bodies<V> {
     pub fn mark_edited(&mut self, row: usize) {
         if let Some(activities) = self.activities.values_mut() {
             activities[row] = Activity::Edited;
-            self.log_if_still(row, false);
         }
+        self.log_if_still(row);
     }
 
     /// The orientation `lag` of the way back to the one before the last step of `advance`.

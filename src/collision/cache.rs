@@ -79,16 +79,23 @@ pub(super) struct ContactCache {
     hashes: Vec<u32>,
     /// The parts that one slot spans.
     span: u32,
+    /// The number of slots in the order.
+    ordered: u32,
     heads: Vec<u32>,
     next: Vec<u32>,
     unsorted: Vec<CachedContact>,
 }
 
 impl ContactCache {
-    /// The middle of the two slots. Pairs with the same middle are scattered over its span.
+    /// The middle of the two slots. Pairs with the same middle are scattered over its span. A still
+    /// body outside the order has no slot yet, so its pairs go by their other bodies.
     #[inline]
-    fn hash(&self, [a, b]: [u32; 2]) -> u32 {
-        (a + b) * self.span + part_of(self.span, a.wrapping_mul(0x9e37_79b9))
+    fn hash(&self, key: PairKey, [a, b]: [u32; 2]) -> u32 {
+        let (sum, seed) = match a.max(b) < self.ordered {
+            true => (a + b, a),
+            false => (2 * a.min(b).min(self.ordered), key.a ^ key.b),
+        };
+        sum * self.span + part_of(self.span, seed.wrapping_mul(0x9e37_79b9))
     }
 
     #[inline]
@@ -98,7 +105,8 @@ impl ContactCache {
 
     /// Makes the list ready to be searched, for bodies in this `order`.
     pub fn index(&mut self, order: &SpatialOrder, ids: &Ids) -> Result<()> {
-        self.span = u32::MAX / (2 * order.rows.len() as u32 + 1);
+        self.ordered = order.rows.len() as u32;
+        self.span = u32::MAX / (2 * self.ordered + 1);
         self.take_hashes(order, ids)?;
         if 4 * self.hashes.windows(2).filter(|two| two[1] < two[0]).count() > self.list.len() {
             self.sort()?;
@@ -110,8 +118,9 @@ impl ContactCache {
     fn take_hashes(&mut self, order: &SpatialOrder, ids: &Ids) -> Result<()> {
         resize(&mut self.hashes, self.list.len(), 0)?;
         for place in 0..self.list.len() {
-            let pair = self.list[place].key.ids();
-            self.hashes[place] = self.hash(pair.map(|id| order.find(ids, id).unwrap_or(0) as u32));
+            let key = self.list[place].key;
+            let slot = |row| order.slot(row).map_or(NONE, |slot| slot as u32);
+            self.hashes[place] = self.hash(key, key.ids().map(|id| ids.find(id).map_or(0, slot)));
         }
         Ok(())
     }
@@ -155,7 +164,7 @@ impl ContactCache {
     /// The place in the list of the pair whose ids are in `slots`.
     #[inline]
     pub fn find(&self, key: PairKey, slots: [u32; 2]) -> Option<usize> {
-        let mut place = self.heads[self.bucket(self.hash(slots))] as usize;
+        let mut place = self.heads[self.bucket(self.hash(key, slots))] as usize;
         while self.list.get(place)?.key != key {
             place = self.next[place] as usize;
         }
@@ -172,7 +181,7 @@ impl ContactCache {
         reserve(&mut self.hashes, 1)?;
         reserve(&mut self.next, 1)?;
         self.list.push(CachedContact { key, ..CachedContact::zeroed() });
-        self.hashes.push(self.hash(slots));
+        self.hashes.push(self.hash(key, slots));
         self.next.push(NONE);
         self.link(self.list.len() - 1);
         Ok(self.list.len() - 1)

@@ -44,6 +44,15 @@ impl Pair {
     }
 }
 
+/// How far a point has to stay from the fixed body in `row`, which is at `position`.
+pub(super) fn seam_of<V: Vector>(bodies: &Bodies<V>, row: usize, position: V) -> f64 {
+    let collider = Collider::of(bodies, row);
+    let aabb = collider.aabb().shifted(position);
+    let is_segment = matches!(collider.solid, Some(Solid::Segment(..)));
+    let skin = if is_segment { SKIN * collider.size(V::DIM) } else { 0.0 };
+    skin.max(16.0 * NOISE * largest(aabb.min).max(largest(aabb.max)))
+}
+
 /// The inputs that are the same for every phase.
 pub(super) struct ContactContext<'a, V> {
     /// At the end of their free flights. Nothing is written to them until the paths are final.
@@ -57,32 +66,34 @@ pub(super) struct ContactContext<'a, V> {
 }
 
 impl<'a, V: Vector> ContactContext<'a, V> {
+    /// `seam` is what the bodies that are not in `order` need.
     pub fn new(
         bodies: &'a Bodies<V>,
         flight: Flight<'a, V>,
         walls: &'a Walls<V>,
         rules: &'a Collisions,
-        order: &'a SpatialOrder,
+        (order, seam): (&'a SpatialOrder, f64),
     ) -> Self {
-        let fixed = bodies.fixed.values().unwrap_or_default().iter().enumerate();
-        let seam = fixed.filter(|&(_, &fixed)| fixed).fold(0.0_f64, |seam, (row, _)| {
-            let collider = Collider::of(bodies, row);
-            let aabb = collider.aabb().shifted(flight.positions[row]);
-            let is_segment = matches!(collider.solid, Some(Solid::Segment(..)));
-            let skin = if is_segment { SKIN * collider.size(V::DIM) } else { 0.0 };
-            seam.max(skin).max(16.0 * NOISE * largest(aabb.min).max(largest(aabb.max)))
+        let seam = bodies.fixed.values().map_or(seam, |fixed| {
+            let rows = order.rows.iter().map(|&row| row as usize).filter(|&row| fixed[row]);
+            rows.map(|row| seam_of(bodies, row, flight.positions[row])).fold(seam, f64::max)
         });
         Self { bodies, flight, walls, rules, order, seam }
     }
 
-    /// The slot of the body with this id, if it is still there.
+    /// The slot of the body with this id, unless it is gone or is kept out of the order.
     #[inline]
     pub fn slot_of(&self, id: BodyId) -> Option<usize> {
-        self.order.find(&self.bodies.ids, id)
+        self.order.slot(self.bodies.ids.find(id)?)
     }
 
     pub fn wall_pair(&self, slot: usize, side: Side) -> Pair {
-        Pair { a: slot as u32, b: self.bodies.len() as u32, wall: Some(side), ..Pair::default() }
+        Pair {
+            a: slot as u32,
+            b: self.order.rows.len() as u32,
+            wall: Some(side),
+            ..Pair::default()
+        }
     }
 
     /// Whether these are different bodies whose layers agree, and are not both fixed.

@@ -6,7 +6,7 @@
 use super::cache::Partner;
 use super::swept_body::SweptBody;
 use super::walls::Side;
-use crate::bodies::BodyId;
+use crate::bodies::{BodyId, ByRow};
 use crate::error::{Result, push};
 use crate::math::Vector;
 
@@ -39,8 +39,9 @@ pub(crate) struct ContactImpulse<V> {
 #[derive(Default)]
 pub(crate) struct Coupling<V> {
     /// By row, the part of the flight's acceleration that depends on velocity. An impact reflects
-    /// it with the velocity. Empty if there is none.
-    pub resistances: Vec<V>,
+    /// it with the velocity.
+    pub resistances: ByRow<V>,
+    pub has_resistances: bool,
     /// Whether to list the `bounces`.
     pub lists_bounces: bool,
     pub bounces: Vec<Bounce<V>>,
@@ -52,20 +53,20 @@ pub(crate) struct Coupling<V> {
 impl<V: Vector> Coupling<V> {
     /// Starts a flight. The `impulses` are left as they are.
     pub fn clear(&mut self) {
-        self.resistances.clear();
+        self.has_resistances = false;
         self.bounces.clear();
         self.lists_bounces = false;
     }
 
     #[inline]
     pub(super) fn resistance(&self, body: &SweptBody<V>) -> V {
-        self.resistances.get(body.row()).copied().unwrap_or(V::ZERO)
+        if self.has_resistances && !body.is_wall() { self.resistances[body.row()] } else { V::ZERO }
     }
 
     #[inline]
     pub(super) fn add_resistance(&mut self, body: &SweptBody<V>, change: V) {
-        if let Some(resistance) = self.resistances.get_mut(body.row()) {
-            *resistance += change;
+        if self.has_resistances {
+            self.resistances[body.row()] += change;
         }
     }
 

@@ -37,7 +37,7 @@ impl<V: Vector> Depenetration<V> {
         &mut self,
         context: &ContactContext<V>,
         broad_phase: &mut BroadPhase<V>,
-        paths: &mut [SweptBody<V>],
+        paths: &mut Vec<SweptBody<V>>,
         pairs: &mut Vec<Pair>,
         log: &mut ContactLog<V>,
     ) -> Result<()> {
@@ -113,7 +113,7 @@ fn is_obstacle<V: Vector>(pair: &BodyPair<V>) -> bool {
 struct Search<'a, V> {
     context: &'a ContactContext<'a, V>,
     broad_phase: &'a mut BroadPhase<V>,
-    paths: &'a [SweptBody<V>],
+    paths: &'a mut Vec<SweptBody<V>>,
     slot: u32,
     nearby: &'a mut Vec<Pair>,
 }
@@ -145,7 +145,7 @@ impl<V: Vector> Search<'_, V> {
 
     /// The shortest shift found that frees the body, and keeps it inside the walls.
     fn nearest_free_place(&mut self) -> Result<Option<V>> {
-        let body = &self.paths[self.slot as usize];
+        let body = self.paths[self.slot as usize];
         let (start, shape) = (body.start, body.local_aabb(self.context.bodies));
         let mut best = self.project()?;
         if best.is_some_and(|shift| shift.length() <= SLOP * body.size) {
@@ -156,7 +156,7 @@ impl<V: Vector> Search<'_, V> {
         self.for_each_obstacle(V::ZERO, |shapes, offset| {
             is_buried |= ShapePair { second: point, ..shapes }.is_within(offset, shapes.noise);
         })?;
-        let reach = shape.grown(self.context.seam_width(body));
+        let reach = shape.grown(self.context.seam_width(&body));
         let allows = |shift: V| is_buried || (reach.min.max(-shift).min(reach.max)) == -shift;
         best = best.filter(|&shift| allows(shift));
 
@@ -192,7 +192,7 @@ impl<V: Vector> Search<'_, V> {
 
     /// Moves the body out of the deepest overlap, again and again, until there is none.
     fn project(&mut self) -> Result<Option<V>> {
-        let body = &self.paths[self.slot as usize];
+        let body = self.paths[self.slot as usize];
         let (shape, mut shift) = (body.local_aabb(self.context.bodies), V::ZERO);
         for _ in 0..MAX_PROJECTIONS {
             let mut deepest = (0.0, DVec3::ZERO);

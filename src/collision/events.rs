@@ -1,5 +1,6 @@
 //! Keeps the contact cache up to date, and reports each pair that begins or ceases to touch.
 
+use super::broad_phase::StillBodies;
 use super::cache::{CachedContact, ContactCache, PairKey, Partner};
 use super::context::{ContactContext, Pair};
 use super::coupling::Coupling;
@@ -56,12 +57,19 @@ impl<V: Vector> ContactLog<'_, V> {
     }
 
     /// Forgets the pairs that no longer touch at the end of the step, and reports them.
-    pub fn end_separated(&mut self, context: &ContactContext<V>, paths: &[SweptBody<V>]) {
+    pub fn end_separated(
+        &mut self,
+        context: &ContactContext<V>,
+        still: &mut StillBodies<V>,
+        paths: &mut Vec<SweptBody<V>>,
+    ) -> Result<()> {
+        still.make_room(paths, 2 * self.cache.list.len())?;
         let (dt, mut kept) = (context.flight.dt, 0);
         for place in 0..self.cache.list.len() {
             let cached = self.cache.list[place];
             if cached.confirmed == 0 {
-                let pair = pair_of(context, paths, cached.key);
+                let slots = cached.key.ids().map(|id| still.slot_of(context, paths, id));
+                let pair = pair_of(context, paths, cached.key, slots);
                 let pair = pair.map(|pair| BodyPair::new(context, paths, pair));
                 if !pair.as_ref().is_some_and(|pair| pair.touches(dt)) {
                     self.report_end(context, cached.key, pair);
@@ -72,6 +80,7 @@ impl<V: Vector> ContactLog<'_, V> {
             kept += 1;
         }
         self.cache.list.truncate(kept);
+        Ok(())
     }
 
     fn report_end(&mut self, context: &ContactContext<V>, key: PairKey, pair: Option<BodyPair<V>>) {
@@ -91,13 +100,14 @@ fn pair_of<V: Vector>(
     context: &ContactContext<V>,
     paths: &[SweptBody<V>],
     key: PairKey,
+    slots: [Option<usize>; 2],
 ) -> Option<Pair> {
-    let find = |id| context.slot_of(id).filter(|&slot| paths[slot].state != PathState::Merged);
-    let a = find(key.a)?;
-    let b = match key.partner() {
-        Partner::Wall(side) => return (side.axis() < V::DIM).then(|| context.wall_pair(a, side)),
-        Partner::Body(id) => find(id).filter(|&b| context.can_meet(&paths[a], &paths[b]))?,
-    };
+    let [a, b] = slots.map(|slot| slot.filter(|&slot| paths[slot].state != PathState::Merged));
+    let a = a?;
+    if let Partner::Wall(side) = key.partner() {
+        return (side.axis() < V::DIM && !paths[a].is_fixed()).then(|| context.wall_pair(a, side));
+    }
+    let b = b.filter(|&b| context.can_meet(&paths[a], &paths[b]))?;
     let mut pair = Pair::new(paths, a as u32, b as u32, [0; 3]);
     let offset = BodyPair::new(context, paths, pair).offset(context.flight.dt);
     for axis in (0..V::DIM).filter(|&axis| context.walls.period[axis] > 0.0) {

@@ -67,7 +67,7 @@ impl<V: Vector> Impacts<V> {
         cache: &ContactCache,
         pairs: &[Pair],
     ) -> Result<()> {
-        let count = context.bodies.len();
+        let count = context.order.rows.len();
         self.merges.clear();
         self.pending.clear();
         self.queue.clear();
@@ -84,7 +84,7 @@ impl<V: Vector> Impacts<V> {
         context: &ContactContext<V>,
         deflected: &[u32],
         broad_phase: &mut BroadPhase<V>,
-        paths: &mut [SweptBody<V>],
+        paths: &mut Vec<SweptBody<V>>,
         log: &mut ContactLog<V>,
     ) -> Result<()> {
         for &slot in deflected {
@@ -154,7 +154,7 @@ impl<V: Vector> Impacts<V> {
         &mut self,
         context: &ContactContext<V>,
         broad_phase: &mut BroadPhase<V>,
-        paths: &mut [SweptBody<V>],
+        paths: &mut Vec<SweptBody<V>>,
         cache: &ContactCache,
         slot: u32,
         now: f64,

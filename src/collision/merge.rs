@@ -77,7 +77,7 @@ pub(super) fn commit<V: Vector>(
         bodies.charges.set(kept, charge.clamp(-MAX_NUMBER, MAX_NUMBER), count)?;
         bodies.masses[kept] = (bodies.masses[kept] + bodies.masses[lost]).min(MAX_NUMBER);
         bodies.revision += 1;
-        bodies.log_if_still(kept, true);
+        bodies.log_if_still(kept);
         removed.push(bodies.id(lost));
     }
     Ok(())

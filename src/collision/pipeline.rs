@@ -14,7 +14,7 @@ use super::spatial_order::SpatialOrder;
 use super::swept_body::{Flight, SweptBody};
 use super::walls::Walls;
 use super::{merge, wall_impacts};
-use crate::bodies::{Bodies, BodyId, EventQueue};
+use crate::bodies::{Bodies, BodyId, EditMark, EventQueue};
 use crate::bytes::{Reader, Writer};
 use crate::error::Result;
 use crate::geometry::Collider;
@@ -45,6 +45,9 @@ impl Rules<'_> {
 pub(crate) struct Contacts<V> {
     cache: ContactCache,
     pipeline: Pipeline<V>,
+    /// A still body can be outside the bounds only if it has been edited since this.
+    checked: EditMark,
+    outside: Vec<u32>,
 }
 
 impl<V: Vector> Contacts<V> {
@@ -96,7 +99,7 @@ impl<V: Vector> Contacts<V> {
     /// Moves any body that is in a wall back inside.
     pub fn confine(&self, bodies: &mut Bodies<V>, bounds: Option<&Bounds>) {
         let walls = Walls::new(bounds);
-        for row in 0..bodies.len() {
+        for row in bodies.moving_rows() {
             if !bodies.fixed.get(row) {
                 let shape = Collider::of(bodies, row).aabb();
                 bodies.positions[row] = walls.confine(bodies.positions[row], &shape);
@@ -106,14 +109,22 @@ impl<V: Vector> Contacts<V> {
 
     /// Ends a step at `time`: deals with the bodies that have crossed a side that wraps or removes.
     pub fn wrap_and_remove(
-        &self,
+        &mut self,
         bodies: &mut Bodies<V>,
         bounds: Option<&Bounds>,
         time: f64,
         events: &mut EventQueue<V>,
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
-        Walls::new(bounds).wrap_and_remove(bodies, time, events, removed)
+        let walls = Walls::new(bounds);
+        walls.find_outside(bodies, self.checked, &mut self.outside)?;
+        self.checked = bodies.edit_mark();
+        walls.wrap_and_remove(bodies, &self.outside, time, events, removed)
+    }
+
+    /// Has the next step compare every body with the bounds.
+    pub fn recheck_bounds(&mut self) {
+        self.checked = EditMark::default();
     }
 
     /// What a resting contact added in the last step to the velocity of `partner`, relative to that
@@ -124,7 +135,7 @@ impl<V: Vector> Contacts<V> {
 
     /// A copy that takes the same next step.
     pub fn fork(&self) -> Self {
-        Self { cache: self.cache.clone(), pipeline: Pipeline::default() }
+        Self { cache: self.cache.clone(), ..Self::default() }
     }
 
     pub fn save(&self, writer: &mut Writer) -> Result<()> {
@@ -132,15 +143,16 @@ impl<V: Vector> Contacts<V> {
     }
 
     pub fn load(reader: &mut Reader) -> Result<Self> {
-        Ok(Self { cache: ContactCache::load(reader)?, pipeline: Pipeline::default() })
+        Ok(Self { cache: ContactCache::load(reader)?, ..Self::default() })
     }
 }
 
-/// The working space of each phase. None of it outlives a step.
+/// The working space of each phase. No result depends on what it keeps between steps.
 #[derive(Default)]
 struct Pipeline<V> {
     order: SpatialOrder,
-    /// By slot: one for each body, and then one that stands for the walls.
+    /// By slot: one for each body in the order, one that stands for the walls, and then one for
+    /// each other still body that a path has come near.
     paths: Vec<SweptBody<V>>,
     pairs: Vec<Pair>,
     broad_phase: BroadPhase<V>,
@@ -162,9 +174,10 @@ impl<V: Vector> Pipeline<V> {
     ) -> Result<()> {
         let Self { order, paths, pairs, broad_phase, depenetration, narrow_phase, solver, impacts } =
             self;
-        order.sort(flight.positions)?;
+        let (runs, seam) = broad_phase.still.begin(bodies, rules)?;
+        order.sort(flight.positions, runs)?;
         log.cache.index(order, &bodies.ids)?;
-        let context = &ContactContext::new(bodies, flight, walls, rules, order);
+        let context = &ContactContext::new(bodies, flight, walls, rules, (order, seam));
 
         broad_phase.build(context, paths, pairs)?;
         broad_phase.find_pairs(context, paths, pairs)?;
@@ -178,7 +191,7 @@ impl<V: Vector> Pipeline<V> {
         impacts.schedule(context, paths, log.cache, pairs)?;
         impacts.resolve(context, solver.bodies(), broad_phase, paths, log)?;
         solver.release_opened(context, contacts, paths, log.cache);
-        log.end_separated(context, paths);
+        log.end_separated(context, &mut broad_phase.still, paths)?;
         depenetration.lower(paths);
         Ok(())
     }
@@ -192,9 +205,10 @@ impl<V: Vector> Pipeline<V> {
         cache: &mut ContactCache,
     ) -> Result<Option<f64>> {
         let Self { order, paths, pairs, broad_phase, .. } = self;
-        order.sort(flight.positions)?;
+        let (runs, seam) = broad_phase.still.begin(bodies, rules)?;
+        order.sort(flight.positions, runs)?;
         cache.index(order, &bodies.ids)?;
-        let context = &ContactContext::new(bodies, flight, walls, rules, order);
+        let context = &ContactContext::new(bodies, flight, walls, rules, (order, seam));
         broad_phase.build(context, paths, pairs)?;
         broad_phase.find_pairs(context, paths, pairs)?;
         let impact = |&pair: &Pair| {

@@ -3,7 +3,7 @@
 //! Rows keep the order in which the bodies were made, which says nothing of where they now are.
 //! Contacts work by slot instead, and so pass through memory from one end to the other.
 
-use crate::bodies::{BodyId, Ids};
+use crate::bodies::Runs;
 use crate::error::{Result, resize};
 use crate::geometry::Aabb;
 use crate::geometry::lanes::{high, low};
@@ -24,35 +24,43 @@ pub(super) struct SpatialOrder {
 }
 
 impl SpatialOrder {
-    /// Sorts all the bodies by where they are.
-    pub fn sort<V: Vector>(&mut self, positions: &[V]) -> Result<()> {
-        let lattice = Lattice::new(positions, positions.len() / 2);
+    /// Sorts the bodies in `runs` by where they are.
+    pub fn sort<V: Vector>(&mut self, positions: &[V], runs: Runs) -> Result<()> {
+        let count = runs.clone().map(|rows| rows.len()).sum::<usize>();
+        let sample = runs.clone().flatten().step_by(count / SAMPLE + 1).map(|row| positions[row]);
+        let hull = sample.fold(Aabb::empty(), |hull, point| hull.union(&Aabb::at(point)));
+        let lattice = Lattice::new(&hull, count / 2);
         resize(&mut self.slots, positions.len(), 0)?;
+        resize(&mut self.rows, count, 0)?;
         self.next.clear();
         resize(&mut self.next, lattice.len(), 0)?;
-        for (cell, &position) in self.slots.iter_mut().zip(positions) {
-            *cell = lattice.number(position) as u32;
-            self.next[*cell as usize] += 1;
+        for rows in runs.clone() {
+            for (cell, &position) in self.slots[rows.clone()].iter_mut().zip(&positions[rows]) {
+                *cell = lattice.number(position) as u32;
+                self.next[*cell as usize] += 1;
+            }
         }
-        self.assign()
+        self.assign(runs);
+        Ok(())
     }
 
-    /// The slot of the body with this id, if it is still there.
+    /// The slot of a row, if it was among those sorted.
     #[inline]
-    pub fn find(&self, ids: &Ids, id: BodyId) -> Option<usize> {
-        Some(*self.slots.get(ids.find(id)?)? as usize)
+    pub fn slot(&self, row: usize) -> Option<usize> {
+        let (slot, has_all) = (self.slots[row] as usize, self.rows.len() == self.slots.len());
+        (has_all || self.rows.get(slot) == Some(&(row as u32))).then_some(slot)
     }
 
     /// Turns each row's cell into its slot, given the number of bodies in each cell.
-    fn assign(&mut self) -> Result<()> {
-        resize(&mut self.rows, self.slots.len(), 0)?;
+    fn assign(&mut self, runs: Runs) {
         counts_to_starts(&mut self.next);
-        for (row, slot) in self.slots.iter_mut().enumerate() {
-            let next = &mut self.next[*slot as usize];
-            *slot = std::mem::replace(next, *next + 1);
-            self.rows[*slot as usize] = row as u32;
+        for rows in runs {
+            for (row, slot) in rows.clone().zip(&mut self.slots[rows]) {
+                let next = &mut self.next[*slot as usize];
+                *slot = std::mem::replace(next, *next + 1);
+                self.rows[*slot as usize] = row as u32;
+            }
         }
-        Ok(())
     }
 }
 
@@ -72,9 +80,7 @@ struct Lattice<V> {
 
 impl<V: Vector> Lattice<V> {
     /// At least one cell and at most `most`, as near to square as they can be.
-    fn new(positions: &[V], most: usize) -> Self {
-        let points = positions.iter().step_by(positions.len() / SAMPLE + 1).map(|&at| Aabb::at(at));
-        let hull = points.fold(Aabb::empty(), |hull, point| hull.union(&point));
+    fn new(hull: &Aabb<V>, most: usize) -> Self {
         let (size, mut lengths) = (hull.max - hull.min, [1; 3]);
         loop {
             let width = |axis: usize| size[axis] / f64::from(lengths[axis]);

@@ -49,7 +49,7 @@ pub(super) fn bounce_each<V: Vector>(
         return Ok(());
     }
     let budget = (SHARED_IMPACTS / bodies.len().max(1)).max(MIN_IMPACTS) as u32;
-    for row in 0..bodies.len() {
+    for row in bodies.moving_rows() {
         let (start, end) = (flight.positions[row], bodies.positions[row]);
         let control = start + flight.velocities[row] * (0.5 * flight.dt);
         let shape = Collider::of(bodies, row).aabb();
@@ -84,6 +84,6 @@ pub(super) fn first_impact<V: Vector>(
         let resting = walls.material(bodies, row).resting_speed(pressed.max(0.0) / flight.share);
         (speed > resting).then_some(time)
     };
-    let rows = 0..if walls.any_bounce() { bodies.len() } else { 0 };
+    let rows = bodies.moving_rows().take_while(|_| walls.any_bounce());
     rows.filter(|&row| !bodies.fixed.get(row)).filter_map(impact).reduce(f64::min)
 }

@@ -3,7 +3,7 @@
 use super::material::PairMaterial;
 use super::rules::{Bounds, CombineRule, Edge};
 use super::swept_body::{Flight, PathState, SweptBody};
-use crate::bodies::{Bodies, BodyId, Event, EventKind, EventQueue, Material};
+use crate::bodies::{Bodies, BodyId, EditMark, Event, EventKind, EventQueue, Material};
 use crate::error::{Result, push};
 use crate::geometry::{Aabb, first_root};
 use crate::math::Vector;
@@ -196,23 +196,45 @@ impl<V: Vector> Walls<V> {
         }
     }
 
-    /// Deals with the bodies whose centres have crossed a side that wraps or removes.
+    /// Sets `rows` to the bodies whose centres have crossed a side that wraps or removes, in order.
+    /// Of still bodies, it looks only at those edited since `mark`.
+    pub fn find_outside(
+        &self,
+        bodies: &Bodies<V>,
+        mark: EditMark,
+        rows: &mut Vec<u32>,
+    ) -> Result<()> {
+        rows.clear();
+        if self.domain.min.abs().min(self.domain.max.abs()) == V::splat(f64::INFINITY) {
+            return Ok(());
+        }
+        for run in
+            bodies.moving_runs().chain(bodies.edited_still_rows(mark).map(|row| row..row + 1))
+        {
+            for (row, &position) in run.clone().zip(&bodies.positions[run]) {
+                if !self.domain.contains(&Aabb::at(position)) && position.is_in_range() {
+                    push(rows, row as u32)?;
+                }
+            }
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        Ok(())
+    }
+
+    /// Deals with those bodies.
     pub fn wrap_and_remove(
         &self,
         bodies: &mut Bodies<V>,
+        rows: &[u32],
         time: f64,
         events: &mut EventQueue<V>,
         removed: &mut Vec<BodyId>,
     ) -> Result<()> {
-        let has_any = self.domain.min.abs().min(self.domain.max.abs()) != V::splat(f64::INFINITY);
-        let Some(bounds) = self.bounds.as_ref().filter(|_| has_any) else { return Ok(()) };
+        let Some(bounds) = &self.bounds else { return Ok(()) };
         let (min, max) = (bounds.min.to::<V>(), bounds.max.to::<V>());
-        for row in 0..bodies.len() {
-            let mut position = bodies.positions[row];
-            if self.domain.contains(&Aabb::at(position)) || !position.is_in_range() {
-                continue;
-            }
-            let mut leaves = false;
+        for row in rows.iter().map(|&row| row as usize) {
+            let (mut position, mut leaves) = (bodies.positions[row], false);
             for axis in 0..V::DIM {
                 let at = position[axis];
                 if at < self.domain.min[axis] || at > self.domain.max[axis] {

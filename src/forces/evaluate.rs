@@ -144,25 +144,25 @@ impl<V: Vector> Forces<V> {
     pub fn accelerations(&mut self, input: &ForceInput<V>, out: &mut [V]) -> Result<()> {
         debug_assert!(input.drift_time == 0.0 && out.len() == input.positions.len());
         self.prepare_all(input, true)?;
-        self.accelerate_all(input.bodies, input.positions, out);
         let all = Block { bodies: input.bodies, first: 0, positions: input.positions };
+        self.accelerate_run(&all, out);
         for entry in self.blockwise(Order::Forward) {
             with_law!(&entry.force, law => law.accelerate_by_velocity(&all, input.velocities, out));
         }
-        clear_driven(input.bodies, out);
+        clear_driven(&all, out);
         Ok(())
     }
 
-    /// Sets `out` to what [`Self::accelerate`] gives each body that forces move, at the `positions`
-    /// that were prepared.
-    pub fn accelerate_all(&self, bodies: &Bodies<V>, positions: &[V], out: &mut [V]) {
+    /// Sets `out` to what [`Self::accelerate`] gives each body that forces move, in a run of any
+    /// length, at the positions that were prepared.
+    pub fn accelerate_run(&self, run: &Block<V>, out: &mut [V]) {
         out.fill(V::ZERO);
         for (index, (out, positions)) in
-            out.chunks_mut(BLOCK).zip(positions.chunks(BLOCK)).enumerate()
+            out.chunks_mut(BLOCK).zip(run.positions.chunks(BLOCK)).enumerate()
         {
-            self.accelerate(&Block { bodies, first: index * BLOCK, positions }, out);
+            self.accelerate(&Block { first: run.first + index * BLOCK, positions, ..*run }, out);
         }
-        clear_driven(bodies, out);
+        clear_driven(run, out);
     }
 
     /// The potential energy of every conservative force.
@@ -193,10 +193,9 @@ impl Force {
     }
 }
 
-fn clear_driven<V: Vector>(bodies: &Bodies<V>, accelerations: &mut [V]) {
-    if bodies.has_driven() {
-        (0..bodies.len())
-            .filter(|&row| bodies.is_driven(row))
-            .for_each(|row| accelerations[row] = V::ZERO);
+fn clear_driven<V: Vector>(run: &Block<V>, accelerations: &mut [V]) {
+    if run.bodies.has_driven() {
+        let driven = run.rows().zip(accelerations).filter(|&(row, _)| run.bodies.is_driven(row));
+        driven.for_each(|(_, acceleration)| *acceleration = V::ZERO);
     }
 }

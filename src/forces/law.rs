@@ -87,12 +87,6 @@ impl<V: Vector> Block<'_, V> {
         self.first..self.first + self.positions.len()
     }
 
-    /// The potential energy of the block, given that of a unit mass at a position.
-    pub fn potential_energy(&self, per_mass: impl Fn(V) -> f64) -> f64 {
-        let masses = &self.bodies.masses[self.rows()];
-        masses.iter().zip(self.positions).map(|(mass, &position)| mass * per_mass(position)).sum()
-    }
-
     /// Each body's `gravityScale`, with its position.
     #[inline]
     pub fn scaled_positions(&self) -> impl Iterator<Item = (f64, V)> {
@@ -100,7 +94,8 @@ impl<V: Vector> Block<'_, V> {
         scales.zip(self.positions.iter().copied())
     }
 
-    /// The potential energy of the block under a force that `gravityScale` multiplies.
+    /// The potential energy of the block under a force that `gravityScale` multiplies, given that of
+    /// a unit mass at a position.
     pub fn scaled_potential_energy(&self, per_mass: impl Fn(V) -> f64) -> f64 {
         let bodies = self.bodies.masses[self.rows()].iter().zip(self.scaled_positions());
         bodies.map(|(mass, (scale, position))| mass * scale * per_mass(position)).sum()

@@ -1,7 +1,6 @@
 //! Drift, kick and drift with damped springs. A damper ties one body's velocity to another's, so
 //! each phase is a pass of its own over all the bodies.
 
-use super::state::State;
 use crate::bodies::Bodies;
 use crate::collision::ContactImpulse;
 use crate::error::{Result, resize};
@@ -17,7 +16,7 @@ pub(crate) struct DampedStep<V> {
     /// The share of the step that follows the kick.
     weight: f64,
     /// The end of the free flight, and then what fixed things have changed in it.
-    free: State<V>,
+    free: [Vec<V>; 2],
     /// By row, the direction in which fixed things hold the body, or zero.
     held: Vec<V>,
 }
@@ -41,7 +40,7 @@ impl<V: Vector> DampedStep<V> {
 
         let all = Block { bodies, first: 0, positions: &bodies.positions };
         forces.kick_by_velocity(&all, before, 0.5 * dt, Order::Forward, lorentz);
-        forces.accelerate_all(bodies, &bodies.positions, after);
+        forces.accelerate_run(&all, after);
         for row in 0..bodies.len() {
             if bodies.is_driven(row) {
                 before[row] = bodies.velocities[row];
@@ -69,7 +68,11 @@ impl<V: Vector> DampedStep<V> {
     pub fn awaits_contacts(&mut self, bodies: &Bodies<V>, forces: &Forces<V>) -> Result<bool> {
         let is_stiff = forces.has_damped_springs() && self.dampers.are_stiff();
         if is_stiff {
-            self.free.copy_from(bodies)?;
+            for (free, column) in self.free.iter_mut().zip([&bodies.positions, &bodies.velocities])
+            {
+                resize(free, column.len(), V::ZERO)?;
+                free.copy_from_slice(column);
+            }
         }
         Ok(is_stiff)
     }
@@ -91,7 +94,7 @@ impl<V: Vector> DampedStep<V> {
         }
         held.iter_mut().for_each(|held| *held = held.normalize_or_zero());
         before.copy_from_slice(&bodies.velocities);
-        let State { positions, velocities } = free;
+        let [positions, velocities] = free;
         for (free, column) in
             [(positions, &mut bodies.positions), (velocities, &mut bodies.velocities)]
         {

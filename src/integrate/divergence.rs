@@ -7,9 +7,11 @@ use crate::math::Vector;
 
 /// Refuses a state in which some body's position or velocity is out of range.
 pub(crate) fn check_in_range<V: Vector>(bodies: &Bodies<V>, forces: &Forces<V>) -> Result<()> {
-    let mut states = bodies.positions.iter().zip(&bodies.velocities);
-    let lost =
-        states.position(|(position, velocity)| !(position.is_in_range() && velocity.is_in_range()));
+    let lost = bodies.moving_runs().find_map(|rows| {
+        let mut states =
+            bodies.positions[rows.clone()].iter().zip(&bodies.velocities[rows.clone()]);
+        Some(rows.start + states.position(|(x, v)| !(x.is_in_range() && v.is_in_range()))?)
+    });
     lost.map_or(Ok(()), |row| Err(diverged(bodies, forces, row)))
 }
 

@@ -30,15 +30,17 @@ impl<V: Vector> DriftKickDrift<V> {
         forces.prepare(&ForceInput { drift_time: before, ..ForceInput::now(bodies) })?;
         let mut disc = DiscKernel::new(bodies, forces, dt, [before, after]);
         let stride = if disc.is_some() { DiscKernel::BODIES } else { BLOCK };
-        for first in (0..bodies.len()).step_by(stride) {
-            let rows = first..bodies.len().min(first + stride);
-            if disc.as_mut().is_some_and(|disc| disc.advance(bodies, rows.clone())) {
-                continue;
+        for run in bodies.moving_runs() {
+            for first in run.clone().step_by(stride) {
+                let rows = first..run.end.min(first + stride);
+                if disc.as_mut().is_some_and(|disc| disc.advance(bodies, rows.clone())) {
+                    continue;
+                }
+                self.drift(bodies, rows.clone(), before);
+                self.kick(bodies, forces, first, dt, lorentz);
+                self.drift_and_store(bodies, rows, after)
+                    .map_err(|row| diverged(bodies, forces, row))?;
             }
-            self.drift(bodies, rows.clone(), before);
-            self.kick(bodies, forces, first, dt, lorentz);
-            self.drift_and_store(bodies, rows, after)
-                .map_err(|row| diverged(bodies, forces, row))?;
         }
         Ok(())
     }

@@ -60,12 +60,16 @@ impl<V: Vector> Workspace<V> {
         duration: f64,
         order: Order,
     ) {
-        self.turned.clone_from(&bodies.velocities);
-        let all = Block { bodies, first: 0, positions: &bodies.positions };
-        forces.turn_charges(&all, &mut self.turned, duration, order);
-        for (row, &velocity) in self.turned.iter().enumerate() {
-            if !bodies.is_driven(row) {
-                bodies.velocities[row] = velocity;
+        for rows in bodies.moving_runs() {
+            self.turned.clear();
+            self.turned.extend_from_slice(&bodies.velocities[rows.clone()]);
+            let block =
+                Block { bodies, first: rows.start, positions: &bodies.positions[rows.clone()] };
+            forces.turn_charges(&block, &mut self.turned, duration, order);
+            for (row, &velocity) in rows.zip(&self.turned) {
+                if !bodies.is_driven(row) {
+                    bodies.velocities[row] = velocity;
+                }
             }
         }
     }

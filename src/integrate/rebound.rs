@@ -16,10 +16,10 @@
 
 use super::Integrator;
 use super::divergence::check_in_range;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, ByRow};
 use crate::collision::{Bounce, Coupling, Flight};
 use crate::error::{Result, reserve, resize};
-use crate::forces::{ForceInput, Forces};
+use crate::forces::{Block, ForceInput, Forces};
 use crate::math::Vector;
 
 /// Below this share of a bounce's energy, an error is removed without further evaluations.
@@ -28,14 +28,14 @@ const SMALL_ERROR: f64 = 1e-3;
 #[derive(Default)]
 pub(crate) struct Rebounds<V> {
     /// By row, the flight's acceleration, less any resistance that impacts reflect.
-    used: Vec<V>,
+    used: ByRow<V>,
     /// Where forces are evaluated.
-    positions: Vec<V>,
-    next: Vec<V>,
+    positions: ByRow<V>,
+    next: ByRow<V>,
     /// By row, half way between the middles of the free flight and the true path.
-    middles: Vec<V>,
+    middles: ByRow<V>,
     /// By row, the derivative of the modified energy by momentum, less the velocity.
-    offsets: Vec<V>,
+    offsets: ByRow<V>,
     /// By bounce, the energy that is still to be removed, for each unit of reduced mass.
     errors: Vec<f64>,
     /// By bounce, what the last pass added to its speed of separation.
@@ -51,7 +51,7 @@ fn relative<V: Vector>(bounce: &Bounce<V>, column: &[V]) -> V {
 /// Adds `change` to the second body's value in a column, relative to the first's.
 fn share_out<V: Vector>(bounce: &Bounce<V>, change: V, column: &mut [V]) {
     for (row, share) in bounce.rows.into_iter().zip([-bounce.shares[0], bounce.shares[1]]) {
-        if let Some(row) = row {
+        if let Some(row) = row.filter(|_| share != 0.0) {
             column[row as usize] += change * share;
         }
     }
@@ -71,20 +71,18 @@ impl<V: Vector> Rebounds<V> {
         if forces.are_constant() {
             return Ok(());
         }
-        let kicks = bodies.velocities.iter().zip(flight.velocities);
-        refill(&mut self.used, kicks.map(|(&end, &start)| (end - start) / flight.dt))?;
+        let whole = |row: usize| (bodies.velocities[row] - flight.velocities[row]) / flight.dt;
         coupling.lists_bounces = integrator == Integrator::Adaptive || forces.vary_with_position();
         if integrator == Integrator::Adaptive {
-            return refill(&mut self.positions, bodies.positions.iter().copied());
-        }
-        if forces.vary_with_velocity() {
+            self.positions.copy(bodies, &bodies.positions)?;
+        } else if forces.vary_with_velocity() {
             let lead = integrator.evaluation_time(flight.dt);
-            self.drift(flight.positions, flight.velocities, lead)?;
-            refill(&mut coupling.resistances, self.used.iter().copied())?;
-            forces.accelerate_all(bodies, &self.positions, &mut self.used);
-            coupling.resistances.iter_mut().zip(&self.used).for_each(|(all, &used)| *all -= used);
+            self.drift(bodies, [flight.positions, flight.velocities], lead)?;
+            accelerate(bodies, forces, &self.positions, &mut self.used)?;
+            coupling.has_resistances = true;
+            return coupling.resistances.fill(bodies, |row| whole(row) - self.used[row]);
         }
-        Ok(())
+        self.used.fill(bodies, whole)
     }
 
     /// Corrects the velocities of the bodies that bounced in a flight.
@@ -106,10 +104,11 @@ impl<V: Vector> Rebounds<V> {
         if is_adaptive {
             // This one keeps the true energy. The true forces' work between the free end and the
             // real one is that of the force half way.
-            let ends = self.positions.iter_mut().zip(&bodies.positions);
-            ends.for_each(|(free, &real)| *free = (*free + real) * 0.5);
+            for row in bodies.moving_rows() {
+                self.positions[row] = (self.positions[row] + bodies.positions[row]) * 0.5;
+            }
         } else {
-            self.drift(&bodies.positions, &bodies.velocities, lead)?;
+            self.drift(bodies, [&bodies.positions, &bodies.velocities], lead)?;
         }
         self.evaluate(bodies, forces, is_adaptive)?;
         let error = |bounce: &Bounce<V>| {
@@ -117,7 +116,9 @@ impl<V: Vector> Rebounds<V> {
             let time = if is_adaptive { bounce.time - dt } else { 0.5 * (bounce.time - lead) };
             bounce.change.dot(change) * time
         };
-        refill(&mut self.errors, bounces.iter().map(error))?;
+        self.errors.clear();
+        reserve(&mut self.errors, bounces.len())?;
+        self.errors.extend(bounces.iter().map(error));
 
         let is_large = |(bounce, error): (&Bounce<V>, &f64)| {
             8.0 * error.abs() > SMALL_ERROR * bounce.change.length_squared()
@@ -125,7 +126,7 @@ impl<V: Vector> Rebounds<V> {
         let is_stiff =
             integrator == Integrator::Leapfrog && bounces.iter().zip(&self.errors).any(is_large);
         let weight = if is_stiff || integrator == Integrator::Euler { 0.5 * dt } else { 0.0 };
-        refill(&mut self.offsets, self.next.iter().map(|&next| next * weight))?;
+        self.offsets.fill(bodies, |row| self.next[row] * weight)?;
         if is_stiff {
             return self.remove_under_stiff_forces(bodies, forces, flight, bounces);
         }
@@ -146,20 +147,20 @@ impl<V: Vector> Rebounds<V> {
         if bounces.iter().any(|bounce| bounce.time < 0.5 * dt) {
             self.add_early_errors(bodies, forces, flight, bounces)?;
         }
-        self.drift(&bodies.positions, &bodies.velocities, 0.0)?;
+        self.drift(bodies, [&bodies.positions, &bodies.velocities], 0.0)?;
         self.evaluate(bodies, forces, false)?;
-        self.offsets.iter_mut().zip(&self.next).for_each(|(offset, &a)| *offset -= a * (0.5 * dt));
+        bodies.moving_rows().for_each(|row| self.offsets[row] -= self.next[row] * (0.5 * dt));
         self.remove_errors(bodies, bounces)?;
 
         // That has moved the point of evaluation again, which leaves an error of second order.
-        self.drift(&bodies.positions, &bodies.velocities, 0.5 * dt)?;
+        self.drift(bodies, [&bodies.positions, &bodies.velocities], 0.5 * dt)?;
         self.evaluate(bodies, forces, false)?;
         for ((bounce, error), change) in bounces.iter().zip(&mut self.errors).zip(&self.changes) {
             let moved = relative(bounce, &self.next) - relative(bounce, &self.used);
             *error += 0.25 * dt * change * moved.dot(bounce.normal);
         }
-        for ((offset, &next), &before) in self.offsets.iter_mut().zip(&self.next).zip(&self.used) {
-            *offset += (next - before) * (0.5 * dt);
+        for row in bodies.moving_rows() {
+            self.offsets[row] += (self.next[row] - self.used[row]) * (0.5 * dt);
         }
         self.remove_errors(bodies, bounces)
     }
@@ -177,7 +178,7 @@ impl<V: Vector> Rebounds<V> {
     ) -> Result<()> {
         let half = 0.5 * flight.dt;
         let half_d = |bounce: &Bounce<V>| bounce.change * (0.5 * (half - bounce.time).max(0.0));
-        self.drift(flight.positions, flight.velocities, half)?;
+        self.drift(bodies, [flight.positions, flight.velocities], half)?;
         std::mem::swap(&mut self.middles, &mut self.positions);
         bounces.iter().for_each(|bounce| share_out(bounce, half_d(bounce), &mut self.middles));
         let last = |row: usize| flight.positions[row] - flight.velocities[row] * half;
@@ -186,7 +187,7 @@ impl<V: Vector> Rebounds<V> {
             let point = |row| {
                 along.map_or(last(row), |along| self.middles[row] + (next(row) - last(row)) * along)
             };
-            refill(&mut self.positions, (0..bodies.len()).map(point))?;
+            self.positions.fill(bodies, point)?;
             self.evaluate(bodies, forces, false)?;
             for (bounce, error) in bounces.iter().zip(&mut self.errors) {
                 *error -= sign * half_d(bounce).dot(relative(bounce, &self.next));
@@ -216,23 +217,27 @@ impl<V: Vector> Rebounds<V> {
         Ok(())
     }
 
-    fn drift(&mut self, positions: &[V], velocities: &[V], time: f64) -> Result<()> {
-        refill(&mut self.positions, positions.iter().zip(velocities).map(|(&x, &v)| x + v * time))
+    fn drift(&mut self, bodies: &Bodies<V>, [x, v]: [&[V]; 2], time: f64) -> Result<()> {
+        self.positions.fill(bodies, |row| x[row] + v[row] * time)
     }
 
     /// Sets `next` to the accelerations at `positions`, without those that depend on velocity.
     fn evaluate(&mut self, bodies: &Bodies<V>, forces: &mut Forces<V>, smooth: bool) -> Result<()> {
-        resize(&mut self.next, bodies.len(), V::ZERO)?;
         let positions = &self.positions[..];
         forces.prepare(&ForceInput { positions, smooth, ..ForceInput::now(bodies) })?;
-        forces.accelerate_all(bodies, positions, &mut self.next);
-        Ok(())
+        accelerate(bodies, forces, positions, &mut self.next)
     }
 }
 
-fn refill<T>(list: &mut Vec<T>, items: impl ExactSizeIterator<Item = T>) -> Result<()> {
-    list.clear();
-    reserve(list, items.len())?;
-    list.extend(items);
-    Ok(())
+/// Sets `out` to the accelerations at the `positions` that were prepared.
+fn accelerate<V: Vector>(
+    bodies: &Bodies<V>,
+    forces: &Forces<V>,
+    positions: &[V],
+    out: &mut ByRow<V>,
+) -> Result<()> {
+    out.renew(bodies, &mut |rows, out| {
+        forces
+            .accelerate_run(&Block { bodies, first: rows.start, positions: &positions[rows] }, out);
+    })
 }

@@ -1,9 +1,11 @@
 //! Fixed steps driven by a clock that ticks at any rate, and smooth motion between them.
 
 use super::Simulation;
+use crate::bodies::Column;
 use crate::error::{Error, Result};
 use crate::limits::MAX_STEPS;
 use crate::math::{Vector, check};
+use std::ops::Range;
 
 /// The usual `max_steps` of [`Simulation::advance`].
 pub const DEFAULT_MAX_STEPS: u32 = 8;
@@ -36,7 +38,7 @@ impl<V: Vector> Simulation<V> {
         let whole = (owed / self.dt + SLACK).floor();
         let steps = whole.min(max_steps.into()) as u32;
         if self.remainder.is_none() {
-            self.forget_previous();
+            self.set_previous(false);
         }
         for step in 1..=steps {
             if step == steps {
@@ -66,35 +68,47 @@ impl<V: Vector> Simulation<V> {
     }
 
     fn remember_previous(&mut self) -> Result<()> {
-        let previous = self.bodies.previous.create(self.bodies.positions.len())?;
-        previous
-            .iter_mut()
-            .zip(&self.bodies.positions)
-            .for_each(|(previous, &now)| *previous = Some(now));
+        let count = self.bodies.len();
+        self.bodies.previous.create(count)?;
         if self.is_rigid() {
-            let previous = self.bodies.previous_orientations.create(self.bodies.positions.len())?;
-            for (row, previous) in previous.iter_mut().enumerate() {
-                *previous = Some(*self.bodies.orientations.get(row));
-            }
+            self.bodies.previous_orientations.create(count)?;
         }
+        self.set_previous(true);
         Ok(())
     }
 
-    fn forget_previous(&mut self) {
-        self.bodies.previous.values_mut().unwrap_or_default().fill(None);
-        self.bodies.previous_orientations.values_mut().unwrap_or_default().fill(None);
+    /// Gives the moving bodies their present poses as previous ones, or else none. Still bodies
+    /// never need one.
+    fn set_previous(&mut self, is_kept: bool) {
+        let bodies = &mut self.bodies;
+        let mut positions = std::mem::replace(&mut bodies.previous, Column::new(None));
+        let mut angles = std::mem::replace(&mut bodies.previous_orientations, Column::new(None));
+        let mut set = |rows: Range<usize>, is_kept: bool| {
+            if let Some(previous) = positions.values_mut() {
+                let pairs = previous[rows.clone()].iter_mut().zip(&bodies.positions[rows.clone()]);
+                pairs.for_each(|(previous, &now)| *previous = is_kept.then_some(now));
+            }
+            if let Some(previous) = angles.values_mut() {
+                rows.for_each(|row| previous[row] = is_kept.then(|| *bodies.orientations.get(row)));
+            }
+        };
+        let since = std::mem::replace(&mut self.scratch.previous_cleared, bodies.edit_mark());
+        bodies.edited_still_rows(since).for_each(|row| set(row..row + 1, false));
+        bodies.moving_runs().for_each(|rows| set(rows, is_kept));
+        (bodies.previous, bodies.previous_orientations) = (positions, angles);
     }
 
     /// A body has wrapped if it is more than half the box from where its velocity took it.
     fn forget_wrapped(&mut self) {
-        let Some((bounds, previous)) = self.bounds.as_ref().zip(self.bodies.previous.values_mut())
-        else {
-            return;
-        };
+        let (Some(bounds), bodies) = (&self.bounds, &mut self.bodies) else { return };
         let half = (bounds.max.to::<V>() - bounds.min.to()) * 0.5;
-        for (row, previous) in previous.iter_mut().enumerate() {
-            let expected = self.bodies.positions[row] - self.bodies.velocities[row] * self.dt;
-            previous.take_if(|previous| ((expected - *previous).abs() - half).max_element() > 0.0);
+        for rows in bodies.moving_runs() {
+            let previous = &mut bodies.previous.values_mut().unwrap_or_default()[rows.clone()];
+            for (row, previous) in rows.zip(previous) {
+                let expected = bodies.positions[row] - bodies.velocities[row] * self.dt;
+                previous
+                    .take_if(|previous| ((expected - *previous).abs() - half).max_element() > 0.0);
+            }
         }
     }
 }

@@ -4,13 +4,13 @@ use super::Simulation;
 use super::advance::check_steps;
 use super::seek::Seekers;
 use super::step_contacts::ContactScratch;
-use crate::bodies::{Bodies, BodyId, EventQueue};
+use crate::bodies::{Bodies, BodyId, EditMark, EventQueue};
 use crate::error::{Error, ErrorCode, Result};
 use crate::integrate::{State, Workspace, check_in_range};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
 
-/// Working space, kept so that a steady step allocates nothing. None of it outlives a step.
+/// Working space, kept so that a steady step allocates nothing. No result depends on what it keeps.
 #[derive(Default)]
 pub(super) struct Scratch<V> {
     pub integrator: Workspace<V>,
@@ -19,6 +19,8 @@ pub(super) struct Scratch<V> {
     pub start: Checkpoint<V>,
     /// Bodies that merged into others or left the bounds.
     pub removed: Vec<BodyId>,
+    /// A still body has a previous position only if it has been edited since this.
+    pub previous_cleared: EditMark,
 }
 
 /// The state that a failed step returns to, in scenes that need it.
@@ -108,6 +110,8 @@ impl<V: Vector> Simulation<V> {
         self.scratch.start.state.copy_to(&mut self.bodies);
         self.time += self.scratch.start.elapsed;
         self.scratch.removed.clear();
+        // The next step has to find the still bodies among those again.
+        self.contacts.recheck_bounds();
     }
 
     fn fly(&mut self) -> Result<()> {

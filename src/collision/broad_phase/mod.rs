@@ -5,6 +5,8 @@ mod grid;
 mod groups;
 mod index;
 mod pairs;
+mod still_bodies;
 mod sweep_and_prune;
 
 pub(super) use pairs::BroadPhase;
+pub(super) use still_bodies::StillBodies;

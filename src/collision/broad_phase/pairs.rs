@@ -1,6 +1,8 @@
 //! The box that each body sweeps in a step, and the pairs whose boxes overlap.
 
 use super::groups::{GENERAL, GROUPS, Groups};
+use super::still_bodies::StillBodies;
+use crate::bodies::Bodies;
 use crate::bodies::shape::Solid;
 use crate::collision::context::{ContactContext, Image, Pair};
 use crate::collision::prefetch::{self, BATCH};
@@ -13,7 +15,7 @@ use crate::limits::{MAX_CONTACTS, MAX_NUMBER};
 use crate::math::Vector;
 
 /// A box has room for this many times the rounding error of its path.
-const NOISE_MARGIN: f64 = 16.0;
+pub(super) const NOISE_MARGIN: f64 = 16.0;
 /// The most periods of a wrapping axis that a path is followed for in one step.
 const MAX_PERIODS: f64 = 4.0;
 /// Past this many pairs for each body, the rest are counted before any more are stored.
@@ -25,6 +27,7 @@ const SCATTERED: usize = 1 << 13;
 
 #[derive(Default)]
 pub(in crate::collision) struct BroadPhase<V> {
+    pub still: StillBodies<V>,
     groups: Groups<V>,
     /// Around every path.
     hull: Aabb<V>,
@@ -61,10 +64,8 @@ impl<V: Vector> BroadPhase<V> {
             if !(body.is_ball && interior.contains(&aabb)) {
                 aabb = self.sweep_inside_walls(context, slot, &mut paths[slot], pairs)?;
             }
-            let is_empty = !body.is_ball
-                && matches!(bodies.solids.get(row).as_deref(), Some(Solid::Mask(mask)) if mask.count == 0);
             // A flight that ran away is reported after the step.
-            if is_in_range(&aabb) && !is_empty {
+            if is_in_range(&aabb) && !has_no_pixels(bodies, &body) {
                 self.groups.insert(slot, aabb, body.size, bodies.filters.get(row))?;
                 hull = hull.union(&aabb);
             }
@@ -89,7 +90,7 @@ impl<V: Vector> BroadPhase<V> {
         if body.state != PathState::Free {
             push(&mut self.confined, slot as u32)?;
         }
-        let aabb = swept_aabb(context, body, 0.0, resting_margin(body, context.flight.dt));
+        let aabb = resting_aabb(context, body);
         add_walls(context, slot, body, &aabb, pairs)?;
         Ok(aabb)
     }
@@ -103,15 +104,24 @@ impl<V: Vector> BroadPhase<V> {
     pub fn find_pairs(
         &mut self,
         context: &ContactContext<V>,
-        paths: &[SweptBody<V>],
+        paths: &mut Vec<SweptBody<V>>,
         pairs: &mut Vec<Pair>,
     ) -> Result<()> {
         let walls = pairs.len();
-        let trusted = (TRUSTED_PER_BODY * context.bodies.len()).clamp(1 << 16, 1 << 21);
+        let trusted = (TRUSTED_PER_BODY * context.order.rows.len()).clamp(1 << 16, 1 << 21);
         let found = self.count_pairs(context, paths, trusted, pairs)?;
         if found > trusted {
             pairs.truncate(walls);
             self.count_pairs(context, paths, found, pairs)?;
+        }
+        for slot in 0..if self.still.are_apart() { context.order.rows.len() } else { 0 } {
+            let aabb = resting_aabb(context, &paths[slot]);
+            if is_in_range(&aabb) {
+                self.still.query(context, paths, slot as u32, &aabb, pairs)?;
+            }
+            if pairs.len() > MAX_CONTACTS + walls {
+                return Err(too_many());
+            }
         }
         Ok(())
     }
@@ -191,7 +201,7 @@ impl<V: Vector> BroadPhase<V> {
     pub fn update(
         &mut self,
         context: &ContactContext<V>,
-        paths: &[SweptBody<V>],
+        paths: &mut Vec<SweptBody<V>>,
         slot: u32,
         time: f64,
         pairs: &mut Vec<Pair>,
@@ -208,29 +218,27 @@ impl<V: Vector> BroadPhase<V> {
     pub fn renew_pairs(
         &mut self,
         context: &ContactContext<V>,
-        paths: &[SweptBody<V>],
+        paths: &mut Vec<SweptBody<V>>,
         slots: &[u32],
         pairs: &mut Vec<Pair>,
     ) -> Result<usize> {
         if slots.is_empty() {
             return Ok(pairs.len());
         }
-        let aabb = |slot: u32| {
-            let body = &paths[slot as usize];
-            swept_aabb(context, body, 0.0, resting_margin(body, context.flight.dt))
-        };
         let is_moved = |slot: u32| slots.binary_search(&slot).is_ok();
         pairs.retain(|pair| !is_moved(pair.a) && !is_moved(pair.b));
         let kept = pairs.len();
-        slots.iter().try_for_each(|&slot| self.move_box(slot, &aabb(slot)))?;
         for &slot in slots {
-            let first = pairs.len();
-            self.query(context, paths, slot, &aabb(slot), pairs)?;
+            self.move_box(slot, &resting_aabb(context, &paths[slot as usize]))?;
+        }
+        for &slot in slots {
+            let (first, aabb) = (pairs.len(), resting_aabb(context, &paths[slot as usize]));
+            self.query(context, paths, slot, &aabb, pairs)?;
             // Two moved bodies find each other, and the later one's pair is kept.
             let is_repeat =
                 |pair: &mut Pair| pair.a.max(pair.b) > slot && is_moved(pair.a.max(pair.b));
             pairs.extract_if(first.., is_repeat).for_each(drop);
-            add_walls(context, slot as usize, &paths[slot as usize], &aabb(slot), pairs)?;
+            add_walls(context, slot as usize, &paths[slot as usize], &aabb, pairs)?;
             if pairs.len() > MAX_CONTACTS {
                 return Err(too_many());
             }
@@ -252,15 +260,19 @@ impl<V: Vector> BroadPhase<V> {
     pub fn query(
         &mut self,
         context: &ContactContext<V>,
-        paths: &[SweptBody<V>],
+        paths: &mut Vec<SweptBody<V>>,
         slot: u32,
         aabb: &Aabb<V>,
         pairs: &mut Vec<Pair>,
     ) -> Result<()> {
-        let Some(group) = self.groups.group_of(slot).filter(|_| is_in_range(aabb)) else {
+        if !is_in_range(aabb) {
             return Ok(());
-        };
-        let body = &paths[slot as usize];
+        }
+        if self.still.are_apart() {
+            self.still.query(context, paths, slot, aabb, pairs)?;
+        }
+        let Some(group) = self.groups.group_of(slot) else { return Ok(()) };
+        let (paths, body) = (&paths[..], &paths[slot as usize]);
         for_each_image(context, &self.hull, aabb, |image, aabb| {
             for other in self.groups.partners(group) {
                 for &found in self.groups.indexes[other].query(aabb)? {
@@ -274,10 +286,23 @@ impl<V: Vector> BroadPhase<V> {
     }
 }
 
+/// Whether the body is a mask with nothing in it.
+#[inline(always)]
+pub(super) fn has_no_pixels<V>(bodies: &Bodies<V>, body: &SweptBody<V>) -> bool {
+    let solid = || bodies.solids.get(body.row as usize).as_deref();
+    !body.is_ball && matches!(solid(), Some(Solid::Mask(mask)) if mask.count == 0)
+}
+
 /// A margin that reaches what a body would rest on, were its fall stopped.
 #[inline(always)]
 fn resting_margin<V: Vector>(body: &SweptBody<V>, dt: f64) -> f64 {
     2.0 * SLOP * body.size + largest(body.kick) * dt
+}
+
+/// The box that a body sweeps in the whole step, with that margin.
+#[inline]
+fn resting_aabb<V: Vector>(context: &ContactContext<V>, body: &SweptBody<V>) -> Aabb<V> {
+    swept_aabb(context, body, 0.0, resting_margin(body, context.flight.dt))
 }
 
 /// The box that a body sweeps from `time` on, with `margin` to spare.
@@ -313,7 +338,7 @@ fn add_walls<V: Vector>(
 
 /// Visits each image of the bodies in `hull` that may reach `aabb`, with `aabb` shifted back by it.
 #[inline(always)]
-fn for_each_image<V: Vector>(
+pub(super) fn for_each_image<V: Vector>(
     context: &ContactContext<V>,
     hull: &Aabb<V>,
     aabb: &Aabb<V>,

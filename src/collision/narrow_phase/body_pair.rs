@@ -34,7 +34,7 @@ impl<'a, V: Vector> BodyPair<'a, V> {
     pub fn new(context: &'a ContactContext<V>, paths: &'a [SweptBody<V>], pair: Pair) -> Self {
         let [a, b] = pair.slots().map(|slot| &paths[slot]);
         debug_assert!(!(a.is_fixed() && b.is_fixed()), "fixed bodies never meet");
-        debug_assert_eq!(pair.wall.is_some(), pair.b as usize == context.bodies.len());
+        debug_assert_eq!(pair.wall.is_some(), pair.b as usize == context.order.rows.len());
         Self { context, pair, a, b }
     }
 
