@@ -54,6 +54,8 @@ pub(super) struct RigidBody {
     pub is_active: bool,
     /// Whether it was added or changed since the last step.
     pub is_edited: bool,
+    /// Whether it is only the place of a body that is gone.
+    pub is_removed: bool,
     /// Whether its colliders' boxes cover more than the place where it stands.
     pub has_swept_boxes: bool,
     /// Whether a contact with a fixed body has sunk deep into it in this step.
@@ -124,6 +126,7 @@ impl RigidBody {
             kind: Kind::Fixed,
             is_active: false,
             is_edited: false,
+            is_removed: false,
             has_swept_boxes: false,
             is_crushed: false,
             rotation: DVec2::X,
@@ -182,6 +185,11 @@ impl RigidBody {
         };
         body.load_state(store);
         Ok(body)
+    }
+
+    /// Its present row, unless it has been removed.
+    pub fn row_in(&self, store: &Store) -> Option<usize> {
+        store.ids.find(self.id?)
     }
 
     /// Takes the start of the step from the store, and stands still until it is flown.

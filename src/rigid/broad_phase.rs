@@ -7,7 +7,7 @@ use super::World;
 use super::body::{Collider, RigidBody, WALLS};
 use super::contact::{Contact, MARGIN, pair_key};
 use crate::error::{Error, Result, push, resize};
-use crate::geometry::{Aabb, AabbTree};
+use crate::geometry::{Aabb, AabbTree, TwoLevelTree};
 use crate::limits::MAX_RIGID_PAIRS;
 use glam::DVec2;
 
@@ -19,9 +19,13 @@ const SPARE_STEPS: f64 = 2.0;
 #[derive(Default)]
 pub(super) struct BroadPhase {
     /// The colliders of fixed bodies, which seldom move, but for the walls.
-    pub fixed: AabbTree<DVec2>,
+    pub fixed: TwoLevelTree<DVec2>,
     pub movable: AabbTree<DVec2>,
-    has_colliders: bool,
+    /// Whether each tree lists its colliders, but for those in `moved` and `unfixed`.
+    has_fixed: bool,
+    has_movable: bool,
+    /// The colliders that were in the tree of fixed ones, and no longer belong there.
+    unfixed: Vec<u32>,
     /// The colliders whose fat boxes have changed since their pairs were found.
     moved: Vec<u32>,
     new_pairs: Vec<u64>,
@@ -30,8 +34,23 @@ pub(super) struct BroadPhase {
 impl BroadPhase {
     /// Call this when the colliders have been renumbered.
     pub fn forget_colliders(&mut self) {
-        self.has_colliders = false;
+        (self.has_fixed, self.has_movable) = (false, false);
         self.moved.clear();
+        self.unfixed.clear();
+    }
+
+    /// Call this when a body that can move has come or gone.
+    pub fn forget_movable(&mut self) {
+        self.has_movable = false;
+    }
+
+    /// Call this before a body is removed, or changes trees.
+    pub fn take_out(&mut self, body: &RigidBody) -> Result<()> {
+        if !body.is_fixed() {
+            self.forget_movable();
+            return Ok(());
+        }
+        body.colliders.clone().try_for_each(|index| push(&mut self.unfixed, index as u32))
     }
 }
 
@@ -54,13 +73,17 @@ impl World {
     }
 
     fn update_boxes(&mut self) -> Result<()> {
-        for body in self.bodies.iter_mut().filter(|body| body.is_active || body.has_swept_boxes) {
-            body.has_swept_boxes = body.is_active;
+        for &index in &self.stepped {
+            let body = &mut self.bodies[index as usize];
+            if !(body.is_active || body.has_swept_boxes) {
+                continue;
+            }
+            let is_still = body.is_fixed() && !body.start.is_moving();
+            body.has_swept_boxes = body.is_active && !is_still;
             for index in body.colliders.clone() {
                 let collider = &mut self.colliders[index];
                 collider.swept = swept_box(body, collider);
                 if collider.paired.is_none() || !collider.fat.contains(&collider.swept) {
-                    let is_still = body.is_fixed() && !body.start.is_moving();
                     let room = if is_still { 0.0 } else { SPARE_ROOM * collider.size };
                     let ahead = collider.swept.shifted(body.travel() * SPARE_STEPS);
                     collider.fat = collider.swept.union(&ahead).grown(room);
@@ -72,19 +95,28 @@ impl World {
     }
 
     fn update_trees(&mut self) -> Result<()> {
-        let BroadPhase { fixed, movable, has_colliders, moved, .. } = &mut self.broad_phase;
-        let fat_box = |index: u32| self.colliders[index as usize].fat;
-        let is_fixed = |index: u32| self.bodies[self.colliders[index as usize].body].is_fixed();
-        for (tree, holds_fixed) in [(fixed, true), (movable, false)] {
-            let belongs = |index: &u32| is_fixed(*index) == holds_fixed;
-            if *has_colliders {
-                tree.update(moved.iter().copied().filter(belongs).count(), &fat_box);
-            } else {
-                let all = WALLS as u32..self.colliders.len() as u32;
-                tree.set_items(all.filter(belongs), &fat_box)?;
-            }
+        let BroadPhase { fixed, movable, has_fixed, has_movable, unfixed, moved, .. } =
+            &mut self.broad_phase;
+        let fat_box = &|index: u32| self.colliders[index as usize].fat;
+        let body = |index: u32| &self.bodies[self.colliders[index as usize].body];
+        let is_fixed = |index: u32| body(index).is_fixed() && !body(index).is_removed;
+        if *has_fixed && !fixed.is_worn() {
+            let shifted = moved.iter().copied().filter(|&index| is_fixed(index));
+            fixed.update(&mut shifted.chain(unfixed.iter().copied()), &is_fixed, fat_box)?;
+        } else {
+            let all = WALLS as u32..self.colliders.len() as u32;
+            fixed.set_items(&mut all.filter(|&index| is_fixed(index)), fat_box)?;
         }
-        *has_colliders = true;
+        if *has_movable {
+            movable.update(moved.iter().filter(|&&index| !is_fixed(index)).count(), fat_box);
+        } else {
+            let bodies = self.stepped.iter().map(|&index| &self.bodies[index as usize]);
+            let all =
+                bodies.filter(|body| !body.is_fixed()).flat_map(|body| body.colliders.clone());
+            movable.set_items(all.map(|index| index as u32), fat_box)?;
+        }
+        (*has_fixed, *has_movable) = (true, true);
+        unfixed.clear();
         Ok(())
     }
 

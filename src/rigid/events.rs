@@ -22,10 +22,15 @@ pub(super) struct Touching {
 
 impl Touching {
     /// Follows the bodies to their new indices, and ends the contacts of those that are gone.
-    pub fn renumber(&mut self, old: &[RigidBody], new_indices: &[Option<usize>], step: &mut Step) {
+    pub fn renumber(
+        &mut self,
+        old: &[RigidBody],
+        new_index: &dyn Fn(usize) -> Option<usize>,
+        step: &mut Step,
+    ) {
         self.pairs.retain_mut(|key| {
             let [a, b] = pair_of(*key).map(|index| index as usize);
-            let new = new_indices[a].zip(new_indices[b]);
+            let new = new_index(a).zip(new_index(b));
             match new {
                 Some((a, b)) => *key = pair_key([a as u32, b as u32]),
                 None => report_end([&old[a], &old[b]], DVec2::ZERO, step),

@@ -3,12 +3,12 @@
 //! The forces are evaluated once, by the scene's integrator. A body that nothing pushes ends where
 //! that flight ends, to the bit. The solver gives the others the flight's mean acceleration.
 
-use super::body::{FIRST_BODY, RigidBody, State};
+use super::body::{RigidBody, State};
 use super::sleep::stays_asleep;
 use super::{Step, Store, World};
 use crate::bodies::{Activity, Event, EventKind};
 use crate::collision::Edge;
-use crate::error::{Error, ErrorCode, Result, push, reserve};
+use crate::error::{Error, ErrorCode, Result, push};
 use crate::geometry::planar::Pose;
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
@@ -18,38 +18,41 @@ impl World {
     /// Works out where each body would go if it touched nothing, and which are active. Returns
     /// whether any is.
     pub(super) fn fly(&mut self, store: &mut Store, step: &mut Step) -> Result<bool> {
-        for (copy, column) in self.backup.iter_mut().zip([&store.positions, &store.velocities]) {
-            copy.clear();
-            reserve(copy, column.len())?;
-            copy.extend_from_slice(column);
-        }
-        for body in &mut self.bodies[FIRST_BODY..] {
+        self.backup.copy_from(store)?;
+        for &index in &self.stepped {
+            let body = &mut self.bodies[index as usize];
             body.load_state(store);
-            // The forces act at the centres of mass.
-            store.positions[body.row] = body.start.center;
+            if !body.is_fixed() {
+                // The forces act at the centres of mass.
+                store.positions[body.row] = body.start.center;
+            }
         }
-        let outcome = (step.fly)(store);
-        let [centers, velocities] = &mut self.backup;
-        std::mem::swap(&mut store.positions, centers);
-        std::mem::swap(&mut store.velocities, velocities);
-        outcome?;
+        let outcome = (step.fly)(store).map(|()| self.take_flights(store, step.dt));
+        self.backup.copy_to(store);
+        outcome
+    }
 
+    /// Reads the ends of the flights from the store, and stops visiting bodies that are now still.
+    fn take_flights(&mut self, store: &Store, dt: f64) -> bool {
         let mut has_motion = false;
-        for body in &mut self.bodies[FIRST_BODY..] {
-            let (activity, velocity) = (*store.activities.get(body.row), velocities[body.row]);
-            body.acceleration = (velocity - body.start.velocity) / step.dt;
+        self.stepped.retain(|&index| {
+            let body = &mut self.bodies[index as usize];
+            let (activity, velocity) =
+                (*store.activities.get(body.row), store.velocities[body.row]);
+            body.acceleration = (velocity - body.start.velocity) / dt;
             body.is_edited = activity == Activity::Edited;
             body.is_active = body.is_edited
                 || body.start.is_moving()
                 || !(body.is_fixed() || stays_asleep(activity, body.acceleration));
             (body.angular_acceleration, body.joint_stiffness, body.is_crushed) = (0.0, 0.0, false);
             if body.is_active {
-                (body.end.center, body.end.velocity) = (centers[body.row], velocity);
-                body.turn_freely(step.dt);
+                (body.end.center, body.end.velocity) = (store.positions[body.row], velocity);
+                body.turn_freely(dt);
                 has_motion = true;
             }
-        }
-        Ok(has_motion)
+            body.is_active || !body.is_fixed() || body.has_swept_boxes || !store.is_still(body.row)
+        });
+        has_motion
     }
 
     /// Refuses a step that has taken a body out of the range of numbers.
@@ -62,7 +65,7 @@ impl World {
                 && is_in_range(angle)
                 && is_in_range(spin))
         };
-        let Some(body) = self.bodies.iter().find(is_lost) else { return Ok(()) };
+        let Some(body) = self.stepped_bodies().find(is_lost) else { return Ok(()) };
         let problem = format!(
             ": body {} ran away; its joints probably contradict each other, or its speed, torque \
              or mass is extreme beside those of the bodies that it touches",
@@ -77,7 +80,7 @@ impl World {
     pub(super) fn store_bodies(&mut self, store: &mut Store, step: &mut Step) -> Result<()> {
         let angles = store.orientations.values_mut().unwrap_or_default();
         let spins = store.angular_velocities.values_mut().unwrap_or_default();
-        for body in self.bodies.iter().filter(|body| body.is_active) {
+        for body in self.stepped_bodies().filter(|body| body.is_active) {
             let State { center, angle, velocity, spin } = body.end;
             let position = if body.local_center == DVec2::ZERO {
                 center

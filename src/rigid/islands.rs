@@ -2,11 +2,11 @@
 //!
 //! An island wakes, sleeps and is solved as a whole, and how it is solved depends on it alone.
 
-use super::body::{FIRST_BODY, RigidBody};
+use super::body::RigidBody;
 use super::sleep::wake;
 use super::solver::{MAX_ZIGZAG, contact_sink};
 use super::{Store, World};
-use crate::error::{Result, push, reserve, resize};
+use crate::error::{Result, push, resize};
 
 /// An island may take up to 2 to this power times the scene's sub-steps.
 pub(super) const MAX_LEVEL: u32 = 4;
@@ -60,6 +60,8 @@ pub(super) struct Islands {
     pub list: Vec<Island>,
     /// The island of each body. Fixed bodies share the first, which stands for none.
     pub of_body: Vec<u32>,
+    /// The bodies that are not fixed, in order.
+    pub members: Vec<usize>,
     pub edges: Vec<Edge>,
     /// A union-find forest, in which each body's parent has a lower index.
     parents: Vec<u32>,
@@ -104,8 +106,9 @@ impl World {
         self.survey_joints();
         let substep = dt / f64::from(self.settings.substeps);
         self.islands.list.iter_mut().for_each(|island| island.choose_level(substep));
-        for (index, body) in self.bodies.iter_mut().enumerate() {
-            if !body.is_active && !body.is_fixed() && self.islands.of(index).is_awake {
+        for &index in &self.islands.members {
+            let body = &mut self.bodies[index];
+            if !body.is_active && self.islands.of(index).is_awake {
                 body.activate(dt);
                 wake(body, store);
             }
@@ -115,9 +118,8 @@ impl World {
 
     fn connect_bodies(&mut self) -> Result<()> {
         let islands = &mut self.islands;
-        islands.parents.clear();
-        reserve(&mut islands.parents, self.bodies.len())?;
-        islands.parents.extend(0..self.bodies.len() as u32);
+        resize(&mut islands.parents, self.bodies.len(), 0)?;
+        self.stepped.iter().for_each(|&index| islands.parents[index as usize] = index);
         islands.edges.clear();
         for (index, contact) in self.contacts.iter().enumerate().filter(|(_, c)| c.is_solid()) {
             push(
@@ -131,15 +133,18 @@ impl World {
     }
 
     fn number_islands(&mut self) -> Result<()> {
-        let Islands { list, of_body, parents, .. } = &mut self.islands;
+        let Islands { list, of_body, members, parents, .. } = &mut self.islands;
         list.clear();
         list.push(Island::default());
-        of_body.clear();
+        members.clear();
         resize(of_body, self.bodies.len(), 0)?;
-        for (index, body) in self.bodies.iter().enumerate().skip(FIRST_BODY) {
+        for index in self.stepped.iter().map(|&index| index as usize) {
+            let body = &self.bodies[index];
             if body.is_fixed() {
+                of_body[index] = 0;
                 continue;
             }
+            push(members, index)?;
             if parents[index] as usize == index {
                 of_body[index] = list.len() as u32;
                 push(list, Island::default())?;

@@ -1,4 +1,5 @@
-//! Keeps the world's bodies and colliders in step with the store, which edits change.
+//! Lists all the world's bodies and colliders, at the first step and after edits that `edits.rs`
+//! cannot make in place.
 
 use super::body::{Collider, FIRST_BODY, RigidBody, WALLS};
 use super::sleep::wake;
@@ -8,55 +9,14 @@ use crate::error::{Error, Result, push, reserve};
 use crate::limits::MAX_COLLIDERS;
 
 impl World {
-    /// Takes in the bodies and joints that were added, changed or removed since the last step, and
-    /// wakes what they touched. Returns whether there may have been any.
-    pub(super) fn take_in_edits(&mut self, store: &mut Store, step: &mut Step) -> Result<bool> {
-        let count = store.len();
-        store.orientations.create(count)?;
-        store.angular_velocities.create(count)?;
-        let has_edits = store.activities.create(count)?.contains(&Activity::Edited);
-        let is_stale = self.revision != Some(store.revision);
-        if !(is_stale || has_edits || self.joints.needs_plan()) {
-            return Ok(false);
-        }
-        if is_stale && !self.refresh_in_place(store)? {
-            self.lay_out(store, step)?;
-        }
-        self.revision = Some(store.revision);
-        self.joints.plan(store, &self.bodies)?;
-        self.review_contacts(store);
-        Ok(true)
-    }
-
-    /// Reads the edited bodies again, if that leaves every body and collider at its index.
-    fn refresh_in_place(&mut self, store: &Store) -> Result<bool> {
-        let ids = store.ids.as_slice();
-        let keeps_row = |body: &RigidBody| ids.get(body.row).copied() == body.id;
-        if self.revision.is_none()
-            || self.bodies.len() != FIRST_BODY + ids.len()
-            || !self.bodies[FIRST_BODY..].iter().all(keeps_row)
-        {
-            return Ok(false);
-        }
-        let mut parts = Vec::new();
-        for (index, body) in self.bodies.iter_mut().enumerate().skip(FIRST_BODY) {
-            if *store.activities.get(body.row) != Activity::Edited {
-                continue;
-            }
-            parts.clear();
-            let new = RigidBody::new(store, body.row, index, &mut parts)?;
-            let form = |body: &RigidBody| (body.kind, body.local_center, body.colliders.len());
-            if form(&new) != form(body) {
-                return Ok(false);
-            }
-            self.colliders[body.colliders.clone()].swap_with_slice(&mut parts);
-            *body = RigidBody { colliders: body.colliders.clone(), ..new };
-        }
-        Ok(true)
-    }
-
-    /// Lists the bodies and colliders afresh, and renumbers everything that refers to them.
-    fn lay_out(&mut self, store: &mut Store, step: &mut Step) -> Result<()> {
+    /// Lists the bodies and colliders afresh, and renumbers everything that refers to them. If the
+    /// old list `is_intact`, the bodies that were not edited are taken from it.
+    pub(super) fn lay_out(
+        &mut self,
+        store: &mut Store,
+        is_intact: bool,
+        step: &mut Step,
+    ) -> Result<()> {
         let mut order = Vec::new();
         reserve(&mut order, store.len())?;
         order.extend((0..store.len()).map(|row| u64::from(store.id(row)) << 32 | row as u64));
@@ -67,8 +27,8 @@ impl World {
         // The new index of each old body that is still there.
         let mut new_indices: Vec<Option<usize>> = (0..FIRST_BODY).map(Some).collect();
         reserve(&mut new_indices, self.bodies.len())?;
-        // The colliders are moved out, so after a failure they all have to be read again.
-        let is_intact = self.revision.take().is_some();
+        self.stepped.clear();
+        reserve(&mut self.stepped, store.len())?;
         for row in order.into_iter().map(|both| both as u32 as usize) {
             let (id, index) = (Some(store.id(row)), bodies.len());
             while self.bodies.get(new_indices.len()).is_some_and(|old| old.id < id) {
@@ -93,8 +53,11 @@ impl World {
         new_indices.resize(self.bodies.len(), None);
 
         self.renumber_contacts(&bodies, &new_indices, store);
-        self.touching.renumber(&self.bodies, &new_indices, step);
+        self.touching.renumber(&self.bodies, &|index| new_indices[index], step);
         (self.bodies, self.colliders) = (bodies, colliders);
+        self.stepped.extend(FIRST_BODY as u32..self.bodies.len() as u32);
+        self.removed = 0;
+        self.islands.of_body.clear();
         self.broad_phase.forget_colliders();
         self.joints.forget_plan();
         Ok(())
@@ -124,29 +87,6 @@ impl World {
             }
             false
         });
-    }
-
-    /// Wakes whatever touched an edited body, and drops the pairs that may no longer meet.
-    fn review_contacts(&mut self, store: &mut Store) {
-        for body in &mut self.bodies[FIRST_BODY..] {
-            body.is_edited = *store.activities.get(body.row) == Activity::Edited;
-            if body.is_edited {
-                self.colliders[body.colliders.clone()]
-                    .iter_mut()
-                    .for_each(|part| part.paired = None);
-            }
-        }
-        self.contacts.retain(|contact| {
-            let [a, b] = contact.bodies.map(|index| &self.bodies[index as usize]);
-            if !(a.is_edited || b.is_edited) {
-                return !(a.is_fixed() && b.is_fixed());
-            }
-            if contact.is_solid() {
-                [a, b].into_iter().for_each(|body| wake(body, store));
-            }
-            a.may_meet(b) && self.joints.let_collide(contact.bodies)
-        });
-        self.touching.is_stale = true;
     }
 }
 

@@ -17,6 +17,7 @@
 mod body;
 mod broad_phase;
 mod contact;
+mod edits;
 mod events;
 mod flight;
 mod islands;

@@ -4,7 +4,7 @@
 //! last step. The first step after loading then takes in later edits, as the saved run's does.
 
 use super::body::{FIRST_BODY, RigidBody, WALLS};
-use super::contact::{Contact, pair_of};
+use super::contact::{Contact, pair_key, pair_of};
 use super::{Store, World};
 use crate::bytes::{Reader, Writer, require};
 use crate::error::{Result, push};
@@ -13,20 +13,37 @@ use std::mem::offset_of;
 
 impl World {
     pub fn save(&self, store: &Store, out: &mut Writer) -> Result<()> {
-        let bodies = &self.bodies[FIRST_BODY..];
-        out.value(bodies.len() as u32)?;
-        for body in bodies {
-            out.value([body.id.unwrap_or_default(), body.colliders.len() as u32])?;
+        // By body, the places of removed bodies before it, and those of their colliders.
+        let (mut gaps, mut gap) = (Vec::new(), [0, 0]);
+        out.value((self.bodies.len() - FIRST_BODY - self.removed) as u32)?;
+        for body in &self.bodies {
+            push(&mut gaps, gap)?;
+            let parts = body.colliders.len() as u32;
+            match body.id {
+                Some(_) if body.is_removed => gap = [gap[0] + 1, gap[1] + parts],
+                Some(id) => out.value([id, parts])?,
+                None => {}
+            }
         }
+        let closed_up = |body: u32| body - gaps[body as usize][0];
         let lasting = || self.contacts.iter().filter(|c| c.is_solid() || c.touches == 1);
         out.value(lasting().count() as u32)?;
         for contact in lasting() {
-            let Contact { colliders, bodies, touches, .. } = *contact;
+            let colliders =
+                [0, 1].map(|end| contact.colliders[end] - gaps[contact.bodies[end] as usize][1]);
+            let (bodies, touches) = (contact.bodies.map(closed_up), contact.touches);
             // What a contact without points still holds depends on history, and has no effect.
             let bare = Contact { colliders, bodies, touches, ..bytemuck::Zeroable::zeroed() };
-            out.value(if contact.is_solid() { *contact } else { bare })?;
+            out.value(if contact.is_solid() {
+                Contact { colliders, bodies, ..*contact }
+            } else {
+                bare
+            })?;
         }
-        out.list(&self.touching.pairs)?;
+        out.value(self.touching.pairs.len() as u32)?;
+        for &key in &self.touching.pairs {
+            out.value(pair_key(pair_of(key).map(closed_up)))?;
+        }
         self.joints.save_forces(store, out)
     }
 

@@ -93,8 +93,7 @@ impl Seams<'_> {
     fn is_near_neighbor(&self, pair: &Pair, end: usize, point: DVec2, distance: f64) -> bool {
         let (own, body, visitor) = (pair.colliders[end], pair.bodies[end], pair.bodies[1 - end]);
         let (point, mut is_near) = (body.pose().transform(point), false);
-        let tree = if body.is_fixed() { &self.trees.fixed } else { &self.trees.movable };
-        tree.query(&Aabb::at(point).grown(distance), |index| {
+        let visit: &mut dyn FnMut(u32) = &mut |index| {
             let collider = &self.colliders[index as usize];
             let owner = &self.bodies[collider.body];
             let is_neighbor = collider.body == own.body
@@ -108,7 +107,12 @@ impl Seams<'_> {
                 let probe = owner.pose().relative(Pose::at(point));
                 is_near = gap(&collider.shape, Convex::POINT, probe).distance < distance;
             }
-        });
+        };
+        let region = Aabb::at(point).grown(distance);
+        match body.is_fixed() {
+            true => self.trees.fixed.query(&region, visit),
+            false => self.trees.movable.query(&region, visit),
+        }
         is_near
     }
 }

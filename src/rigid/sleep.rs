@@ -40,7 +40,9 @@ impl World {
     pub(super) fn put_to_sleep(&mut self, store: &mut Store, dt: f64) {
         let activities = store.activities.values_mut().unwrap_or_default();
         let mut has_sleepy_body = false;
-        for (index, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.is_active) {
+        let stepped =
+            self.stepped.iter().map(|&index| (index as usize, &self.bodies[index as usize]));
+        for (index, body) in stepped.filter(|(_, body)| body.is_active) {
             let island = &mut self.islands.list[self.islands.of_body[index] as usize];
             let may_sleep = self.settings.sleep && island.is_held && !island.is_driven;
             let (mut still_for, mut is_sleepy) = (0.0, false);
@@ -56,7 +58,10 @@ impl World {
             island.is_restless |= !is_sleepy;
             has_sleepy_body |= is_sleepy;
         }
-        for (index, body) in self.bodies.iter_mut().enumerate().take_while(|_| has_sleepy_body) {
+        for index in
+            self.stepped.iter().map(|&index| index as usize).take_while(|_| has_sleepy_body)
+        {
+            let body = &mut self.bodies[index];
             if body.is_active && !self.islands.of(index).is_restless {
                 (body.end.velocity, body.end.spin) = (DVec2::ZERO, 0.0);
                 activities[body.row] = Activity::Asleep { acceleration: body.acceleration };

@@ -4,7 +4,7 @@
 //! that presses it through a thin floor. This is the last guard against both.
 
 use super::World;
-use super::body::{Collider, FIRST_BODY, RigidBody, WALLS};
+use super::body::{Collider, RigidBody, WALLS};
 use crate::collision::Response;
 use crate::geometry::Aabb;
 use crate::geometry::planar::{Convex, Pose, Sweep, gap, time_of_impact};
@@ -28,7 +28,8 @@ struct Obstacle {
 
 impl World {
     pub(super) fn sweep_fast_bodies(&mut self) {
-        for index in FIRST_BODY..self.bodies.len() {
+        for place in 0..self.stepped.len() {
+            let index = self.stepped[place] as usize;
             let body = &self.bodies[index];
             if !body.is_active || body.is_fixed() {
                 continue;

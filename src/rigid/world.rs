@@ -8,9 +8,10 @@ use super::islands::Islands;
 use super::joints::Joints;
 use super::solver::Solver;
 use super::{Rigid, Store};
-use crate::bodies::{BodyId, EventQueue};
+use crate::bodies::{BodyId, EditMark, EventQueue};
 use crate::collision::{Bounds, Collisions};
 use crate::error::Result;
+use crate::integrate::State;
 use glam::DVec2;
 
 /// What a step needs from the simulation.
@@ -34,10 +35,18 @@ pub(crate) struct World {
     /// The ground, the four walls, and then the bodies in order of id. That order is the order of
     /// everything else, so a run does not depend on the history of the store's rows.
     pub(super) bodies: Vec<RigidBody>,
+    /// The number of those that were removed. They keep their places until they are half of all.
+    pub(super) removed: usize,
+    /// In order, the indices of the bodies that a step visits: all that are not still, and the
+    /// still ones that were just edited or have just stopped.
+    pub(super) stepped: Vec<u32>,
     /// The convex parts of the bodies, in their order.
     pub(super) colliders: Vec<Collider>,
     /// The revision of the store that `bodies` and `colliders` were made from.
     pub(super) revision: Option<u64>,
+    /// The end of the store's log, and its next id, at that time.
+    pub(super) seen: EditMark,
+    pub(super) next_id: BodyId,
     /// Every pair of colliders that is near enough to be watched, in order.
     pub(super) contacts: Vec<Contact>,
     pub(super) touching: Touching,
@@ -45,7 +54,7 @@ pub(crate) struct World {
     pub(super) islands: Islands,
     pub(super) solver: Solver,
     /// The store's positions and velocities while it holds the free flight.
-    pub(super) backup: [Vec<DVec2>; 2],
+    pub(super) backup: State<DVec2>,
 }
 
 impl World {
@@ -58,8 +67,12 @@ impl World {
             bounds: bounds.cloned(),
             collisions: collisions.cloned().unwrap_or_else(Rigid::collisions),
             bodies,
+            removed: 0,
+            stepped: Vec::new(),
             colliders,
             revision: None,
+            seen: EditMark::default(),
+            next_id: 0,
             contacts: Vec::new(),
             touching: Touching::default(),
             broad_phase: BroadPhase::default(),
@@ -67,6 +80,10 @@ impl World {
             solver: Solver::default(),
             backup: Default::default(),
         }
+    }
+
+    pub(super) fn stepped_bodies(&self) -> impl Iterator<Item = &RigidBody> {
+        self.stepped.iter().map(|&index| &self.bodies[index as usize])
     }
 
     /// Advances the bodies by one step. If it fails, they stay where they were.

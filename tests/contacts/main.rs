@@ -13,6 +13,7 @@ mod queries;
 mod rollback;
 mod searching;
 mod shapes;
+mod still;
 mod tiles;
 mod touching;
 

@@ -4,10 +4,11 @@ use super::equations::ROLES;
 use super::{Joint, JointState};
 use crate::bodies::{BodyId, Event, EventKind, JointId};
 use crate::bytes::{Reader, Writer, damaged};
-use crate::error::{Error, ErrorCode, Result, out_of_memory, push, resize};
+use crate::error::{Error, ErrorCode, Result, out_of_memory, push};
 use crate::limits::MAX_JOINTS;
 use crate::rigid::body::{GROUND, RigidBody};
 use crate::rigid::contact::pair_key;
+use crate::rigid::edits::index_of;
 use crate::rigid::{Step, Store, World};
 use glam::DVec2;
 use rustc_hash::FxHashSet;
@@ -132,27 +133,28 @@ impl Joints {
         self.is_planned = false;
     }
 
-    /// Drops the joints that are gone, and finds the others' bodies.
-    pub(in crate::rigid) fn plan(&mut self, store: &mut Store, bodies: &[RigidBody]) -> Result<()> {
-        if self.is_planned {
-            return Ok(());
-        }
+    /// Has this step wake the bodies that were joined to one that is gone.
+    pub(in crate::rigid) fn disturb_orphans(&mut self, store: &mut Store) {
         for index in 0..self.list.len() {
             if !self.list[index].has_bodies(store) {
                 self.disturb(index, store);
             }
         }
+    }
+
+    /// Drops the joints that are gone, and finds the others' bodies.
+    pub(in crate::rigid) fn plan(&mut self, store: &mut Store, bodies: &[RigidBody]) -> Result<()> {
+        if self.is_planned {
+            return Ok(());
+        }
         self.list.retain(|joint| !self.removed.contains(&joint.id) && joint.has_bodies(store));
         self.removed.clear();
         self.apart.clear();
         self.apart.try_reserve(self.list.len()).map_err(|_| out_of_memory())?;
-        let mut index_of_row = Vec::new();
-        resize(&mut index_of_row, if self.list.is_empty() { 0 } else { store.len() }, 0)?;
-        for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.id.is_some()) {
-            index_of_row.get_mut(body.row).into_iter().for_each(|slot| *slot = index);
-        }
         for joint in &mut self.list {
-            let indices = joint.rows(store).map(|row| row.map_or(GROUND, |row| index_of_row[row]));
+            let index =
+                |id: Option<BodyId>| id.and_then(|id| index_of(bodies, id)).unwrap_or(GROUND);
+            let indices = [joint.a, Some(joint.b)].map(index);
             joint.bodies = indices.map(|index| index as u32);
             joint.levers = [0, 1].map(|end| joint.anchors[end] - bodies[indices[end]].local_center);
             joint.lever_lengths = joint.levers.map(DVec2::length);

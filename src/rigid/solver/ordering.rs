@@ -67,6 +67,7 @@ struct Graph<'a> {
     /// A body and one of its joints in each entry, in order.
     incidences: Vec<u64>,
     has_joint: Vec<bool>,
+    /// This and the next have an entry for each incidence. A body uses that of its first.
     has_body: Vec<bool>,
     /// The place in the order of each body's first joint.
     first_places: Vec<Option<usize>>,
@@ -83,7 +84,7 @@ impl<'a> Graph<'a> {
             }
         }
         graph.incidences.sort_unstable();
-        let count = if joints.is_empty() { 0 } else { bodies.len() };
+        let count = graph.incidences.len();
         resize(&mut graph.has_joint, joints.len(), false)?;
         resize(&mut graph.has_body, count, false)?;
         resize(&mut graph.first_places, count, None)?;
@@ -93,6 +94,10 @@ impl<'a> Graph<'a> {
     fn movable_ends(&self, joint: usize) -> impl Iterator<Item = usize> + use<'a> {
         let (ends, bodies) = (self.joints[joint].bodies.map(|body| body as usize), self.bodies);
         ends.into_iter().filter(move |&body| !bodies[body].is_fixed())
+    }
+
+    fn first_incidence(&self, body: usize) -> usize {
+        self.incidences.partition_point(|&entry| entry >> 32 < body as u64)
     }
 
     /// Lists the mechanism of a joint, unless an earlier search has. The order is breadth first and
@@ -108,10 +113,10 @@ impl<'a> Graph<'a> {
         while let Some(&joint) = order.get(next) {
             next += 1;
             for body in self.movable_ends(joint as usize) {
-                if std::mem::replace(&mut self.has_body[body], true) {
+                let start = self.first_incidence(body);
+                if std::mem::replace(&mut self.has_body[start], true) {
                     continue;
                 }
-                let start = self.incidences.partition_point(|&entry| entry >> 32 < body as u64);
                 let own = self.incidences[start..]
                     .iter()
                     .take_while(|&&entry| entry >> 32 == body as u64);
@@ -129,9 +134,10 @@ impl<'a> Graph<'a> {
     fn is_narrow(&mut self, order: &[u64]) -> bool {
         let mut cost = 0;
         for (place, &joint) in order.iter().enumerate() {
-            let firsts = self
-                .movable_ends(joint as usize)
-                .map(|body| *self.first_places[body].get_or_insert(place));
+            let firsts = self.movable_ends(joint as usize).map(|body| {
+                let start = self.first_incidence(body);
+                *self.first_places[start].get_or_insert(place)
+            });
             let width = (place - firsts.min().unwrap_or(place)) as u64;
             cost += width * width;
         }

@@ -85,7 +85,8 @@ impl Slots {
         self.units.clear();
         resize(&mut self.units, islands.list.len(), Units::default())?;
         self.add(Slot::default(), f32x4::ZERO, f32x4::ZERO)?;
-        for (index, &island) in islands.of_body.iter().enumerate() {
+        for (index, island) in islands.members.iter().map(|&index| (index, islands.of_body[index]))
+        {
             if !group.has_island(island) {
                 continue;
             }
