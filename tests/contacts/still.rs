@@ -3,8 +3,8 @@
 use super::{Dice, assert_near, floor, gravity, load};
 use serde_json::{Value, json};
 use starwheel::{
-    Body, BodyChanges, BodyId, DVec2, DVec3, EventKind, Joint, NewBodies, Seek, Shape, Simulation,
-    Simulation2, Vector, dvec2,
+    Body, BodyChanges, BodyId, Coords, DVec2, DVec3, EventKind, Joint, NewBodies, Seek, Shape,
+    Simulation, Simulation2, Vector, dvec2,
 };
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -43,11 +43,12 @@ fn random_body<V: Vector>(dice: &mut Dice, is_fixed: bool) -> Body {
         // On a grid, so that many touch.
         position = V::from_3d(position.to_3d().round());
     }
-    let body = Body::new().position(position).fixed(is_fixed).sensor(pick(dice, 12) == 0);
+    let body =
+        Body::new().position(Coords::from(position)).fixed(is_fixed).sensor(pick(dice, 12) == 0);
     match pick(dice, 4) {
         0 => body.radius(dice.between(0.1, 0.4)),
         _ if is_fixed => body.shape(Shape::cuboid(V::splat(1.0))),
-        1 => body.velocity(random_vector::<V>(dice, 30.0)).radius(0.05),
+        1 => body.velocity(Coords::from(random_vector::<V>(dice, 30.0))).radius(0.05),
         _ => body.shape(Shape::cuboid(V::splat(0.6))),
     }
 }
@@ -61,23 +62,21 @@ fn edit<V: Vector>(sim: &mut Simulation<V>, seed: u64) {
     let is_fixed = body.fixed;
     let changed = match pick(dice, 16) {
         0 | 1 => return sim.remove_body(id).unwrap(),
-        2 => return drop(sim.add_body(&random_body::<V>(dice, false)).unwrap()),
-        3 | 4 => return drop(sim.add_body(&random_body::<V>(dice, true)).unwrap()),
+        kind @ 2..=4 => {
+            sim.add_body(&random_body::<V>(dice, kind > 2)).unwrap();
+            return;
+        }
         5 => return sim.set_bodies(changes.positions(&vector)).unwrap(),
         6 => return sim.set_bodies(changes.velocities(&vector)).unwrap(),
         7 => return sim.set_bodies(changes.velocities(&[V::ZERO])).unwrap(),
         8 if sim.is_rigid() && id != ids[1] => {
-            return drop(sim.add_joint(&Joint::distance(id).a(ids[1])));
+            let [a, b] = [ids[1], id].map(|id| sim.position(id).unwrap());
+            return drop(sim.add_joint(&Joint::distance(id, a, b).a(ids[1])));
         }
-        8 | 9 => body.fixed(!is_fixed).velocity(V::ZERO),
+        8 | 9 => body.fixed(!is_fixed).velocity(Coords::from(V::ZERO)),
         10 => body.seek(Seek::new(sim.position(id).unwrap() + vector[0] * 0.1, 3.0)),
         11 => body.restitution(0.7).collides_with(pick(dice, 2) as u32),
-        12 if V::DIM == 2 => random_body::<V>(dice, is_fixed).radius(0.0).shape(
-            serde_json::from_value::<Shape>(
-                json!({ "type": "mask", "rows": ["#.#", "###"], "pixelSize": 0.3 }),
-            )
-            .unwrap(),
-        ),
+        12 if V::DIM == 2 => body.radius(0.0).shape(Shape::mask(["#.#", "###"], 0.3)),
         _ => random_body::<V>(dice, true),
     };
     sim.set_body(id, &changed).unwrap();
