@@ -8,6 +8,7 @@ use crate::geometry::planar::{Convex, Pose, Sweep};
 use crate::geometry::{self, Aabb};
 use glam::DVec2;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The index of the body that stands for the world in a joint.
 pub(super) const GROUND: usize = 0;
@@ -60,6 +61,7 @@ pub(super) struct RigidBody {
     pub has_swept_boxes: bool,
     /// Whether a contact with a fixed body has sunk deep into it in this step.
     pub is_crushed: bool,
+    pub is_character: bool,
     /// The cosine and the sine of its angle at the start.
     pub rotation: DVec2,
     pub start: State,
@@ -70,6 +72,8 @@ pub(super) struct RigidBody {
     pub angular_acceleration: f64,
     /// The torque for each radian of turn with which its joints' tension pulls it straight.
     pub joint_stiffness: f64,
+    /// How far from its free flight a character may walk in this step.
+    pub look_around: f64,
 
     /// `None` for the ground and the walls, which are not in the store.
     pub id: Option<BodyId>,
@@ -87,6 +91,7 @@ pub(super) struct RigidBody {
     pub filter: Filter,
     pub material: Material,
     pub traits: RigidTraits,
+    pub ignored: Option<Arc<[BodyId]>>,
 }
 
 /// One convex part of a body.
@@ -129,12 +134,14 @@ impl RigidBody {
             is_removed: false,
             has_swept_boxes: false,
             is_crushed: false,
+            is_character: false,
             rotation: DVec2::X,
             start: State::default(),
             end: State::default(),
             acceleration: DVec2::ZERO,
             angular_acceleration: 0.0,
             joint_stiffness: 0.0,
+            look_around: 0.0,
             id,
             row: 0,
             colliders,
@@ -146,6 +153,7 @@ impl RigidBody {
             filter: Filter { layer: u32::MAX, collides_with: u32::MAX, sensor: false },
             material: Material::default(),
             traits: RigidTraits::default(),
+            ignored: None,
         }
     }
 
@@ -181,6 +189,8 @@ impl RigidBody {
             filter: *store.filters.get(row),
             material: *store.materials.get(row),
             traits: *store.rigid_traits.get(row),
+            ignored: store.ignored.get(row).clone(),
+            is_character: store.characters.get(row).is_some(),
             ..Self::placeholder(Some(store.id(row)), first..colliders.len())
         };
         body.load_state(store);
@@ -235,12 +245,17 @@ impl RigidBody {
         Sweep { shape, start: self.pose(), travel: self.travel(), turn: self.turn() }
     }
 
-    /// Whether the two are on layers that meet, and are not both fixed.
+    #[inline]
+    fn ignores(&self, other: &Self) -> bool {
+        self.ignored.as_ref().zip(other.id).is_some_and(|(ids, id)| ids.contains(&id))
+    }
+
+    /// Whether the two are on layers that meet, neither ignores the other, and not both are fixed.
     #[inline]
     pub fn may_meet(&self, other: &Self) -> bool {
         match self.id.and(other.id) {
             _ if self.is_fixed() && other.is_fixed() => false,
-            Some(_) => self.filter.meets(&other.filter),
+            Some(_) => self.filter.meets(&other.filter) && !self.ignores(other) && !other.ignores(self),
             // Walls stop every body, whatever its layer.
             None => true,
         }

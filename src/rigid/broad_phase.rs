@@ -180,7 +180,9 @@ fn swept_box(body: &RigidBody, collider: &Collider) -> Aabb<DVec2> {
     let (min, max) = collider.shape.extent(body.pose());
     let (start, arc) = (Aabb { min, max }, body.turn().abs().min(2.0) * collider.reach);
     // Half the length of a segment is no measure of how near its contacts come.
-    start.union(&start.shifted(body.travel())).grown(arc + MARGIN * collider.inner_radius)
+    start
+        .union(&start.shifted(body.travel()))
+        .grown(arc + body.look_around + MARGIN * collider.inner_radius)
 }
 
 fn check_pair_count(count: usize) -> Result<()> {

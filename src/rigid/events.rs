@@ -75,7 +75,8 @@ impl World {
             }
             if before.next_if_eq(&key).is_none() {
                 let contact = &self.contacts[index as usize];
-                report_begin(contact, &Pair::of(contact, &self.bodies, &self.colliders), step);
+                let pair = Pair::of(contact, &self.bodies, &self.colliders);
+                report_begin(contact, &pair, self.characters.stride_of(contact.bodies[0]), step);
             }
         }
         before.for_each(|ended| part(ended, step));
@@ -100,7 +101,8 @@ fn senses(pair: &Pair, touched: bool) -> bool {
     gap(a.shape, b.shape, a.pose(1.0).relative(b.pose(1.0))).distance <= SLOP * pair.size()
 }
 
-fn report_begin(contact: &Contact, pair: &Pair, step: &mut Step) {
+/// If the first body is a character, the contact's points were found after its `stride`.
+fn report_begin(contact: &Contact, pair: &Pair, stride: DVec2, step: &mut Step) {
     let [a, b] = pair.bodies;
     let closing_at = |point: DVec2, normal: DVec2| {
         (a.start.velocity_at(point) - b.start.velocity_at(point)).dot(normal)
@@ -109,7 +111,7 @@ fn report_begin(contact: &Contact, pair: &Pair, step: &mut Step) {
         let [first, second] = contact.points;
         let deepest = if second.separation < first.separation { second } else { first };
         let (normal, distance) = (a.pose().rotate(contact.normal), deepest.separation.max(0.0));
-        let lever = normal * contact.tangent_arms[0] - normal.perp() * deepest.arms[0];
+        let lever = stride + normal * contact.tangent_arms[0] - normal.perp() * deepest.arms[0];
         let closing = closing_at(a.start.center + lever, normal);
         // A body that was at rest is held there, whatever the forces on it.
         let pull = |body: &RigidBody| {

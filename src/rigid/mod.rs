@@ -16,6 +16,7 @@
 
 mod body;
 mod broad_phase;
+mod character;
 mod contact;
 mod edits;
 mod events;

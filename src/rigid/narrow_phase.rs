@@ -4,6 +4,7 @@
 //! close the gap and no more.
 
 use super::body::{Collider, RigidBody};
+use super::character::Characters;
 use super::contact::{Contact, MARGIN, PairMaterial, SLOP};
 use super::pair::Pair;
 use super::seams::Seams;
@@ -20,7 +21,7 @@ const KEEP_WITHIN: f64 = 0.01;
 const CAST_BEYOND: f64 = 0.5;
 
 /// The least cosine between a contact's normal and the solid side of a one-way body.
-const ONE_WAY_COSINE: f64 = 0.5;
+pub(super) const ONE_WAY_COSINE: f64 = 0.5;
 
 impl Pair<'_> {
     /// Whether the contact's points are still good. A circle's are not kept, because the flat spot
@@ -29,7 +30,8 @@ impl Pair<'_> {
     fn keeps_points(&self, contact: &Contact) -> bool {
         let ([a, b], [first, second]) = (self.bodies, self.colliders);
         let has_circle = second.shape.is_circle() || (first.shape.is_circle() && !self.has_wall);
-        if !contact.is_solid() || has_circle || a.is_edited || b.is_edited {
+        let is_fresh = |body: &RigidBody| body.is_edited || body.is_character;
+        if !contact.is_solid() || has_circle || is_fresh(a) || is_fresh(b) {
             return false;
         }
         let (shift, turn) = contact.drift(a, b);
@@ -68,6 +70,8 @@ impl Pair<'_> {
 
     /// Whether a one-way body lets the other pass: it comes from another side, or is already in.
     fn passes(&self, manifold: &Manifold, pose: Pose, was_solid: bool, size: f64) -> bool {
+        // A character's casts judge this by its own size.
+        let size = self.bodies.iter().find(|body| body.is_character).map_or(size, |body| body.size);
         let is_inside = !was_solid && manifold.deepest().separation < -MARGIN * size;
         let outward = [manifold.normal, -pose.unrotate(manifold.normal)];
         self.bodies.iter().zip(outward).any(|(body, outward)| {
@@ -107,7 +111,8 @@ impl World {
                 contact.count = 0;
                 over += usize::from(is_over(contact, pair.colliders));
             } else if !pair.keeps_points(contact)
-                && find_points(contact, &pair, &self.collisions, &seams).is_none()
+                && find_points(contact, &pair, &self.collisions, &seams, &mut self.characters)
+                    .is_none()
             {
                 contact.count = 0;
             }
@@ -127,6 +132,7 @@ fn find_points(
     pair: &Pair,
     rules: &Collisions,
     seams: &Seams,
+    characters: &mut Characters,
 ) -> Option<()> {
     let [a, b] = pair.bodies;
     let (size, travel) = (pair.size(), pair.travel());
@@ -135,7 +141,7 @@ fn find_points(
         return None;
     }
     let mut manifold = pair.manifold(start, margin + travel, size)?;
-    let material = pair.material(rules);
+    let mut material = pair.material(rules);
 
     // A bounce shows any error in the normal, so a bouncing pair is cast at any speed.
     let is_fast = travel > size * if material.restitution > 0.0 { MARGIN } else { CAST_BEYOND };
@@ -147,11 +153,14 @@ fn find_points(
         pose = poses[0].relative(poses[1]);
         manifold = pair.manifold(pose, margin + travel, size)?;
     }
-    let manifold = seams.expose(pair, pose, manifold)?;
+    let mut manifold = seams.expose(pair, pose, manifold)?;
     if manifold.deepest().separation > margin + travel
         || pair.passes(&manifold, pose, contact.is_solid(), size)
     {
         return None;
+    }
+    if a.is_character || b.is_character {
+        characters.adapt(contact, pair, poses[0], &mut manifold, &mut material);
     }
     contact.set_points(&manifold, pose);
     if time > 0.0 {

@@ -2,6 +2,7 @@
 
 use super::body::{Collider, RigidBody, scenery};
 use super::broad_phase::BroadPhase;
+use super::character::Characters;
 use super::contact::Contact;
 use super::events::Touching;
 use super::islands::Islands;
@@ -18,6 +19,8 @@ use glam::DVec2;
 pub(crate) struct Step<'a> {
     pub time: f64,
     pub dt: f64,
+    /// The sum of the forces that stand for gravity near the ground, if there is a character.
+    pub gravity: DVec2,
     /// Moves every body by `dt` under the forces alone.
     pub fly: &'a mut dyn FnMut(&mut Store) -> Result<()>,
     pub events: &'a mut EventQueue<DVec2>,
@@ -52,6 +55,7 @@ pub(crate) struct World {
     pub(super) touching: Touching,
     pub(super) broad_phase: BroadPhase,
     pub(super) islands: Islands,
+    pub(super) characters: Characters,
     pub(super) solver: Solver,
     /// The store's positions and velocities while it holds the free flight.
     pub(super) backup: State<DVec2>,
@@ -77,6 +81,7 @@ impl World {
             touching: Touching::default(),
             broad_phase: BroadPhase::default(),
             islands: Islands::default(),
+            characters: Characters::default(),
             solver: Solver::default(),
             backup: Default::default(),
         }
@@ -93,14 +98,19 @@ impl World {
         if !(has_changed || has_motion) {
             return Ok(());
         }
+        self.find_characters(store, step)?;
         self.find_pairs()?;
+        self.walk_characters(step.dt)?;
         self.update_contacts();
+        self.brake_characters(step.dt);
         self.build_islands(store, step.dt)?;
         self.solve(step.dt)?;
         self.sweep_fast_bodies();
+        self.settle_characters(step);
         self.check_in_range(store)?;
         self.report_contacts(step)?;
         self.put_to_sleep(store, step.dt);
+        self.store_characters(store);
         self.store_bodies(store, step)?;
         self.break_joints(store, step)
     }

@@ -3,6 +3,7 @@
 use super::{Simulation, Simulation2};
 use crate::bodies::{Activity, Bodies, BodyId, needs_rigid};
 use crate::error::{Error, Result};
+use crate::forces::Force;
 use crate::math::{Coords, Vector};
 use crate::rigid::{Step, Store, World};
 use glam::DVec2;
@@ -17,8 +18,18 @@ impl Simulation2 {
             return Ok(());
         };
         let (time, dt, workspace) = (self.time, self.dt, &mut scratch.integrator);
+        let pull = |force: &Force| match force {
+            Force::Uniform(uniform) => uniform.acceleration.to(),
+            Force::Planet(planet) => planet.acceleration.to(),
+            _ => DVec2::ZERO,
+        };
+        let gravity =
+            bodies.characters.values().map_or(DVec2::ZERO, |_| forces.iter().map(pull).sum());
         let fly = &mut |bodies: &mut Store| integrator.integrate(bodies, forces, dt, workspace);
-        world.step(bodies, &mut Step { time, dt, fly, events, removed: &mut scratch.removed })
+        world.step(
+            bodies,
+            &mut Step { time, dt, gravity, fly, events, removed: &mut scratch.removed },
+        )
     }
 
     fn turn_by_impulse(&mut self, id: BodyId, impulse: DVec2, point: DVec2) -> Result<()> {
