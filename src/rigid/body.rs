@@ -255,7 +255,9 @@ impl RigidBody {
     pub fn may_meet(&self, other: &Self) -> bool {
         match self.id.and(other.id) {
             _ if self.is_fixed() && other.is_fixed() => false,
-            Some(_) => self.filter.meets(&other.filter) && !self.ignores(other) && !other.ignores(self),
+            Some(_) => {
+                self.filter.meets(&other.filter) && !self.ignores(other) && !other.ignores(self)
+            }
             // Walls stop every body, whatever its layer.
             None => true,
         }

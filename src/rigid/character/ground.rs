@@ -58,7 +58,8 @@ impl Probe<'_> {
         Some(Ground { hit, normal, is_edge })
     }
 
-    /// Where a round character touches a corner that has one walkable face, the normal of that.
+    /// Where a round character touches a corner that is not within a walkable surface, the normal of
+    /// the top that ends there.
     fn top_at_edge(&self, hit: &Hit) -> Option<DVec2> {
         let (shape, frame) = (&self.colliders[hit.collider].shape, self.frame(hit.collider));
         let normal = frame.unrotate(hit.normal);
@@ -73,7 +74,8 @@ impl Probe<'_> {
             _ if cosine > 1.0 - 1e-9 => None,
             [true, false] => Some(faces[0]),
             [false, true] => Some(faces[1]),
-            _ => None,
+            [false, false] => Some(self.gait.up),
+            [true, true] => None,
         }
     }
 

@@ -122,18 +122,16 @@ impl Probe<'_> {
             }
             (gap, closing, hit) = measure(hit.distance + (gap + depth) / closing)?;
         }
-        // Flat faces keep the normal of that depth, which no seam disturbs.
-        let is_curved = hit.is_round || self.colliders[collider].shape.radius > 0.0;
-        for _ in 0..if is_curved { MAX_ADVANCES } else { 0 } {
-            match measure((hit.distance + gap / closing).max(0.0)) {
-                Some(next)
-                    if gap.abs() > 1e-6 * depth && hit.distance > 0.0 || gap > 1e-6 * depth =>
-                {
-                    (gap, closing, hit) = next;
-                }
-                _ => break,
+        // Back at the surface, flat faces keep the normal of that depth, which no seam disturbs.
+        let (deep, is_curved) = (hit, hit.is_round || self.colliders[collider].shape.radius > 0.0);
+        for _ in 0..MAX_ADVANCES {
+            let Some(next) = measure((hit.distance + gap / closing).max(0.0)) else { break };
+            (gap, closing, hit) = next;
+            if gap <= 1e-6 * depth {
+                break;
             }
         }
+        hit.normal = if is_curved { hit.normal } else { deep.normal };
         hit.distance = (hit.distance + gap / closing).max(0.0);
         // Between two parallel faces the point may be any corner of either.
         let (min, max) = part.extent(pose(hit.distance));

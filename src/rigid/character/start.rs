@@ -130,7 +130,8 @@ fn up(state: &CharacterState, body: &RigidBody, store: &Store, step: &Step) -> D
     let thrust = if body.mass > 0.0 { thrust / body.mass } else { DVec2::ZERO };
     let pull = body.acceleration - thrust;
     let is_real = pull.length() > 1e-6 * (thrust.length() + body.start.velocity.length() / step.dt);
-    let choices = [-step.gravity, if is_real { -pull } else { DVec2::ZERO }, state.footing.up];
+    let gravity = step.gravity * store.gravity_scales.get(body.row).signum();
+    let choices = [-gravity, if is_real { -pull } else { DVec2::ZERO }, state.footing.up];
     choices.into_iter().find_map(DVec2::try_normalize).unwrap_or(body.rotation.perp()) + 0.0
 }
 
