@@ -102,7 +102,6 @@ impl World {
         self.find_pairs()?;
         self.walk_characters(step.dt)?;
         self.update_contacts();
-        self.drive_characters(step.dt);
         self.build_islands(store, step.dt)?;
         self.solve(step.dt)?;
         self.sweep_fast_bodies();

@@ -18,7 +18,8 @@ law("it stays on its spot of a platform that reverses at once", (level) => {
     const seek = { target: [x + velocity[0] / 9, y + velocity[1] / 9], speed: 9 };
     if (turn % 3 === 0) level.set({ velocity }, 1);
     if (turn % 3 === 1) level.set({ seek }, 1);
-    if (turn % 3 === 2) level.sim.setBodies({ ids: [1], velocities: level.convert(velocity, "to") });
+    if (turn % 3 === 2)
+      level.sim.setBodies({ ids: [1], velocities: level.convert(velocity, "to") });
     const walk = turn % 4 === 3 ? level.speed : 0;
     level.set({ walk });
     level.runOnGround(0.3, (now) => {
@@ -95,6 +96,8 @@ law("it stands still on a light crate, and both sleep", (level) => {
 });
 
 law("it pushes a crate at its own speed, as far as a wall, but not a heavy one", (level) => {
+  // A faster blow near the floor would overturn the crate.
+  level.speed = Math.min(level.speed, 3);
   const [side, wall] = [1.4, 4 + 2 * level.speed];
   const light = crate(1, side, level.mass * level.between(0.2, 3));
   level.start([floor(), light, box(wall, 0, wall + 1, 4)], [0, 0], { walk: level.speed });
@@ -135,14 +138,26 @@ law("it takes coins at any speed, and its ground begins one contact", (level) =>
 });
 
 law("a run goes on bit for bit from a snapshot at any step, and alike from a scene", (level) => {
-  const hills = terrain([[-9, 3], [-4, 0], [2, 0], [2, 0.1], [4, 0.1], [5, 4]], level.kind);
+  const hills = terrain(
+    [
+      [-9, 3],
+      [-4, 0],
+      [2, 0],
+      [2, 0.1],
+      [4, 0.1],
+      [5, 4],
+    ],
+    level.kind,
+  );
   const lift = box(-3, 0.5, -1, 0.6, { velocity: [0.2, 0.1], oneWay: [0, 1] });
   const other = { position: [-5, 3], radius: 0.4, character: {}, walk: 1 };
   level.start([lift, crate(0.6, 0.7, 5), other, ...hills]);
   let twin = Simulation.restore(level.sim.snapshot());
   for (let step = 0; step < 300; step++) {
     const [choice, walk] = [level.between(0, 30), level.speed * Math.round(level.between(-1, 1))];
-    const patch = [{ walk }, { walk }, { velocity: [0, 4] }, { ignore: walk ? [] : [1] }][choice | 0];
+    const patch = [{ walk }, { walk }, { velocity: [0, 4] }, { ignore: walk ? [] : [1] }][
+      choice | 0
+    ];
     if (patch) for (const sim of [level.sim, twin]) sim.setBody(level.id, level.convert(patch));
     const saved = twin.snapshot();
     twin.dispose();
@@ -153,7 +168,16 @@ law("a run goes on bit for bit from a snapshot at any step, and alike from a sce
   }
   twin.dispose();
 
-  level.start(terrain([[-30, 15], [30, -15]], level.kind), [0, 0.5]);
+  level.start(
+    terrain(
+      [
+        [-30, 15],
+        [30, -15],
+      ],
+      level.kind,
+    ),
+    [0, 0.5],
+  );
   level.run(1);
   level.set({ walk: level.speed });
   level.run(0.1);
@@ -167,7 +191,10 @@ law("a run goes on bit for bit from a snapshot at any step, and alike from a sce
 });
 
 law("drag and bouncy scenes leave it alone, and a thrust or a springboard lifts it", (level) => {
-  const forces = [{ type: "uniform", acceleration: [0, -GRAVITY] }, { type: "damping", rate: 2 }];
+  const forces = [
+    { type: "uniform", acceleration: [0, -GRAVITY] },
+    { type: "damping", rate: 2 },
+  ];
   level.start([floor()], [0, 1], {}, { forces, collisions: { restitution: 0.8 } });
   level.run(2, ({ ground }) => ground !== null);
   level.walkTo(3, 0.999);
@@ -187,7 +214,10 @@ const room = {
 
 test("walls are ground with no id, and the defaults follow from the body", () => {
   const player = { position: [0, 1], shape: { type: "box", size: [1, 2] }, character: {} };
-  for (const [height, end] of [[0.5, 4.5], [0.53, 1.5]]) {
+  for (const [height, end] of [
+    [0.5, 4.5],
+    [0.53, 1.5],
+  ]) {
     const sim = new Simulation({ ...room, bodies: [{ ...player, walk: 4 }, box(2, 0, 3, height)] });
     assert.equal(sim.getBody(0).ground, null);
     sim.step(120);
@@ -222,7 +252,10 @@ test("ids of removed bodies leave ignore and ground, and other ids are refused",
   assert.deepEqual([sim.getBody(0).ground, sim.getBody(0).ignore], [null, []]);
   sim.setBody(0, { ignore: [2] });
   assert.throws(() => sim.setBody(0, { ignore: [3] }), coded("unknown-body", "ignore"));
-  assert.throws(() => new Simulation({ ...room, bodies: [player] }), coded("invalid-input", "ignore"));
+  assert.throws(
+    () => new Simulation({ ...room, bodies: [player] }),
+    coded("invalid-input", "ignore"),
+  );
 });
 
 test("bad characters are refused, and other scenes have none of their keys", () => {

@@ -7,11 +7,20 @@ const law = (name, check) => test(name, () => inEveryLevel(check));
 /** Level ground, then a slope from x = 0 up to a `height`, then level ground. */
 const ramp = (slope, height) => {
   const end = height / Math.tan(slope);
-  return [[-20, 0], [0, 0], [end / 2, height / 2], [end, height], [end + 20, height]];
+  return [
+    [-20, 0],
+    [0, 0],
+    [end / 2, height / 2],
+    [end, height],
+    [end + 20, height],
+  ];
 };
 
 law("it walks over hills and back without leaving the ground or slowing", (level) => {
-  const points = [[-3, 0], [1, 0]];
+  const points = [
+    [-3, 0],
+    [1, 0],
+  ];
   while (points.length < 12) {
     const [[x, y], run] = [points.at(-1), level.between(0.3, 2)];
     const slope = level.maxSlope * Math.max(-1, Math.min(1, level.between(-1.3, 1.3)));
@@ -67,13 +76,32 @@ law("it walks over a step with a slanted front, and over a log", (level) => {
 
 law("a step that is too high stops it, and it falls from one", (level) => {
   const height = level.stepHeight * level.between(1.05, 2);
-  const ground = terrain([[-9, 0], [1, 0], [1, height], [9, height]], level.kind);
+  const ground = terrain(
+    [
+      [-9, 0],
+      [1, 0],
+      [1, height],
+      [9, height],
+    ],
+    level.kind,
+  );
   level.start(ground, [0, 0], { walk: level.speed });
   const end = level.runOnGround(4, ({ feet }) => near(feet, 0, 0.01, "its height"));
   assert.ok(end.x < 1 && end.x > 0.99 - level.halfWidth);
   near(end.vx, 0, 1e-3);
 
-  level.start(terrain([[-40, -2], [1, -2], [1, 0], [9, 0]], level.kind), [1.2, 0]);
+  level.start(
+    terrain(
+      [
+        [-40, -2],
+        [1, -2],
+        [1, 0],
+        [9, 0],
+      ],
+      level.kind,
+    ),
+    [1.2, 0],
+  );
   level.set({ walk: -level.speed });
   assert.equal(level.run(4, ({ ground }) => !ground).ground, null);
   near(level.run(2).feet, -2, 0.01);
@@ -168,7 +196,17 @@ law("it is steered in the air, and keeps the speed that it is thrown with", (lev
 
 law("wedged between steep slopes, it has ground to jump from", (level) => {
   const height = 3 * Math.tan(level.maxSlope + 0.2);
-  level.start(terrain([[-3, height], [0, 0], [3, height]], level.kind), [0.1, 3]);
+  level.start(
+    terrain(
+      [
+        [-3, height],
+        [0, 0],
+        [3, height],
+      ],
+      level.kind,
+    ),
+    [0.1, 3],
+  );
   level.run(2);
   const rest = level.runOnGround(1);
   level.set({ velocity: [0, 4] });

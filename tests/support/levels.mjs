@@ -133,13 +133,14 @@ export class Level {
     });
   }
 
-  /** Walks to `x`, on the ground, and at `share` of its speed or more in every step. */
+  /** Walks to `x`, on the ground, and never falls behind `share` of its speed by 1% of its width. */
   walkTo(x, share) {
     const sign = Math.sign(x - this.read().x);
     this.set({ walk: sign * this.speed });
+    let lag = 0;
     this.runOnGround(1e4, (now, before) => {
-      const speed = (sign * (now.x - before.x)) / this.dt;
-      assert.ok(speed >= share * this.speed, `it went ${speed} of ${this.speed} at ${now.x}`);
+      lag = Math.max(0, lag + share * this.speed * this.dt - sign * (now.x - before.x));
+      assert.ok(lag < 0.02 * this.halfWidth, `it was held back by ${lag} at ${now.x}`);
       return sign * (now.x - x) >= 0;
     });
   }

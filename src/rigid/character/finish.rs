@@ -65,21 +65,16 @@ impl World {
     /// or wedged between two steep faces. It must be able to jump from there.
     fn held_by(&self, at: usize) -> Option<Support> {
         let gait = &self.characters.walkers[at].gait;
-        let pressed = || {
-            self.touches(at).filter(|touch| touch.contact.points.iter().any(|it| it.force > 0.0))
-        };
         let height = |normal: DVec2| normal.dot(gait.up);
-        let best =
-            pressed().reduce(|a, b| if height(b.normal) > height(a.normal) { b } else { a })?;
-        if gait.is_walkable(best.normal) {
-            return Some(support(best.other.id, best.normal));
+        let (body, best) =
+            self.pressing(at).reduce(|a, b| if height(b.1) > height(a.1) { b } else { a })?;
+        if gait.is_walkable(best) {
+            return Some(support(body.id, best));
         }
-        let is_wedged = gait.is_steep(best.normal)
-            && pressed().any(|touch| {
-                touch.normal.dot(gait.outward(best.normal)) < 0.0
-                    && height(touch.normal + best.normal) > 0.0
-            });
-        is_wedged.then(|| support(best.other.id, gait.up))
+        let opposes =
+            |normal: DVec2| normal.dot(gait.outward(best)) < 0.0 && height(normal + best) > 0.0;
+        let is_wedged = gait.is_steep(best) && self.pressing(at).any(|(_, normal)| opposes(normal));
+        is_wedged.then(|| support(body.id, gait.up))
     }
 
     /// Writes what the active characters remember to the store.
@@ -117,9 +112,11 @@ impl Walker {
             owner.sweep(Convex::POINT).pose(1.0).transform(spot) - owner.pose().transform(spot);
         let wanted = probe.body.start.center + travel + was.belt_velocity(owner) * dt;
         let (astray, along) = (wanted - end.center, gait.along(was.normal));
-        let slip = if self.push == 0.0 { astray.dot(along) } else { 0.0 };
+        let slip = if self.drive == 0.0 { astray.dot(along) } else { 0.0 };
         let direction = along * slip.signum();
-        let regained = probe.room(end.center, direction, slip.abs());
+        let hits = probe.hits(end.center, direction, slip.abs());
+        let others = hits.filter(|hit| hit.collider != was.hit.collider);
+        let regained = others.map(|hit| hit.distance).fold(slip.abs(), f64::min);
         let center = end.center + direction * regained;
 
         // A ground that has dropped away is followed however far it went.
@@ -129,7 +126,7 @@ impl Walker {
 
         let (owner, along) = (probe.owner(ground.hit.collider), gait.along(ground.normal));
         let surface = ground.velocity(owner, &owner.end);
-        let is_hindered = self.push != 0.0 || slip.abs() - regained > gait.tolerance();
+        let is_hindered = self.drive != 0.0 || slip.abs() - regained > gait.tolerance();
         let own = along * if is_hindered { (end.velocity - surface).dot(along) } else { 0.0 };
         let has_followed = regained + fall + ground.hit.distance < gait.tolerance();
         let carried = if has_followed && !owner.is_fixed() { end.velocity - own } else { surface };

@@ -30,10 +30,8 @@ pub(super) struct Characters {
     walkers: Vec<Walker>,
     /// The colliders near each walker, in order.
     obstacles: Vec<u64>,
-    /// The place of a walker and the key of one of its solid contacts, as they are found.
-    found: Vec<(usize, u64)>,
-    /// The same in order, with each contact's index.
-    contacts: Vec<(u64, u32)>,
+    /// The place of a walker, and the key of one of its solid contacts.
+    contacts: Vec<(usize, u64)>,
 }
 
 impl Characters {
@@ -63,8 +61,9 @@ struct Walker {
     stride: DVec2,
     /// The share of `walk` that went into the stride, as a velocity.
     stride_velocity: DVec2,
-    /// The speed along the ground at which it tries to push what is in its way.
-    push: f64,
+    /// The speed along the ground to which friction drives it: to push what is in its way, or to
+    /// land running.
+    drive: f64,
     /// The velocity that it would have if nothing were in its way.
     wish: DVec2,
     /// Its sideways speed in the air, apart from `walk`.

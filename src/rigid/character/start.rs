@@ -8,6 +8,7 @@ use crate::error::{Result, push};
 use crate::geometry::Aabb;
 use crate::geometry::planar::Pose;
 use crate::rigid::body::{Collider, Kind, RigidBody, WALLS};
+use crate::rigid::contact::SLOP;
 use crate::rigid::pair::Pair;
 use crate::rigid::{Step, Store, World};
 use glam::DVec2;
@@ -63,19 +64,21 @@ impl World {
     /// Takes each character's stride, and gives it the velocity that the solver starts from.
     pub(in crate::rigid) fn walk_characters(&mut self, dt: f64) -> Result<()> {
         self.characters.obstacles.clear();
+        self.characters.contacts.clear();
         for at in 0..self.characters.walkers.len() {
             let mut walker = self.characters.walkers[at].clone();
             self.find_obstacles(&mut walker)?;
             let probe = self.probe(&walker, false);
             let velocity = match walker.find_ground(&probe) {
                 Some(ground) => walker.walk_on(ground, &probe, dt),
-                None => walker.steer(probe.body.start.velocity),
+                None => walker.steer(&probe, dt),
             };
             let body = &mut self.bodies[walker.body];
             if body.is_active && !walker.is_jointed {
                 body.start.center += walker.stride;
-                body.end.center += walker.stride;
-                body.change_velocity(velocity - body.start.velocity, dt);
+                let change = velocity - std::mem::replace(&mut body.start.velocity, velocity);
+                body.end.center += walker.stride + change * dt;
+                body.end.velocity += change;
             }
             self.characters.walkers[at] = walker;
         }
@@ -186,7 +189,7 @@ impl Walker {
         let left = if self.is_jointed { self.walk } else { stride.left.copysign(length) / dt };
         let may_give_way = stride.obstacle.is_some_and(|hit| !probe.owner(hit.collider).is_fixed());
         let along = self.gait.along(ground.normal);
-        self.push = if may_give_way || self.is_jointed { left } else { 0.0 };
+        self.drive = if may_give_way || self.is_jointed { left } else { 0.0 };
         self.stride = stride.center - probe.body.start.center;
         self.stride_velocity = along * (self.walk - left);
         self.ground = Some(ground).filter(|_| stride.is_on_ground);
@@ -200,12 +203,13 @@ impl Walker {
         };
         (self.wish, self.drift) = (carried + along * self.walk, carried.dot(self.gait.forward));
         let speed = (probe.body.start.velocity - carried).dot(along);
-        carried + along * between(speed, 0.0, self.push)
+        carried + along * between(speed, 0.0, self.drive)
     }
 
     /// Returns its velocity in the air.
-    fn steer(&mut self, velocity: DVec2) -> DVec2 {
-        let (forward, footing) = (self.gait.forward, &self.footing);
+    fn steer(&mut self, probe: &Probe, dt: f64) -> DVec2 {
+        let (forward, footing, velocity) =
+            (self.gait.forward, &self.footing, probe.body.start.velocity);
         let (speed, change) = (velocity.dot(forward), velocity - footing.velocity);
         self.drift = footing.carried.dot(forward);
         // What the user adds sideways lasts, unless walking accounts for it.
@@ -213,15 +217,30 @@ impl Walker {
             self.drift = between(self.drift, speed - self.walk, speed);
         }
         self.wish = velocity + forward * (self.drift + self.walk - speed);
-        self.wish
+        let braking = self.braking(probe, dt);
+        self.drive = if braking == DVec2::ZERO { self.walk } else { 0.0 };
+        self.wish + braking
     }
-}
 
-impl RigidBody {
-    /// Changes the velocity that its free flight starts with.
-    pub(super) fn change_velocity(&mut self, change: DVec2, dt: f64) {
-        self.start.velocity += change;
-        self.end.velocity += change;
-        self.end.center += change * dt;
+    /// The sideways change of velocity that stops it just short of a steep slope, which would turn
+    /// its speed into height.
+    fn braking(&self, probe: &Probe, dt: f64) -> DVec2 {
+        let (gait, body) = (&self.gait, probe.body);
+        let free = self.wish + body.acceleration * dt;
+        let (direction, mut velocity) = (free.normalize_or_zero(), free);
+        let bounces = |body: &RigidBody| body.id.and(body.material.restitution) > Some(0.0);
+        for hit in probe.hits(body.start.center, direction, free.length() * dt + gait.depth()) {
+            let (other, normal) = (probe.owner(hit.collider), hit.normal);
+            if !gait.is_steep(normal) || bounces(body) || bounces(other) {
+                continue;
+            }
+            let (surface, outward) = (other.start.velocity_at(hit.point), gait.outward(normal));
+            let room = (-hit.distance * direction.dot(normal) - 2.0 * SLOP * gait.size).max(0.0);
+            let excess = ((surface - velocity).dot(normal) - room / dt) / outward.dot(normal);
+            // One that is sliding down goes on as it was.
+            let least = self.footing.velocity.dot(outward).max(surface.dot(outward));
+            velocity += outward * excess.min(least - velocity.dot(outward)).max(0.0);
+        }
+        velocity - free
     }
 }

@@ -46,7 +46,7 @@ impl Probe<'_> {
             }
             let (direction, leg) =
                 (gait.along(stride.ground.normal) * sign, stride.left.min(longest_leg));
-            let hit = self.cast(stride.center, direction, leg);
+            let hit = self.first_in_way(stride.center, direction, leg);
             let walked = hit.map_or(leg, |hit| hit.distance);
             stride.center += direction * walked;
             stride.left -= walked;
@@ -73,6 +73,15 @@ impl Probe<'_> {
         stride
     }
 
+    /// Of the faces that are met at once it takes the steepest, since the others lie under that.
+    fn first_in_way(&self, center: DVec2, direction: DVec2, length: f64) -> Option<Hit> {
+        let distance = self.cast(center, direction, length)?.distance;
+        let hits = self.hits(center, direction, distance + self.gait.tolerance());
+        let height = |hit: &Hit| hit.normal.dot(self.gait.up);
+        let steepest = hits.reduce(|a, b| if height(&b) < height(&a) { b } else { a })?;
+        Some(Hit { distance, ..steepest })
+    }
+
     /// Goes up, `ahead` and down, if that ends on ground that is at most a step higher.
     fn step_up(&self, stride: &mut Stride, ahead: DVec2, length: f64) -> bool {
         let (gait, from) = (&self.gait, stride.ground);
@@ -83,10 +92,17 @@ impl Probe<'_> {
         for length in [room, least].into_iter().filter(|_| room >= least) {
             let over = above + ahead * length;
             let Some(ground) = self.ground_below(over, rise + gait.step_height) else { continue };
-            let height =
-                (ground.hit.point - from.hit.point).dot(from.normal) / from.normal.dot(gait.up);
-            if height <= gait.step_height + gait.tolerance() {
-                stride.center = over - gait.up * ground.hit.distance;
+            let center = over - gait.up * ground.hit.distance;
+            // A round character is not yet as high as the edge that it has got on to.
+            let climb = if ground.hit.is_round {
+                ground.hit.point - from.hit.point
+            } else {
+                center - stride.center
+            };
+            if climb.dot(from.normal)
+                <= (gait.step_height + gait.tolerance()) * from.normal.dot(gait.up)
+            {
+                stride.center = center;
                 (stride.ground, stride.is_on_ground) = (ground, true);
                 stride.left = (stride.left - length).max(0.0);
                 return true;
