@@ -72,7 +72,8 @@ description! {
         #[serde(skip_serializing_if = "is_one")]
         pub gravity_scale: f64,
         /// Whether it reports contacts and never pushes. No body holds it up, so a coin that is to
-        /// stay in place must also be `fixed`. A fixed sensor does not report other fixed bodies.
+        /// stay in place must also be `fixed`. A fixed sensor reports other fixed bodies only in a
+        /// rigid scene, and only those that move.
         #[serde(skip_serializing_if = "is_default")]
         pub sensor: bool,
         /// The layers that it is on, as 32 bits.

@@ -250,16 +250,18 @@ impl RigidBody {
         self.ignored.as_ref().zip(other.id).is_some_and(|(ids, id)| ids.contains(&id))
     }
 
-    /// Whether the two are on layers that meet, neither ignores the other, and not both are fixed.
+    /// Whether the two are on layers that meet, and neither ignores the other. Two fixed bodies
+    /// meet only if one is a sensor.
     #[inline]
     pub fn may_meet(&self, other: &Self) -> bool {
+        let has_sensor = self.filter.sensor || other.filter.sensor;
         match self.id.and(other.id) {
-            _ if self.is_fixed() && other.is_fixed() => false,
+            _ if self.is_fixed() && other.is_fixed() && !has_sensor => false,
             Some(_) => {
                 self.filter.meets(&other.filter) && !self.ignores(other) && !other.ignores(self)
             }
             // Walls stop every body, whatever its layer.
-            None => true,
+            None => !(self.is_fixed() && other.is_fixed()),
         }
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct BroadPhase {
     /// Whether each tree lists its colliders, but for those in `moved` and `unfixed`.
     has_fixed: bool,
     has_movable: bool,
+    /// Whether any fixed body is a sensor, or has been.
+    has_fixed_sensor: bool,
     /// The colliders that were in the tree of fixed ones, and no longer belong there.
     unfixed: Vec<u32>,
     /// The colliders whose fat boxes have changed since their pairs were found.
@@ -59,6 +61,7 @@ impl World {
     pub(super) fn find_pairs(&mut self) -> Result<()> {
         let outcome = self.update_boxes().and_then(|()| self.update_trees()).and_then(|()| {
             self.query_moved()?;
+            self.query_fixed_sensors()?;
             self.merge_new_pairs()
         });
         if outcome.is_err() {
@@ -78,6 +81,7 @@ impl World {
             if !(body.is_active || body.has_swept_boxes) {
                 continue;
             }
+            self.broad_phase.has_fixed_sensor |= body.is_fixed() && body.filter.sensor;
             let is_still = body.is_fixed() && !body.start.is_moving();
             body.has_swept_boxes = body.is_active && !is_still;
             for index in body.colliders.clone() {
@@ -151,14 +155,42 @@ impl World {
             // A pair of two that moved is found twice.
             check_pair_count(new_pairs.len() / 2)?;
         }
-        new_pairs.sort_unstable();
-        new_pairs.dedup();
+        Ok(())
+    }
+
+    /// Still sensors look for no fixed bodies, so those that move look for them at every step.
+    fn query_fixed_sensors(&mut self) -> Result<()> {
+        let BroadPhase { fixed, new_pairs, has_fixed_sensor: true, .. } = &mut self.broad_phase
+        else {
+            return Ok(());
+        };
+        let bodies = self.stepped.iter().map(|&index| &self.bodies[index as usize]);
+        for body in bodies.filter(|body| body.is_fixed() && body.start.is_moving()) {
+            for index in body.colliders.clone() {
+                let (collider, mut outcome) = (&self.colliders[index], Ok(()));
+                fixed.query(&collider.swept, |other| {
+                    let pair = [collider.body, self.colliders[other as usize].body];
+                    let sensor = &self.bodies[pair[1]];
+                    if sensor.filter.sensor
+                        && pair[0] != pair[1]
+                        && body.may_meet(sensor)
+                        && self.joints.let_collide(pair.map(|body| body as u32))
+                        && outcome.is_ok()
+                    {
+                        outcome = push(new_pairs, pair_key([index as u32, other]));
+                    }
+                });
+                outcome.and_then(|()| check_pair_count(new_pairs.len() / 2))?;
+            }
+        }
         Ok(())
     }
 
     /// Merges from the back, so that no contact is moved twice.
     fn merge_new_pairs(&mut self) -> Result<()> {
         let (contacts, new_pairs) = (&mut self.contacts, &mut self.broad_phase.new_pairs);
+        new_pairs.sort_unstable();
+        new_pairs.dedup();
         new_pairs.retain(|key| contacts.binary_search_by_key(key, Contact::key).is_err());
         let mut unmoved = contacts.len();
         check_pair_count(unmoved + new_pairs.len())?;

@@ -171,7 +171,7 @@ impl World {
         self.contacts.retain(|contact| {
             let [a, b] = contact.bodies.map(|index| &self.bodies[index as usize]);
             if !(a.is_edited || b.is_edited) {
-                return !(a.is_fixed() && b.is_fixed());
+                return !(a.is_fixed() && b.is_fixed()) || (!contact.is_solid() && a.may_meet(b));
             }
             if contact.is_solid() {
                 [a, b].into_iter().for_each(|body| wake(body, store));

@@ -95,7 +95,12 @@ fn first_meeting(pair: &Pair) -> Option<Hit> {
 /// Whether a pair that only reports is in touch at the end of the step, or has met during it.
 fn senses(pair: &Pair, touched: bool) -> bool {
     if !touched {
-        return first_meeting(pair).is_some_and(|hit| hit.gap.distance <= SLOP * pair.size());
+        // A coin that lies on a tile does not report it.
+        let [a, b] = pair.bodies;
+        let visits =
+            |body: &RigidBody, other: &RigidBody| other.filter.sensor && body.start.is_moving();
+        return (!(a.is_fixed() && b.is_fixed()) || visits(a, b) || visits(b, a))
+            && first_meeting(pair).is_some_and(|hit| hit.gap.distance <= SLOP * pair.size());
     }
     let [a, b] = pair.sweeps();
     gap(a.shape, b.shape, a.pose(1.0).relative(b.pose(1.0))).distance <= SLOP * pair.size()

@@ -52,6 +52,43 @@ fn a_run_continues_bit_for_bit_from_a_snapshot_at_any_step() {
 }
 
 #[test]
+fn so_does_one_with_characters_of_any_shape_and_a_lift_that_passes_a_sensor() {
+    let mut has_stood = false;
+    for seed in 0..6 {
+        let mut dice = Dice::new(seed);
+        let mut scene = dice.room(3, 2.0, 0.3 * (seed % 2) as f64);
+        let gate = with(block([0.0, -2.0], [2.0, 2.0]), json!({ "sensor": true }));
+        let lift = with(block([-2.0, -2.6], [1.5, 0.2]), json!({ "velocity": [1, 0.1] }));
+        scene["bodies"].as_array_mut().unwrap().extend([gate, lift].map(fixed));
+        let (mut unbroken, mut restored) = (run(scene.clone(), 0), run(scene, 0));
+        for step in 0..400 {
+            let (id, walk) = (dice.below(9), dice.between(-3.0, 3.0).trunc());
+            let patch = match dice.below(20) {
+                _ if (150..350).contains(&step) => json!({ "walk": 0 }),
+                0..3 => json!({ "character": {}, "walk": walk }),
+                3 => json!({ "velocity": [walk, 4] }),
+                4 => json!({ "ignore": [dice.below(11)] }),
+                _ => Value::Null,
+            };
+            let changes = |sim: &Simulation2| {
+                patch != json!({ "walk": 0 }) || sim.body(id).unwrap().walk != 0.0
+            };
+            for sim in [&mut unbroken, &mut restored] {
+                if !patch.is_null() && changes(sim) {
+                    sim.patch_body(id, &patch.to_string()).unwrap();
+                }
+            }
+            restored = Simulation2::restore(&restored.snapshot().unwrap()).unwrap();
+            assert_eq!(restored.body(id).unwrap(), unbroken.body(id).unwrap());
+            has_stood |= restored.body(id).unwrap().ground.is_some();
+            [&mut unbroken, &mut restored].into_iter().for_each(|sim| sim.step().unwrap());
+            assert!(restored.snapshot() == unbroken.snapshot(), "seed {seed}, step {step}");
+        }
+    }
+    assert!(has_stood);
+}
+
+#[test]
 fn a_saved_scene_opens_as_it_was_and_goes_on_alike() {
     for seed in 0..6 {
         let mut sim = run(Dice::new(seed).room(3, 1.0, 0.0), 10);

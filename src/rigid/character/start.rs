@@ -3,12 +3,13 @@
 use super::ground::Ground;
 use super::probe::Probe;
 use super::{Gait, Walker, between};
-use crate::bodies::{BodyId, CharacterState};
+use crate::bodies::CharacterState;
 use crate::error::{Result, push};
 use crate::geometry::Aabb;
 use crate::geometry::planar::Pose;
 use crate::rigid::body::{Collider, Kind, RigidBody, WALLS};
 use crate::rigid::contact::SLOP;
+use crate::rigid::edits::index_of;
 use crate::rigid::pair::Pair;
 use crate::rigid::{Step, Store, World};
 use glam::DVec2;
@@ -17,15 +18,11 @@ use glam::DVec2;
 const SLOPE_SLACK: f64 = 1e-3;
 
 impl World {
-    fn index_of(&self, id: BodyId) -> Option<usize> {
-        self.bodies.binary_search_by_key(&Some(id), |body| body.id).ok()
-    }
-
     /// Lists the characters, and has the broad phase cover all the places that they may get to.
     pub(in crate::rigid) fn find_characters(&mut self, store: &Store, step: &Step) -> Result<()> {
         self.characters.walkers.clear();
         let Some(states) = store.characters.values() else { return Ok(()) };
-        for index in 0..self.bodies.len() {
+        for index in self.stepped.iter().map(|&index| index as usize) {
             let body = &self.bodies[index];
             let Some(state) = body.is_character.then(|| states[body.row].as_deref()).flatten()
             else {
@@ -37,7 +34,7 @@ impl World {
             }
             let parts = &self.colliders[body.colliders.clone()];
             let gait = Gait::new(state, body, parts, up(state, body, store, step), step.dt);
-            let ground = state.footing.ground.and_then(|ground| self.index_of(ground.id?));
+            let ground = state.footing.ground.and_then(|ground| index_of(&self.bodies, ground.id?));
             let carried = ground.map_or(0.0, |ground| {
                 let ground = &self.bodies[ground];
                 ground.start.velocity_at(body.start.center).length()
