@@ -43,3 +43,23 @@ fn the_trail_of_a_body_at_the_greatest_speed_is_drawn() {
 fn a_snapshot_opens_with_an_event_past_the_limit_on_numbers() {
     exercise::scene(include_bytes!("merge-at-the-limit.json")).unwrap();
 }
+
+#[test]
+fn a_joint_is_refused_if_what_it_saves_would_pass_the_limit_on_numbers() {
+    let joints = [
+        ("anchor", r#""type":"revolute","b":0,"anchor":[1e60,0]"#),
+        ("anchor", r#""type":"weld","a":0,"b":1"#),
+        ("anchor", r#""type":"mouse","b":0,"localAnchorB":[-1e60,0]"#),
+        ("anchorB", r#""type":"distance","b":0,"anchorA":[0,0],"anchorB":[1e60,0]"#),
+        ("length", r#""type":"distance","a":0,"b":1"#),
+        ("referenceAngle", r#""type":"revolute","a":2,"b":3"#),
+    ];
+    for (key, joint) in joints {
+        let scene = format!(
+            r#"{{"rigid":{{}},"joints":[{{{joint}}}],"bodies":[{{"position":[-9e59,0]}},
+            {{"position":[9e59,0]}},{{"orientation":-9e59}},{{"orientation":9e59}}]}}"#
+        );
+        let refusal = exercise::scene(scene.as_bytes()).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("joints[0].{key} would be more than 1e60")), "{refusal}");
+    }
+}

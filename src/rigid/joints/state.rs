@@ -5,6 +5,7 @@ use super::{Joint, JointKind, JointSpring, Motor};
 use crate::bodies::{BodyId, JointId, needs_mass};
 use crate::error::{Error, Result};
 use crate::geometry::planar::Pose;
+use crate::limits::MAX_NUMBER;
 use crate::math::Coords;
 use crate::rigid::Store;
 use glam::{DVec2, DVec3};
@@ -94,6 +95,20 @@ impl JointState {
                 "length"
             }));
         }
+        let reference_angle = joint.reference_angle.unwrap_or(angle_b - angle_a);
+        // A saved joint is read like one that a user wrote, so these have the same limit.
+        let derived = [
+            ("anchor", on_a.abs().max(on_b.abs()).max_element()),
+            ("anchorA", on_a.abs().max_element()),
+            ("anchorB", on_b.abs().max_element()),
+            ("length", length),
+            ("referenceAngle", reference_angle.abs()),
+        ];
+        if let Some((key, _)) = derived.iter().find(|(key, of)| *of > MAX_NUMBER && joint.takes(key))
+        {
+            let problem = "would be more than 1e60 in the frames of the joint's bodies";
+            return Err(Error::invalid(problem).at(key));
+        }
         Ok(Self {
             bodies: [0; 2],
             kind: joint.kind,
@@ -110,7 +125,7 @@ impl JointState {
             b: joint.b,
             anchors: [on_a, on_b],
             axis,
-            reference_angle: joint.reference_angle.unwrap_or(angle_b - angle_a),
+            reference_angle,
             length,
             limits: joint.limits,
             spring: joint.spring,
