@@ -50,6 +50,8 @@ pub(super) struct Contact {
     pub angle: f64,
     /// From `a` toward `b`, in the frame of `a`.
     pub normal: DVec2,
+    /// The radius of curvature of each surface at the contact.
+    pub radii: [f64; 2],
     pub points: [ContactPoint; 2],
     /// For each body, its lever crossed with the tangent. The points share one friction force.
     pub tangent_arms: [f64; 2],

@@ -71,7 +71,13 @@ impl World {
              or mass is extreme beside those of the bodies that it touches",
             store.id(body.row)
         );
-        self.contacts.iter_mut().for_each(|contact| contact.forget_forces());
+        for contact in &mut self.contacts {
+            contact.forget_forces();
+            // Points that were found for such a flight may not be finite, and could not be saved.
+            if contact.bodies.iter().any(|&body| self.bodies[body as usize].is_active) {
+                contact.count = 0;
+            }
+        }
         self.joints.forget_forces();
         Err(Error::new(ErrorCode::Diverged, problem))
     }

@@ -4,7 +4,7 @@
 
 use super::body::RigidBody;
 use super::sleep::wake;
-use super::solver::{MAX_ZIGZAG, contact_sink};
+use super::solver::contact_sink;
 use super::{Store, World};
 use crate::error::{Result, push, resize};
 
@@ -19,6 +19,8 @@ const JOINT_BUDGET: usize = 4_096;
 const MAX_SINK: f64 = 0.005;
 /// The radians that a jointed body should turn by at most in a sub-step.
 const MAX_TURN: f64 = 0.15;
+/// The same for a chain's zigzag. Near √2 it resonates with the sub-steps, and grows.
+const MAX_ZIGZAG: f64 = 1.2;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Island {
@@ -187,9 +189,14 @@ impl World {
                 // A taut chain has a zigzag mode of frequency √(tension · length / inertia), and
                 // one of rods has the same across its length.
                 body.joint_stiffness += tension * lever;
-                let across =
-                    joint.rod_length().map_or(0.0, |rod| 4.0 * tension / (rod * body.mass));
-                let zigzag = (body.joint_stiffness * body.inverse_inertia).max(across);
+                // A new joint has no force yet. At worst it will bear the weight of all.
+                let is_new = body.is_edited && tension == 0.0;
+                let guess = if is_new { island.mass * body.acceleration.length() } else { 0.0 };
+                let across = joint
+                    .rod_length()
+                    .map_or(0.0, |rod| 4.0 * (tension + guess) / (rod * body.mass));
+                let stiffness = body.joint_stiffness + 2.0 * guess * lever;
+                let zigzag = (stiffness * body.inverse_inertia).max(across);
                 let turning = if lever > 0.0 { body.start.spin / MAX_TURN } else { 0.0 };
                 let rate_squared = (zigzag / (MAX_ZIGZAG * MAX_ZIGZAG)).max(turning * turning);
                 island.joint_rate_squared = island.joint_rate_squared.max(rate_squared);

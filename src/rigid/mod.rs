@@ -27,6 +27,7 @@ mod layout;
 mod narrow_phase;
 mod pair;
 mod reactions;
+mod rolling;
 mod save;
 mod seams;
 mod settings;

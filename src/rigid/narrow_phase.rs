@@ -7,6 +7,7 @@ use super::body::{Collider, RigidBody};
 use super::character::Characters;
 use super::contact::{Contact, MARGIN, PairMaterial, SLOP};
 use super::pair::Pair;
+use super::rolling::radii_of_curvature;
 use super::seams::Seams;
 use super::{Store, World};
 use crate::collision::Collisions;
@@ -140,6 +141,7 @@ fn find_points(
     if pair.only_reports(rules) || (a.size == 0.0 && b.size == 0.0 && !pair.has_wall) {
         return None;
     }
+    let travel = if contact.is_solid() { travel + pair.fall_at_rest() } else { travel };
     let mut manifold = pair.manifold(start, margin + travel, size)?;
     let mut material = pair.material(rules);
 
@@ -163,6 +165,7 @@ fn find_points(
         characters.adapt(contact, pair, poses[0], &mut manifold, &mut material);
     }
     contact.set_points(&manifold, pose);
+    contact.radii = radii_of_curvature(pair, &manifold, pose, size);
     if time > 0.0 {
         rewind(contact, pair, poses[0], time);
     }

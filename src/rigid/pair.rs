@@ -57,6 +57,16 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// At least twice the free flight of `b`, if that is at rest. A pair keeps its points for this
+    /// much farther, or they would come when one body fell asleep, wake it, and go again, for ever.
+    #[inline]
+    pub fn fall_at_rest(&self) -> f64 {
+        let b = self.bodies[1];
+        let gained = b.end.velocity - b.start.velocity;
+        let is_at_rest = 4.0 * b.start.velocity.length_squared() < gained.length_squared();
+        if is_at_rest { 2.0 * b.travel().abs().element_sum() } else { 0.0 }
+    }
+
     /// The farthest that the free flight moves the two surfaces against each other.
     #[inline]
     pub fn travel(&self) -> f64 {

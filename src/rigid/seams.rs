@@ -78,6 +78,12 @@ impl Seams<'_> {
         }
         let (outward, [from, to]) = (shape.vertices[face].normal, shape.face(face));
         let (tangent, width) = (outward.perp(), from.distance(to));
+        // The other's face may lie on a corner at a slight tilt. That is no corner of the union if
+        // a neighbour continues this face.
+        let beyond = point + tangent * (COVERED_WIDTH * size).copysign(normal.dot(tangent));
+        if cosine < 1.0 - 1e-13 && self.is_near_neighbor(pair, end, beyond, flush) {
+            return true;
+        }
         let is_covered = |along: f64| {
             let along = along.min(width - flush).max(flush.min(0.5 * width));
             let probe = from + tangent * along + outward * (shape.radius + flush);

@@ -63,3 +63,12 @@ fn a_joint_is_refused_if_what_it_saves_would_pass_the_limit_on_numbers() {
         assert!(refusal.contains(&format!("joints[0].{key} would be more than 1e60")), "{refusal}");
     }
 }
+
+#[test]
+fn a_snapshot_opens_after_a_body_in_contact_has_spun_out_of_range() {
+    exercise::scene(
+        br#"{"dt":0.0166,"rigid":{},"bodies":[{"mass":1e-300,"torque":1,"position":[0.5,-0.9],
+        "shape":{"type":"polygon","points":[[-0.8,0.7],[-1.2,1.1],[0.8,0]]}},{"position":[0.5,0.8]}]}"#,
+    )
+    .unwrap();
+}

@@ -96,3 +96,29 @@ fn a_scene_runs_alike_in_any_units_and_far_from_the_origin() {
         assert!(topple(length, mass, origin).abs_diff_eq(usual, 1e-3), "{length}, {origin}");
     }
 }
+
+#[test]
+fn a_body_that_rocks_without_slipping_keeps_its_swing() {
+    for size in [1.0, 0.2, 0.05] {
+        let ballast = json!({ "radius": 0.55 * size, "offset": [0, -0.4 * size] });
+        let toy = json!({ "type": "compound", "parts": [{ "radius": size }, ballast, ballast] });
+        let toy = json!({ "position": [0, size], "orientation": 0.3, "shape": toy });
+        let log = fixed(json!({ "position": [0, -size], "radius": size }));
+        let plank = block([0.0, 0.1 * size], [3.0 * size, 0.2 * size]);
+        let plank = with(plank, json!({ "angularVelocity": 0.3 / size.sqrt() }));
+        // Either body may be the first of the pair.
+        let scenes = [([floor(), toy], 1), ([log.clone(), plank.clone()], 1), ([plank, log], 0)];
+        for (bodies, rocker) in scenes {
+            let mut sim = run(json!({ "rigid": { "sleep": false }, "bodies": bodies }), 0);
+            let mut widest_swing = || {
+                let angles = (0..300).map(|_| {
+                    sim.step().unwrap();
+                    sim.body(rocker).unwrap().orientation.abs()
+                });
+                angles.fold(0.0, f64::max)
+            };
+            let swings = [(); 3].map(|()| widest_swing());
+            assert!((0.9..1.005).contains(&(swings[2] / swings[0])), "{size}: {swings:?}");
+        }
+    }
+}

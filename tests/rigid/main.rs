@@ -8,6 +8,7 @@ mod presets;
 mod refusals;
 mod saving;
 mod sleep;
+mod variations;
 
 use rand_core::RngCore;
 use rand_pcg::Pcg32;

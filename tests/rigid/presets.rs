@@ -37,8 +37,8 @@ fn the_car_crosses_the_hills_and_the_seesaw_upright() {
 }
 
 #[test]
-fn the_bridge_and_the_dolls_come_to_rest() {
-    for name in ["bridge", "ragdoll"] {
-        assert!(fastest(&preset(name, 30)) < 0.05, "{name}");
+fn whatever_nothing_drives_comes_to_rest() {
+    for name in ["ramp", "pyramid", "dominoes", "bridge", "ragdoll"] {
+        assert_eq!(fastest(&preset(name, 40)), 0.0, "{name}");
     }
 }

@@ -77,3 +77,13 @@ fn a_slow_drifter_a_slow_belt_and_a_small_swing_never_stop() {
     sim.step_by(600).unwrap();
     assert!(!is_asleep(&sim, 0) && (energy(&sim) - before).abs() < 1e-5);
 }
+
+#[test]
+fn neighbours_fall_asleep_whatever_the_gap_between_them() {
+    // They have contact points from a gap of about 0.02. One lands later, and so sleeps later.
+    for gap in (0..30).map(|index| 0.019 + 0.0002 * f64::from(index)) {
+        let bodies = [floor(), block([0.0, 0.5], [1.0; 2]), block([1.0 + gap, 0.8], [1.0; 2])];
+        let sim = run(json!({ "bodies": bodies }), 200);
+        assert!(is_asleep(&sim, 1) && is_asleep(&sim, 2), "{gap}");
+    }
+}

@@ -104,7 +104,8 @@ impl JointState {
             ("length", length),
             ("referenceAngle", reference_angle.abs()),
         ];
-        if let Some((key, _)) = derived.iter().find(|(key, of)| *of > MAX_NUMBER && joint.takes(key))
+        if let Some((key, _)) =
+            derived.iter().find(|(key, of)| *of > MAX_NUMBER && joint.takes(key))
         {
             let problem = "would be more than 1e60 in the frames of the joint's bodies";
             return Err(Error::invalid(problem).at(key));

@@ -7,10 +7,11 @@ use super::coloring::{Coloring, Member};
 use super::lanes::{BodyPairs, Motion, flushed, get, reciprocal, set, whole};
 use super::slots::{STILL, Slots, Units};
 use super::softness::{CONTACT, FIXED_CONTACT, Softness};
-use super::{Group, Kick};
+use super::{Group, Kick, storable};
 use crate::error::{Result, push, resize};
 use crate::math::lanes::all;
 use crate::rigid::contact::{Contact, MARGIN, SLOP};
+use crate::rigid::rolling::Geometry;
 use bytemuck::{Pod, Zeroable};
 use wide::f32x4;
 
@@ -95,7 +96,7 @@ impl ContactSolver {
                 (&contacts[member.index as usize], member.batch_and_lane());
             let batch = &mut self.batches[batch];
             slots.fill_lane(&mut batch.bodies, lane, member.slots);
-            batch.fill_lane(lane, contact, group, &slots.units[member.island as usize]);
+            batch.fill_lane(lane, contact, group, &slots.units_of(member));
             self.has_rolling |= contact.material.rolling_length > 0.0;
             if contact.material.restitution > 0.0 {
                 push(&mut self.bouncing, (*member, contact.material.restitution))?;
@@ -177,15 +178,12 @@ impl ContactSolver {
         for member in &self.coloring.members {
             let (contact, (batch, lane)) =
                 (&mut contacts[member.index as usize], member.batch_and_lane());
-            let (batch, units) = (&self.batches[batch], &slots.units[member.island as usize]);
-            // Between masses that differ by more than f32 can hold, an impulse may not be a number.
-            let force = |impulse: &f32x4| {
-                Some(flushed(impulse, lane) * units.force).filter(|f| f.is_finite()).unwrap_or(0.0)
-            };
+            let (batch, units) = (&self.batches[batch], slots.units_of(member));
+            let force = |impulse: &f32x4| storable(flushed(impulse, lane) * units.force);
             contact.points[0].force = force(&batch.points[0].impulse);
             contact.points[1].force = force(&batch.points[1].impulse);
             contact.tangent_force = force(&batch.friction.impulse);
-            contact.rolling_torque = force(&batch.rolling_impulse) * units.length;
+            contact.rolling_torque = storable(force(&batch.rolling_impulse) * units.length);
 
             let has_pushed = get(&batch.peak_impulse, lane) > 0.0;
             let least = batch.points[0].separation.fast_min(batch.points[1].separation);
@@ -209,9 +207,9 @@ impl Batch {
     /// The lane must have its bodies.
     #[inline]
     fn fill_lane(&mut self, lane: usize, contact: &Contact, group: &Group, units: &Units) {
-        let [a, b] = [0, 1].map(|end| &group.bodies[contact.bodies[end] as usize]);
-        let (shift, turn) = contact.drift(a, b);
-        let normal = a.pose().rotate(contact.normal);
+        let bodies = [0, 1].map(|end| &group.bodies[contact.bodies[end] as usize]);
+        let Geometry { normal, separations, arm_changes, tangent_arms } =
+            contact.geometry(bodies, group.substep * f64::from(group.substeps));
         set(&mut self.normal[0], lane, normal.x);
         set(&mut self.normal[1], lane, normal.y);
         // A still body's levers are never used, and those of a vast floor might not fit in f32.
@@ -219,21 +217,20 @@ impl Batch {
             .bodies
             .slots
             .map(|slots| if slots[lane] == STILL { 0.0 } else { units.per_length });
-        let set_arms = |lanes: &mut [f32x4; 2], arms: [f64; 2], moved: f64| {
-            set(&mut lanes[0], lane, (arms[0] + moved) * scales[0]);
+        let set_arms = |lanes: &mut [f32x4; 2], arms: [f64; 2]| {
+            set(&mut lanes[0], lane, arms[0] * scales[0]);
             set(&mut lanes[1], lane, arms[1] * scales[1]);
         };
-        let (apart, aside) = (shift.dot(contact.normal), shift.perp_dot(contact.normal));
         let to_impulse = f64::from(Kick::FIRST.duration) * units.per_force;
         for (at, (point, found)) in self.points.iter_mut().zip(&contact.points).enumerate() {
-            let separation = (found.separation + apart + turn * found.arms[1]) * units.per_length;
+            let separation = separations[at] * units.per_length;
             let is_there = at < contact.count as usize && separation < FAR.into();
-            set_arms(&mut point.arms, found.arms, aside);
+            set_arms(&mut point.arms, [0, 1].map(|end| found.arms[end] + arm_changes[end]));
             set(&mut point.start_separation, lane, if is_there { separation } else { FAR.into() });
             set(&mut point.impulse, lane, found.force * to_impulse);
         }
         let material = &contact.material;
-        set_arms(&mut self.friction.arms, contact.tangent_arms, apart);
+        set_arms(&mut self.friction.arms, tangent_arms);
         set(&mut self.friction.coefficient, lane, material.friction.min(FAR.into()));
         let surface_speed = material.surface_speed * group.substep * units.per_length;
         set(&mut self.friction.surface_speed, lane, surface_speed);

@@ -7,7 +7,7 @@
 use super::rows::{Mass, Row, Rows};
 use super::slots::{Slots, widened};
 use super::softness::JOINT;
-use super::{Group, Kick};
+use super::{Group, Kick, storable};
 use crate::geometry::planar::Pose;
 use crate::rigid::JointState;
 use crate::rigid::body::RigidBody;
@@ -229,14 +229,14 @@ impl Mechanism {
     /// Keeps the forces for the next step, and gives each joint its mean force.
     pub fn store(&self, joints: &mut [JointState]) {
         for (member, reaction) in self.members.iter().zip(&self.reactions) {
-            let (joint, mean) = (&mut joints[member.joint], reaction / self.time);
+            let (joint, mean) = (&mut joints[member.joint], (reaction / self.time).map(storable));
             (joint.force, joint.torque) = (mean.truncate(), mean.z);
         }
         for ((row, record), equation) in
             self.rows.list.iter().zip(&self.records).zip(&self.equations.list)
         {
             let joint = &mut joints[self.members[record.member].joint];
-            joint.forces[equation.role as usize] = row.impulse / self.scale.substep;
+            joint.forces[equation.role as usize] = storable(row.impulse / self.scale.substep);
         }
     }
 

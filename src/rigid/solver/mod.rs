@@ -20,7 +20,6 @@ mod skyline;
 mod slots;
 mod softness;
 
-pub(super) use slots::MAX_ZIGZAG;
 pub(super) use softness::contact_sink;
 
 use super::World;
@@ -80,6 +79,14 @@ impl Kick {
             false => Self { duration: 0.5, carry: if substeps == 1 { 1.0 } else { 0.5 } },
         }
     }
+}
+
+/// A force as it is kept and saved. With a tiny `dt`, a finite impulse can be an infinite force. One
+/// that is not a number has made its bodies so too, and the step is then refused.
+#[inline]
+fn storable(force: f64) -> f64 {
+    const MOST: f64 = 1e150;
+    if force.abs() < MOST { force } else { MOST.copysign(force) }
 }
 
 impl World {

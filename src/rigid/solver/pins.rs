@@ -5,7 +5,7 @@ use super::coloring::Coloring;
 use super::lanes::{BodyPairs, Motion, flushed, reciprocal, set, whole};
 use super::slots::{STILL, Slots};
 use super::softness::{JOINT, Softness};
-use super::{Group, Kick};
+use super::{Group, Kick, storable};
 use crate::error::{Result, resize};
 use crate::math::lanes::all;
 use crate::rigid::JointState;
@@ -60,7 +60,7 @@ impl PinSolver {
         resize(&mut self.batches, self.coloring.pack(slots)?, Batch::zeroed())?;
         for member in &self.coloring.members {
             let (joint, (batch, lane)) = (&joints[member.index as usize], member.batch_and_lane());
-            let (batch, units) = (&mut self.batches[batch], &slots.units[member.island as usize]);
+            let (batch, units) = (&mut self.batches[batch], slots.units_of(member));
             let set_vector = |lanes: &mut Vectors, vector: DVec2| {
                 set(&mut lanes[0], lane, vector.x);
                 set(&mut lanes[1], lane, vector.y);
@@ -140,8 +140,8 @@ impl PinSolver {
             let (joint, (batch, lane)) =
                 (&mut joints[member.index as usize], member.batch_and_lane());
             let [x, y] = &self.batches[batch].impulse;
-            let unit = slots.units[member.island as usize].force;
-            joint.force = dvec2(flushed(x, lane), flushed(y, lane)) * unit;
+            let unit = slots.units_of(member).force;
+            joint.force = (dvec2(flushed(x, lane), flushed(y, lane)) * unit).map(storable);
             [joint.forces[0], joint.forces[1]] = joint.force.to_array();
         }
     }

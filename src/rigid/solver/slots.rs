@@ -1,8 +1,9 @@
 //! The solver's copy of the bodies: velocities and displacements, in f32.
 //!
-//! Each island is scaled to its own units of length and mass, and time is counted in sub-steps, so
-//! f32 serves at any scale and at any distance from the origin.
+//! Each island has its own unit of length, each constraint its own unit of mass, and time is counted
+//! in sub-steps. So f32 serves at any scale, at any ratio of masses, and far from the origin.
 
+use super::coloring::Member;
 use super::lanes::{BodyPairs, flushed, set};
 use super::{Group, Kick};
 use crate::error::{Result, push, resize};
@@ -15,14 +16,16 @@ use wide::f32x4;
 pub(super) const STILL: u32 = 0;
 
 /// The radians that a chain's zigzag mode may advance in a sub-step. It is unstable from 2.
-pub(in crate::rigid) const MAX_ZIGZAG: f64 = 1.5;
+const MAX_ZIGZAG: f64 = 1.5;
 
-/// An island's units, each with its reciprocal.
+/// The greatest mass times length squared over inertia that a body is solved with.
+const MAX_AGILITY: f64 = 1e18;
+
+/// An island's units, each with its reciprocal. Its force is that on a mass of 1.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Units {
     pub length: f64,
     pub per_length: f64,
-    pub mass: f64,
     pub force: f64,
     pub per_force: f64,
 }
@@ -31,8 +34,11 @@ pub(super) struct Units {
 pub(super) struct Slot {
     pub body: u32,
     pub island: u32,
-    inverse_mass: f32,
-    inverse_inertia: f32,
+    /// Both are 0 for a fixed body, and 1 for a tracer.
+    mass: f64,
+    inverse_mass: f64,
+    /// Its inverse inertia over its inverse mass.
+    agility: f64,
     is_tracer: bool,
     /// Whether any impulse has acted on it. If none has, it keeps its free flight.
     pub is_pushed: bool,
@@ -94,15 +100,17 @@ impl Slots {
             if units.length == 0.0 {
                 let whole = &islands.list[island as usize];
                 let length = [whole.size, body.travel().length()].into_iter().find(|&of| of > 0.0);
-                *units = Units::new(length.unwrap_or(1.0), whole.mass / whole.count as f64, h);
+                *units = Units::new(length.unwrap_or(1.0), h);
             }
             let (units, is_tracer) = (*units, body.kind == Kind::Tracer);
-            let inertia = units.mass * units.length * units.length;
+            let mass = if is_tracer { 1.0 } else { body.mass.max(f64::MIN_POSITIVE) };
+            let agility = body.stable_inverse_inertia(h) * mass * units.length * units.length;
             let slot = Slot {
                 body: index as u32,
                 island,
-                inverse_mass: if is_tracer { 1.0 } else { (units.mass / body.mass) as f32 },
-                inverse_inertia: (body.stable_inverse_inertia(h) * inertia) as f32,
+                mass,
+                inverse_mass: mass.recip(),
+                agility: agility.min(MAX_AGILITY),
                 is_tracer,
                 is_pushed: islands.list[island as usize].has_joints,
             };
@@ -151,15 +159,33 @@ impl Slots {
         slot == STILL || slot as usize >= self.first_fixed
     }
 
+    /// The slot whose mass is the unit of a constraint between two: the one that is easier to move.
+    #[inline]
+    fn lighter(&self, slots: [u32; 2]) -> &Slot {
+        let [a, b] = [&self.list[slots[0] as usize], &self.list[slots[1] as usize]];
+        if b.is_tracer || (!a.is_tracer && b.inverse_mass > a.inverse_mass) { b } else { a }
+    }
+
+    /// The units of a constraint.
+    #[inline]
+    pub fn units_of(&self, member: &Member) -> Units {
+        let (units, lighter) = (self.units[member.island as usize], self.lighter(member.slots));
+        let (force, per_force) =
+            (units.force * lighter.mass, units.per_force * lighter.inverse_mass);
+        Units { force, per_force: per_force.min(f64::MAX), ..units }
+    }
+
     /// Puts two slots in a lane. To a tracer, any other body is too heavy to move.
     #[inline]
     pub fn fill_lane(&self, pairs: &mut BodyPairs, lane: usize, slots: [u32; 2]) {
         let ends = [&self.list[slots[0] as usize], &self.list[slots[1] as usize]];
+        let unit = self.lighter(slots).mass;
         for end in 0..2 {
             pairs.slots[end][lane % 4] = slots[end];
             if !ends[1 - end].is_tracer {
-                set(&mut pairs.inverse_mass[end], lane, ends[end].inverse_mass.into());
-                set(&mut pairs.inverse_inertia[end], lane, ends[end].inverse_inertia.into());
+                let inverse_mass = unit * ends[end].inverse_mass;
+                set(&mut pairs.inverse_mass[end], lane, inverse_mass);
+                set(&mut pairs.inverse_inertia[end], lane, inverse_mass * ends[end].agility);
             }
         }
     }
@@ -199,11 +225,12 @@ impl Slots {
         self.displacements[slot as usize] += motion(by.truncate(), by.z);
     }
 
-    /// Gives the bodies that were pushed their new ends.
+    /// Gives the bodies that were pushed their new ends. So it does to one whose velocity is not a
+    /// number, which has the step refused, since processors differ in whether that counts as a push.
     pub fn store(&self, bodies: &mut [RigidBody]) {
         let per_substep = self.substep.recip();
         for (index, slot) in self.list[..self.first_fixed].iter().enumerate().skip(1) {
-            if !slot.is_pushed {
+            if !slot.is_pushed && self.velocities[index].is_nan().none() {
                 continue;
             }
             let (body, length) =
@@ -228,9 +255,8 @@ pub(super) fn widened(motion: f32x4) -> DVec3 {
 }
 
 impl Units {
-    fn new(length: f64, mass: f64, substep: f64) -> Self {
-        let mass = if mass > 0.0 { mass } else { 1.0 };
-        let force = mass * length / (substep * substep);
-        Self { length, per_length: length.recip(), mass, force, per_force: force.recip() }
+    fn new(length: f64, substep: f64) -> Self {
+        let force = length / (substep * substep);
+        Self { length, per_length: length.recip(), force, per_force: force.recip() }
     }
 }

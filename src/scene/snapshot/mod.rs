@@ -29,7 +29,7 @@ const EVENTS: Tag = *b"evnt";
 // an older snapshot then opens without that state, which the next step works out afresh.
 const SOLVERS: Tag = *b"sol1";
 const CONTACTS: Tag = *b"con1";
-const RIGID: Tag = *b"rig1";
+const RIGID: Tag = *b"rig2";
 
 impl<V: Vector> Simulation<V> {
     /// Saves everything. In this release the run continues from it bit for bit, and every later
