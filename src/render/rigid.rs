@@ -10,6 +10,8 @@ use glam::{DMat2, DVec2};
 
 /// With more joints than this, the marks of hinges would hide the bodies, and only rods are drawn.
 const MAX_MARKED_JOINTS: usize = 500;
+/// The radius of a hinge's mark is at most this share of its body's length.
+const MARK_SHARE: f64 = 0.08;
 /// How much darker than a body its edge is, so that bodies in a pile can be told apart.
 const EDGE_SHADE: f64 = 0.45;
 
@@ -164,8 +166,13 @@ fn draw_joint(
             [a, b].into_iter().for_each(|end| canvas.disc(end, 2.2 * pixel, paint))
         }
         JointKind::Revolute | JointKind::Wheel => {
-            canvas.disc(b, 3.2 * pixel, paint);
-            canvas.disc(b, 1.6 * pixel, Paint::new(style.background));
+            let extent = rows[1].map(|row| scene.own_extent(row)).unwrap_or_default();
+            let length = (extent[1] - extent[0]).max_element() * projection.scale;
+            // On a small body, such as a doll's arm, a mark of full size would hide it.
+            let radius = if length > 0.0 { MARK_SHARE * length } else { f64::MAX };
+            let radius = radius.min(3.2 * pixel).max(pixel);
+            canvas.disc(b, radius, paint);
+            canvas.disc(b, 0.5 * radius, Paint::new(style.background));
         }
     }
 }

@@ -88,7 +88,7 @@ fn rod(from: DVec2, to: DVec2, radius: f64, color: Color) -> Body {
 
 #[inline(never)]
 fn ground(points: &[DVec2]) -> Body {
-    Body::new().shape(Shape::polygon(points.iter().copied())).fixed(true)
+    Body::new().shape(Shape::polygon(points.iter().copied())).fixed(true).draggable(false)
 }
 
 #[inline(never)]
