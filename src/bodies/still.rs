@@ -5,12 +5,14 @@
 //! still bodies, it brings up to date from a log of their edits.
 
 use super::{Bodies, BodyId};
+use crate::error::push;
 use crate::math::Vector;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The most edits that the log holds. A reader that is further behind looks at every body.
-const MAX_LOG: usize = 4096;
+/// The log reaches back this many edits, and one more for each still body. A reader that is further
+/// behind looks at every body.
+const MIN_LOG: usize = 1024;
 
 #[derive(Clone, Default)]
 pub(super) struct StillSet {
@@ -106,11 +108,13 @@ impl StillSet {
     }
 
     fn log(&mut self, id: BodyId) {
-        if self.log.len() == MAX_LOG {
-            self.log.drain(..MAX_LOG / 2);
-            self.forgotten += MAX_LOG as u64 / 2;
+        let kept = MIN_LOG + self.count;
+        if self.log.len() >= 2 * kept {
+            self.forgotten += self.log.drain(..self.log.len() - kept).len() as u64;
         }
-        self.log.push(id);
+        if push(&mut self.log, id).is_err() {
+            self.forgotten += self.log.drain(..).len() as u64 + 1;
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Aabb, AabbTree};
 use crate::error::{Result, out_of_memory, push};
 use crate::math::Vector;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 /// The bulk is built anew once the recent items have cost this many times as much as that does.
 const PATIENCE: usize = 4;
@@ -12,10 +12,10 @@ const PATIENCE: usize = 4;
 #[derive(Default)]
 pub(crate) struct TwoLevelTree<V> {
     bulk: AabbTree<V>,
-    /// The items whose boxes in the bulk no longer count. It is only ever looked up.
-    outdated: FxHashSet<u32>,
+    /// The items whose boxes in the bulk no longer count, and whether each is among the recent
+    /// ones. It is only ever looked up.
+    outdated: FxHashMap<u32, bool>,
     recent: AabbTree<V>,
-    /// In order.
     recent_items: Vec<u32>,
     /// How many more items may be handled by updates before the whole should be built anew.
     budget: usize,
@@ -54,10 +54,13 @@ impl<V: Vector> TwoLevelTree<V> {
         let (budget, known) = (std::mem::take(&mut self.budget), self.recent_items.len());
         let (mut changes, mut has_same_items) = (0, true);
         for item in changed {
-            self.outdated.try_reserve(1).map_err(|_| out_of_memory())?;
-            self.outdated.insert(item);
-            let was_recent = self.recent_items[..known].binary_search(&item).is_ok();
-            if holds(item) != was_recent {
+            let was_recent = self.outdated.get(&item) == Some(&true);
+            let is_recent = holds(item);
+            if !(was_recent && is_recent) {
+                self.outdated.try_reserve(1).map_err(|_| out_of_memory())?;
+                self.outdated.insert(item, is_recent);
+            }
+            if is_recent != was_recent {
                 push(&mut self.recent_items, item)?;
                 has_same_items = false;
             }
@@ -88,7 +91,7 @@ impl<V: Vector> TwoLevelTree<V> {
     pub fn search(&self, passes: impl Fn(&Aabb<V>) -> bool + Copy, mut visit: impl FnMut(u32)) {
         for (tree, is_bulk) in [(&self.bulk, true), (&self.recent, false)] {
             tree.search(passes, |item| {
-                if !(is_bulk && self.outdated.contains(&item)) {
+                if !(is_bulk && self.outdated.contains_key(&item)) {
                     visit(item);
                 }
             });

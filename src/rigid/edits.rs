@@ -51,10 +51,21 @@ impl World {
     /// Has this step visit the still bodies that were edited, if the store can list them.
     fn step_edited_still_bodies(&mut self, store: &Store) -> Result<bool> {
         let Some(ids) = store.still_edits(self.seen) else { return Ok(false) };
-        for index in ids.iter().filter_map(|&id| index_of(&self.bodies, id)) {
-            push(&mut self.stepped, index as u32)?;
+        let (known, mut next) = (self.stepped.len(), 0);
+        for &id in ids {
+            // Many bodies are mostly edited in order.
+            let is_next =
+                self.bodies.get(next).is_some_and(|it| it.id == Some(id) && !it.is_removed);
+            let Some(index) = is_next.then_some(next).or_else(|| index_of(&self.bodies, id)) else {
+                continue;
+            };
+            // One that was active in the last step is still listed.
+            if !self.bodies[index].is_active {
+                push(&mut self.stepped, index as u32)?;
+            }
+            next = index + 1;
         }
-        if !ids.is_empty() {
+        if self.stepped.len() > known {
             self.stepped.sort_unstable();
             self.stepped.dedup();
         }

@@ -3,8 +3,8 @@
 use super::{Dice, assert_near, floor, gravity, load};
 use serde_json::{Value, json};
 use starwheel::{
-    Body, BodyChanges, BodyId, Coords, DVec2, DVec3, EventKind, Joint, NewBodies, Seek, Shape,
-    Simulation, Simulation2, Vector, dvec2,
+    Body, BodyChanges, BodyId, Coords, DVec2, DVec3, EventKind, Joint, Seek, Shape, Simulation,
+    Simulation2, Vector, dvec2,
 };
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -231,10 +231,11 @@ fn a_tile_counts_however_many_edits_come_between_two_steps() {
     let ball = json!({ "position": [0, 0.5], "radius": 0.5 });
     for mut sim in in_both_models(&level(&[vec![ball], tiles(10, 5)])) {
         sim.step().unwrap();
-        // The first of these is under the ball.
-        let places: Vec<_> = (0..5000).map(|at| dvec2(0.0, -0.6 - f64::from(at))).collect();
-        let tile = Body::new().fixed(true).shape(Shape::cuboid([1.0, 1.0]));
-        sim.add_bodies(NewBodies::default().positions(&places).body(&tile)).unwrap();
+        sim.set_body(1, &sim.body(1).unwrap().position([0.0, -0.6])).unwrap();
+        for at in 0..5000 {
+            let place = [dvec2(20.0, at.into())];
+            sim.set_bodies(BodyChanges::default().ids(&[2]).positions(&place)).unwrap();
+        }
         sim.step_by(30).unwrap();
         assert_near(sim.positions()[0].y, 0.4, 0.01);
     }
