@@ -4,7 +4,7 @@ import { addScaled, moved, orbited, withoutCamera, worldStep } from "./camera.js
 import { HeldBody } from "./held-body.js";
 import { bodyAt } from "./picking.js";
 import { PulledBody } from "./pulled-body.js";
-import type { Commands, Offset } from "./types.js";
+import { type Commands, MIDDLE, type Offset } from "./types.js";
 
 /** Among more bodies than this, it costs too much to look under a pointer that only hovers. */
 const MOST_HOVERED = 5000;
@@ -26,7 +26,7 @@ export class Manipulator implements Commands {
   readonly #playback: Playback;
   #lastHeld: HeldBody | PulledBody | undefined;
   /** Where the pointer last looked for a body, which is where a rigid one is taken hold of. */
-  #picked: Offset | undefined;
+  #picked = { place: MIDDLE, tolerance: Infinity };
 
   constructor(playback: Playback) {
     this.#playback = playback;
@@ -42,7 +42,7 @@ export class Manipulator implements Commands {
   }
 
   pick(place: Offset, tolerance: number): BodyId | null {
-    this.#picked = place;
+    this.#picked = { place, tolerance };
     return bodyAt(this.#playback.sim, this.#playback.renderer, place, tolerance);
   }
 
@@ -54,11 +54,18 @@ export class Manipulator implements Commands {
     this.release();
     const { sim, renderer, bounds } = this.#playback;
     if (!sim.hasBody(id)) return;
-    const { center, width } = renderer.camera;
-    const point = this.#picked && addScaled(center, worldStep(renderer, this.#picked), 1);
     this.#lastHeld = PulledBody.suits(sim, id)
-      ? new PulledBody(sim, id, point, width)
+      ? new PulledBody(sim, id, this.#gripOn(id), renderer.camera.width)
       : new HeldBody(sim, id, bounds);
+  }
+
+  /** The point that was picked, unless the keys picked it or the body has since moved away. */
+  #gripOn(id: BodyId): number[] | undefined {
+    const [{ sim, renderer }, { place, tolerance }] = [this.#playback, this.#picked];
+    if (!Number.isFinite(tolerance)) return undefined;
+    const point = addScaled(renderer.camera.center, worldStep(renderer, place), 1);
+    const reach = Math.hypot(...worldStep(renderer, { x: tolerance, y: 0 }));
+    return sim.queryPoint(point, reach).includes(id) ? point : undefined;
   }
 
   drag(by: Offset, time: number): void {

@@ -47,10 +47,14 @@ export function bodyAt(
     // In a crowd it would take too long to ask each body, so only the winner is asked.
     if (rank < nearest.rank && (count > CROWD || isDraggable(ids[row]))) nearest = { row, rank };
   }
-  // Boxes, segments and masks have no radius to go by.
-  const maybeShape = dimensions === 2 && nearest.rank > 0 && count <= CROWD;
+  // Shapes other than circles have no radius to go by.
+  const maybeShape = dimensions === 2 && nearest.rank > 0 && (count <= CROWD || sim.rigid);
   const point = addScaled(center, worldStep(renderer, place), 1);
-  const inside = maybeShape ? sim.queryPoint(point, TINY * pixel).find(isDraggable) : undefined;
-  const id = inside ?? ids[nearest.row];
+  const within = (pixels: number) =>
+    maybeShape && Number.isFinite(pixels)
+      ? sim.queryPoint(point, pixels * pixel).find(isDraggable)
+      : undefined;
+  // A finger may miss a thin rod, as it may a small ball.
+  const id = within(TINY) ?? ids[nearest.row] ?? (sim.rigid ? within(tolerance) : undefined);
   return isDraggable(id) ? id : null;
 }

@@ -1,6 +1,7 @@
 import type { Simulation } from "../engine.js";
 import type { BodyId, JointId } from "../types/index.js";
 import { addScaled } from "./camera.js";
+import { pose } from "./posing.js";
 
 /** The pull answers in this many steps, so that it feels the same at any `dt`. */
 const STEPS_A_SWING = 12;
@@ -15,6 +16,7 @@ export class PulledBody {
   readonly #sim: Simulation;
   readonly #id: BodyId;
   readonly #joint: JointId;
+  readonly #width: number;
   #target: number[];
   /** The target when the body was last moved to it, by the joint or by hand. */
   #reached: number[];
@@ -28,10 +30,11 @@ export class PulledBody {
   /** `width` is the length that the picture spans. Without a `point`, it is held at its position. */
   constructor(sim: Simulation, id: BodyId, point: number[] | undefined, width: number) {
     const { position, mass } = sim.getBody(id);
-    const anchor = point && sim.queryPoint(point).includes(id) ? point : position;
+    const anchor = point ?? position;
     const frequency = 1 / (STEPS_A_SWING * sim.dt);
     this.#sim = sim;
     this.#id = id;
+    this.#width = width;
     this.#target = this.#reached = anchor;
     this.#joint = sim.addJoint({
       type: "mouse",
@@ -53,12 +56,13 @@ export class PulledBody {
     this.#sim.setJoint(this.#joint, { target: this.#target });
   }
 
-  /** In a paused scene no joint acts, so the body is moved as far as the target has. */
+  /** In a paused scene no joint acts. A lone body is moved as far as the target has. */
   place(): void {
     const offset = addScaled(this.#target, this.#reached, -1);
+    this.#reached = this.#target;
+    if (pose(this.#sim, this.#joint, this.#width)) return;
     const position = addScaled(this.#sim.getBody(this.#id).position, offset, 1);
     this.#sim.setBody(this.#id, { position });
-    this.#reached = this.#target;
   }
 
   /** The joint does the following. */
