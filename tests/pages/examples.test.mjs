@@ -7,55 +7,15 @@ import {
   fileUrl,
   newPage,
   openPage,
-  phone,
 } from "../support/browser.mjs";
+import { gauges, openGame, PHONE } from "../support/games.mjs";
 import { assertNear } from "../support/library.mjs";
 import { blobOf, middleOf, misfits, smallPhone, touchScreen } from "../support/play.mjs";
 
 const browser = await chromiumForTests();
 
-const SMALL = { viewport: { width: 360, height: 640 } };
-const PHONE = { ...phone, deviceScaleFactor: 1 };
-
-/** Opens a game, with the simulation that it last drew in the global `sim`. */
-async function openGame(t, name, options = SMALL) {
-  const { page, errors } = await newPage(t, browser, options);
-  await page.clock.install({ time: 0 });
-  await page.clock.pauseAt(60_000);
-  await page.addInitScript(() => {
-    let state = 1;
-    Math.random = () => {
-      state = (state * 48_271) % 2_147_483_647;
-      return state / 2_147_483_647;
-    };
-  });
-  await page.goto(fileUrl(`examples/${name}.html`));
-  await page.evaluate(async () => {
-    await Starwheel.init();
-    const { draw } = Starwheel.Renderer.prototype;
-    Starwheel.Renderer.prototype.draw = function (sim) {
-      globalThis.sim = sim;
-      draw.call(this, sim);
-    };
-  });
-  await page.clock.runFor(50);
-  t.after(() => assert.deepEqual(errors, []));
-  return page;
-}
-
-/** The numbers under a game, and its message. */
-function gauges(page) {
-  return page.evaluate(() => {
-    const numbers = [...document.querySelectorAll(".gauges b")].map((b) => [b.id, +b.textContent]);
-    return {
-      ...Object.fromEntries(numbers),
-      message: document.querySelector("#message").textContent,
-    };
-  });
-}
-
 test("Red Ball goes to a click, to a tap, and along the arrows, and restarts", async (t) => {
-  const page = await openGame(t, "red-ball", PHONE);
+  const page = await openGame(t, browser, "red-ball", PHONE);
   const { x, y, width, height } = await page.locator("canvas").boundingBox();
   const spot = (east, north) => [x + (east / 16) * width, y + (1 - north / 12) * height];
   const moves = [
@@ -75,7 +35,7 @@ test("Red Ball goes to a click, to a tap, and along the arrows, and restarts", a
 });
 
 test("the lander can be flown to its pad by the keys", async (t) => {
-  const page = await openGame(t, "lander");
+  const page = await openGame(t, browser, "lander");
   const clamp = (value, most) => Math.min(Math.max(value, -most), most);
   const held = {};
   let now = await gauges(page);
@@ -100,7 +60,7 @@ test("the lander can be flown to its pad by the keys", async (t) => {
 });
 
 test("the lander climbs under a finger, and crashes when left alone", async (t) => {
-  const page = await openGame(t, "lander", PHONE);
+  const page = await openGame(t, browser, "lander", PHONE);
   const touch = await touchScreen(page);
   await touch(await middleOf(page, '[value="thrust"]'));
   await page.clock.runFor(500);
@@ -115,7 +75,7 @@ test("the lander climbs under a finger, and crashes when left alone", async (t) 
 });
 
 test("the lander waits for its pilot, is marked above the picture, and heeds its drift", async (t) => {
-  const page = await openGame(t, "lander");
+  const page = await openGame(t, browser, "lander");
   const before = await gauges(page);
   await page.clock.runFor(500);
   assert.deepEqual(await gauges(page), before);
@@ -137,7 +97,7 @@ test("the lander waits for its pilot, is marked above the picture, and heeds its
 });
 
 test("in Asteroids, losing the last life to the last rock ends the game", async (t) => {
-  const page = await openGame(t, "asteroids");
+  const page = await openGame(t, browser, "asteroids");
   // Three rocks split into 18 more. Shots take all but three of the 21, and the ship takes those.
   await page.evaluate(() => {
     let hits = 0;
@@ -167,7 +127,7 @@ test("a game and its buttons fit a small screen, and the labels fit the buttons"
   ];
   for (const screen of screens) {
     const { page } = await newPage(t, browser, screen);
-    for (const name of ["lander", "asteroids", "red-ball"]) {
+    for (const name of ["lander", "asteroids", "slingshot", "red-ball"]) {
       await page.goto(fileUrl(`examples/${name}.html`));
       await page.waitForSelector("#message:not(:empty)");
       assert.deepEqual(await misfits(page, "canvas, button"), [], name);
@@ -184,7 +144,7 @@ test("a game and its buttons fit a small screen, and the labels fit the buttons"
 });
 
 test("in Asteroids the keys fly the ship, and two thumbs turn and shoot", async (t) => {
-  const page = await openGame(t, "asteroids", PHONE);
+  const page = await openGame(t, browser, "asteroids", PHONE);
   const ship = async () => (await blobOf(page, [157, 184, 255])).centre;
   const [x, y] = await ship();
   await page.keyboard.down("ArrowUp");
@@ -209,7 +169,7 @@ test("in Asteroids the keys fly the ship, and two thumbs turn and shoot", async 
 test("every example fits a phone, and has no serious accessibility fault", async (t) => {
   const { page } = await openPage(t, browser, fileUrl("examples/index.html"), PHONE);
   const links = await page.$$eval("h2 a", (anchors) => anchors.map(({ href }) => href));
-  assert.equal(links.length, 4);
+  assert.equal(links.length, 6);
   for (const url of [page.url(), ...links]) {
     await page.goto(url);
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390, url);
