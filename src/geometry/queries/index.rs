@@ -25,8 +25,9 @@ struct Trees<V> {
     first_new: Option<BodyId>,
     /// The bodies that have been edited since.
     edited: Vec<BodyId>,
-    /// The queries that have passed over all moving bodies, for want of their tree.
-    passes: u32,
+    /// The queries since `moving` went out of date, and those of the last such spell that had any.
+    queries: u32,
+    earlier_queries: u32,
 }
 
 impl<V: Vector> QueryIndex<V> {
@@ -81,7 +82,10 @@ impl<V: Vector> QueryIndex<V> {
 
 impl<V: Vector> Trees<V> {
     fn forget_moving(&mut self) {
-        (self.first_new, self.passes) = (None, 0);
+        if self.queries > 0 {
+            self.earlier_queries = std::mem::take(&mut self.queries);
+        }
+        self.first_new = None;
         self.edited.clear();
     }
 
@@ -90,12 +94,12 @@ impl<V: Vector> Trees<V> {
         if self.first_new.is_some_and(|first| (bodies.ids.next() - first) as usize > MAX_LOOSE) {
             self.forget_moving();
         }
-        // A tree costs about as much as a pass for every two of its levels. It is built once the
-        // passes have cost that, so one query among a million stars does not pay for a tree.
+        // A tree costs about as much as a pass over the bodies for every two of its levels. It is
+        // built if that many queries have come, or came last time. So one query a step among a
+        // million stars pays for no tree.
         let levels = (bodies.len() - bodies.still_count()).max(1).ilog2();
-        if self.first_new.is_none() && self.passes < levels / 2 {
-            self.passes += 1;
-        } else if self.first_new.is_none() {
+        self.queries = self.queries.saturating_add(1);
+        if self.first_new.is_none() && self.queries.max(self.earlier_queries) > levels / 2 {
             let aabb_of = |id| bodies.ids.find(id).map_or(Aabb::empty(), aabb_of);
             self.moving.set_items(bodies.moving_rows().map(|row| bodies.id(row)), &aabb_of)?;
             self.first_new = Some(bodies.ids.next());

@@ -26,8 +26,9 @@ impl<V: Vector> Path<V> {
             reach = reach.min(period[axis] / direction[axis].abs());
         }
         let travel = |axis| if direction[axis] == 0.0 { 0.0 } else { direction[axis] * reach };
+        let start = start.padded();
         let extent = start.union(&start.shifted(V::from_fn(travel)));
-        Self { start: start.padded(), direction, reach, extent, period }
+        Self { start, direction, reach, extent, period }
     }
 
     /// Whether the path may meet something in `aabb`. It is true of any box around one of which it
@@ -35,7 +36,7 @@ impl<V: Vector> Path<V> {
     #[inline]
     pub fn may_meet(&self, aabb: &Aabb<V>) -> bool {
         if self.period == V::ZERO {
-            return self.meets(aabb);
+            return self.extent.overlaps(aabb) && (self.reach == 0.0 || self.meets(aabb));
         }
         self.may_meet_image(aabb)
     }
@@ -45,7 +46,7 @@ impl<V: Vector> Path<V> {
         // `images` lists at most three on an axis, which are all unless the two boxes are wide.
         let span = (aabb.max - aabb.min) + (self.extent.max - self.extent.min);
         (0..V::DIM).any(|axis| self.period[axis] > 0.0 && span[axis] > 2.0 * self.period[axis])
-            || images(aabb, &self.extent.padded(), self.period)
+            || images(aabb, &self.extent, self.period)
                 .any(|shift| self.meets(&aabb.shifted(shift)))
     }
 

@@ -74,6 +74,11 @@ fn run<V: Vector>(sim: &mut Simulation<V>) {
     let mut vectors = sim.positions().iter().chain(sim.velocities()).chain(&smooth);
     assert!(vectors.all(|vector| vector.to_3d().is_finite()), "every body is finite");
     let _ = sim.diagnostics();
+    for &id in sim.ids().iter().take(4) {
+        let from = sim.position(id).unwrap();
+        let _ = (sim.contacts(id), sim.query_point(from, 1.0));
+        let _ = sim.raycast(from, V::splat(1.0), f64::INFINITY);
+    }
     let _ = renderer.draw(sim, Screen::new(24, 16));
     let scene = sim.to_json().unwrap();
     match Simulation::<V>::from_json(&scene) {
