@@ -23,8 +23,8 @@ pub fn plant(target: &str, seeds: Vec<Vec<u8>>) {
 
 /// Scenes that between them use every key and every solver.
 pub fn scenes() -> Vec<Vec<u8>> {
-    let mut scenes = vec![fs::read_to_string(here().join("../samples/scene-v1.json")).unwrap()];
-    scenes.push(fs::read_to_string(here().join("../samples/rigid-v1.json")).unwrap());
+    let sample = |name| fs::read_to_string(here().join(format!("../samples/{name}.json"))).unwrap();
+    let mut scenes = Vec::from(["scene-v1", "rigid-v1", "live-v2", "game-v1"].map(sample));
     for preset in presets() {
         let scene = Scene::preset(preset.name, &PresetOptions::new().count(20)).unwrap();
         scenes.push(scene.to_json().unwrap());
