@@ -108,8 +108,10 @@ cargo_tool() {
   if [ ! -x "$root/bin/$3" ]; then
     say "Compiling $1 $2 into $root (once; it takes a few minutes)"
     # Light optimisation halves the wait, and these tools run for only a second.
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off \
-      cargo install --quiet "$1" --version "$2" --root "$root"
+    local install=(env CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off
+      cargo install --quiet "$1" --version "$2" --root "$root")
+    # The newest dependencies may need a newer Rust, and a mirror may lack those of the lock file.
+    "${install[@]}" || "${install[@]}" --locked
   fi
   use_bin "$root/bin"
 }
