@@ -21,12 +21,13 @@ function level(Starwheel, count, { isRigid, isGame }) {
     ...(isGame && { bounds: { min: [-1, -20], max: [width, 20], edge: { maxY: "remove" } } }),
     ...(isRigid && { rigid: { sleep: false } }),
   });
-  const addPlayer = () => sim.addBody({ position: [5, 0.4], shape: box(0.8, 0.8) });
+  const keys = isRigid && isGame ? { character: {} } : {};
+  const addPlayer = () => sim.addBody({ position: [5, 0.4], shape: box(0.8, 0.8), ...keys });
   const first = isGame ? addPlayer() : null;
   const place = (at) => [Math.floor(at / DEPTH), -0.5 - (at % DEPTH)];
   const positions = Array.from({ length: count }, (_, at) => place(at)).flat();
   sim.addBodies({ positions, body: { shape: box(1, 1), fixed: true } });
-  return { sim, player: first ?? addPlayer() };
+  return { sim, player: first ?? addPlayer(), isRigid };
 }
 
 /** Nothing is edited. */
@@ -35,14 +36,14 @@ function plain({ sim }) {
 }
 
 /** The player is steered at every frame, lifts turn round, and bullets and coins come and go. */
-function game({ sim, player }) {
+function game({ sim, player, isRigid }) {
   const lift = (x) => sim.addBody({ position: [x, 4], shape: box(2, 0.3), fixed: true });
   const lifts = [10, 20, 30].map(lift);
   const shots = [];
   let frame = 0;
   return () => {
     const way = Math.floor(frame / 300) % 2 ? -1 : 1;
-    sim.setBody(player, { velocity: [6 * way, 0] });
+    sim.setBody(player, isRigid ? { walk: 6 * way } : { velocity: [6 * way, 0] });
     sim.applyImpulse(player, [0, -0.01]);
     sim.setBodies({ ids: [lifts[0]], velocities: [0, 0.5 * way] });
     sim.setBodies({ ids: [lifts[1]], positions: [20, 4 + Math.sin(frame / 50)] });

@@ -1,5 +1,6 @@
 //! A body's path through one step, as contacts change it.
 
+use crate::bodies::shape::Solid;
 use crate::bodies::{Bodies, BodyId};
 use crate::geometry::lanes::{largest, positive_part};
 use crate::geometry::{Aabb, Collider};
@@ -13,6 +14,8 @@ pub(super) const RECOVERY: f64 = 0.2;
 pub(super) const SKIN: f64 = 1e-9;
 /// The rounding error in a path, as a share of its length and of its coordinates.
 pub(super) const NOISE: f64 = 2e-14;
+/// A box has room for this many times the rounding error of its path.
+pub(super) const NOISE_MARGIN: f64 = 16.0;
 
 /// The state at the start of a step whose free flight has just been worked out.
 #[derive(Clone, Copy)]
@@ -184,6 +187,13 @@ impl<V: Vector> SweptBody<V> {
         } else {
             Collider::of(bodies, self.row()).aabb()
         }
+    }
+
+    /// Whether it is a mask with nothing in it.
+    #[inline(always)]
+    pub fn has_no_pixels(&self, bodies: &Bodies<V>) -> bool {
+        let solid = || bodies.solids.get(self.row()).as_deref();
+        !self.is_ball && matches!(solid(), Some(Solid::Mask(mask)) if mask.count == 0)
     }
 
     /// Notes that its path is no longer the free flight.

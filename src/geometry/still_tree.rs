@@ -26,9 +26,11 @@ impl<V: Vector> StillTree<V> {
             Some(ids) if !self.tree.is_worn() => {
                 self.tree.update(&mut ids.iter().copied(), &|id| row_of(id).is_some(), aabb_of)?
             }
-            _ => {
-                self.tree.set_items(&mut bodies.still_rows().map(|row| bodies.id(row)), aabb_of)?
-            }
+            _ => self.tree.set_items(
+                &mut bodies.still_rows().map(|row| bodies.id(row)),
+                &|_| false,
+                aabb_of,
+            )?,
         }
         self.seen = bodies.edit_mark();
         Ok(())

@@ -12,29 +12,43 @@ const PATIENCE: usize = 4;
 #[derive(Default)]
 pub(crate) struct TwoLevelTree<V> {
     bulk: AabbTree<V>,
-    /// The items whose boxes in the bulk no longer count, and whether each is among the recent
-    /// ones. It is only ever looked up.
-    outdated: FxHashMap<u32, bool>,
+    /// The items for which the bulk does not count, and whether each is among the recent ones. It
+    /// is only ever looked up.
+    changed: FxHashMap<u32, bool>,
     recent: AabbTree<V>,
     recent_items: Vec<u32>,
+    /// How many were recent from the start.
+    under_way: usize,
     /// How many more items may be handled by updates before the whole should be built anew.
     budget: usize,
 }
 
 impl<V: Vector> TwoLevelTree<V> {
-    /// Replaces the items. `aabb_of` gives the box of each.
+    /// Replaces the items. `aabb_of` gives the box of each. Those that are `under_way` will soon
+    /// change, and are left out of the bulk.
     pub fn set_items(
         &mut self,
         items: &mut dyn Iterator<Item = u32>,
+        under_way: &dyn Fn(u32) -> bool,
         aabb_of: &dyn Fn(u32) -> Aabb<V>,
     ) -> Result<()> {
-        self.outdated.clear();
+        self.changed.clear();
         self.recent_items.clear();
         self.budget = 0;
-        self.recent.set_items(std::iter::empty(), aabb_of)?;
-        let mut count = 0;
-        self.bulk.set_items(items.inspect(|_| count += 1), aabb_of)?;
-        self.budget = PATIENCE * count + 64;
+        let mut settled = Vec::new();
+        for item in items {
+            if under_way(item) {
+                self.changed.try_reserve(1).map_err(|_| out_of_memory())?;
+                self.changed.insert(item, true);
+                push(&mut self.recent_items, item)?;
+            } else {
+                push(&mut settled, item)?;
+            }
+        }
+        self.bulk.set_items(settled.iter().copied(), aabb_of)?;
+        self.recent.set_items(self.recent_items.iter().copied(), aabb_of)?;
+        self.under_way = self.recent_items.len();
+        self.budget = PATIENCE * (settled.len() + self.under_way) + 64;
         Ok(())
     }
 
@@ -54,11 +68,11 @@ impl<V: Vector> TwoLevelTree<V> {
         let (budget, known) = (std::mem::take(&mut self.budget), self.recent_items.len());
         let (mut changes, mut has_same_items) = (0, true);
         for item in changed {
-            let was_recent = self.outdated.get(&item) == Some(&true);
+            let was_recent = self.changed.get(&item) == Some(&true);
             let is_recent = holds(item);
             if !(was_recent && is_recent) {
-                self.outdated.try_reserve(1).map_err(|_| out_of_memory())?;
-                self.outdated.insert(item, is_recent);
+                self.changed.try_reserve(1).map_err(|_| out_of_memory())?;
+                self.changed.insert(item, is_recent);
             }
             if is_recent != was_recent {
                 push(&mut self.recent_items, item)?;
@@ -75,7 +89,7 @@ impl<V: Vector> TwoLevelTree<V> {
             self.recent.set_items(self.recent_items.iter().copied(), aabb_of)?;
         }
         // Items that keep changing would be back among the recent ones at once.
-        let idle = if changes > 0 { known.saturating_sub(changes) } else { 0 };
+        let idle = if changes > 0 { known.saturating_sub(changes.max(self.under_way)) } else { 0 };
         self.budget = budget.saturating_sub(idle + usize::from(!has_same_items));
         Ok(())
     }
@@ -91,7 +105,7 @@ impl<V: Vector> TwoLevelTree<V> {
     pub fn search(&self, passes: impl Fn(&Aabb<V>) -> bool + Copy, mut visit: impl FnMut(u32)) {
         for (tree, is_bulk) in [(&self.bulk, true), (&self.recent, false)] {
             tree.search(passes, |item| {
-                if !(is_bulk && self.outdated.contains_key(&item)) {
+                if !(is_bulk && self.changed.contains_key(&item)) {
                     visit(item);
                 }
             });

@@ -109,7 +109,8 @@ impl World {
             fixed.update(&mut shifted.chain(unfixed.iter().copied()), &is_fixed, fat_box)?;
         } else {
             let all = WALLS as u32..self.colliders.len() as u32;
-            fixed.set_items(&mut all.filter(|&index| is_fixed(index)), fat_box)?;
+            let under_way = &|index| body(index).start.is_moving();
+            fixed.set_items(&mut all.filter(|&index| is_fixed(index)), under_way, fat_box)?;
         }
         if *has_movable {
             movable.update(moved.iter().filter(|&&index| !is_fixed(index)).count(), fat_box);

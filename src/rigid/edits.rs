@@ -20,14 +20,11 @@ impl World {
         let count = store.len();
         store.orientations.create(count)?;
         store.angular_velocities.create(count)?;
-        store.activities.create(count)?;
+        let mut moving = store.moving_runs();
+        let activities = store.activities.create(count)?;
+        let has_edits = moving.any(|rows| activities[rows].contains(&Activity::Edited));
         let is_stale = self.revision != Some(store.revision);
-        let is_edited = |body: &RigidBody| *store.activities.get(body.row) == Activity::Edited;
-        if !(is_stale
-            || self.seen != store.edit_mark()
-            || self.joints.needs_plan()
-            || self.stepped_bodies().any(is_edited))
-        {
+        if !(is_stale || has_edits || self.seen != store.edit_mark() || self.joints.needs_plan()) {
             return Ok(false);
         }
         if is_stale {

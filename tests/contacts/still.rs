@@ -3,8 +3,8 @@
 use super::{Dice, assert_near, floor, gravity, load};
 use serde_json::{Value, json};
 use starwheel::{
-    Body, BodyChanges, BodyId, Coords, DVec2, DVec3, EventKind, Joint, Seek, Shape, Simulation,
-    Simulation2, Vector, dvec2,
+    Body, BodyChanges, BodyId, Character, Coords, DVec2, DVec3, EventKind, Joint, Seek, Shape,
+    Simulation, Simulation2, Vector, dvec2,
 };
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -77,6 +77,7 @@ fn edit<V: Vector>(sim: &mut Simulation<V>, seed: u64) {
         10 => body.seek(Seek::new(sim.position(id).unwrap() + vector[0] * 0.1, 3.0)),
         11 => body.restitution(0.7).collides_with(pick(dice, 2) as u32),
         12 if V::DIM == 2 => body.radius(0.0).shape(Shape::mask(["#.#", "###"], 0.3)),
+        13 if sim.is_rigid() && !is_fixed => body.character(Character::default()).walk(2.0),
         _ => random_body::<V>(dice, true),
     };
     sim.set_body(id, &changed).unwrap();
@@ -152,7 +153,7 @@ fn far_tiles_before_or_after_the_others_change_no_bit() {
     }
 }
 
-/// Where moving bodies outnumber still ones, the exact model takes the still ones in with them.
+/// Where there are many moving bodies, the exact model takes the still ones in with them.
 #[test]
 fn a_body_takes_the_same_path_whether_or_not_still_bodies_are_kept_apart() {
     for seed in 0..12 {

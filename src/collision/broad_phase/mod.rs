@@ -3,6 +3,7 @@
 mod entry;
 mod grid;
 mod groups;
+mod images;
 mod index;
 mod pairs;
 mod still_bodies;

@@ -1,12 +1,11 @@
 //! The box that each body sweeps in a step, and the pairs whose boxes overlap.
 
 use super::groups::{GENERAL, GROUPS, Groups};
+use super::images::for_each_image;
 use super::still_bodies::StillBodies;
-use crate::bodies::Bodies;
-use crate::bodies::shape::Solid;
 use crate::collision::context::{ContactContext, Image, Pair};
 use crate::collision::prefetch::{self, BATCH};
-use crate::collision::swept_body::{PathState, SLOP, SweptBody, stay_apart};
+use crate::collision::swept_body::{NOISE_MARGIN, PathState, SLOP, SweptBody, stay_apart};
 use crate::collision::walls::Side;
 use crate::error::{Error, Result, push, reserve};
 use crate::geometry::Aabb;
@@ -14,10 +13,6 @@ use crate::geometry::lanes::largest;
 use crate::limits::{MAX_CONTACTS, MAX_NUMBER};
 use crate::math::Vector;
 
-/// A box has room for this many times the rounding error of its path.
-pub(super) const NOISE_MARGIN: f64 = 16.0;
-/// The most periods of a wrapping axis that a path is followed for in one step.
-const MAX_PERIODS: f64 = 4.0;
 /// Past this many pairs for each body, the rest are counted before any more are stored.
 const TRUSTED_PER_BODY: usize = 12;
 /// Overlaps between bodies that cannot meet, such as fixed ones, in one step.
@@ -65,7 +60,7 @@ impl<V: Vector> BroadPhase<V> {
                 aabb = self.sweep_inside_walls(context, slot, &mut paths[slot], pairs)?;
             }
             // A flight that ran away is reported after the step.
-            if is_in_range(&aabb) && !has_no_pixels(bodies, &body) {
+            if is_in_range(&aabb) && !body.has_no_pixels(bodies) {
                 self.groups.insert(slot, aabb, body.size, bodies.filters.get(row))?;
                 hull = hull.union(&aabb);
             }
@@ -286,13 +281,6 @@ impl<V: Vector> BroadPhase<V> {
     }
 }
 
-/// Whether the body is a mask with nothing in it.
-#[inline(always)]
-pub(super) fn has_no_pixels<V>(bodies: &Bodies<V>, body: &SweptBody<V>) -> bool {
-    let solid = || bodies.solids.get(body.row as usize).as_deref();
-    !body.is_ball && matches!(solid(), Some(Solid::Mask(mask)) if mask.count == 0)
-}
-
 /// A margin that reaches what a body would rest on, were its fall stopped.
 #[inline(always)]
 fn resting_margin<V: Vector>(body: &SweptBody<V>, dt: f64) -> f64 {
@@ -332,34 +320,6 @@ fn add_walls<V: Vector>(
         reserve(pairs, 2 * V::DIM)?;
         let reached = Side::all::<V>().filter(|&side| context.walls.distance(aabb, side) < 0.0);
         pairs.extend(reached.map(|side| context.wall_pair(slot, side)));
-    }
-    Ok(())
-}
-
-/// Visits each image of the bodies in `hull` that may reach `aabb`, with `aabb` shifted back by it.
-#[inline(always)]
-pub(super) fn for_each_image<V: Vector>(
-    context: &ContactContext<V>,
-    hull: &Aabb<V>,
-    aabb: &Aabb<V>,
-    mut visit: impl FnMut(Image, &Aabb<V>) -> Result<()>,
-) -> Result<()> {
-    let period = context.walls.period;
-    if period == V::ZERO {
-        return visit([0; 3], aabb);
-    }
-    let (mut least, mut most) = ([0; 3], [0; 3]);
-    for axis in (0..V::DIM).filter(|&axis| period[axis] > 0.0) {
-        let periods = |length: f64| (length / period[axis]).clamp(0.0, MAX_PERIODS) as i8;
-        least[axis] = -periods(hull.max[axis] - aabb.min[axis]);
-        most[axis] = periods(aabb.max[axis] - hull.min[axis]);
-    }
-    for z in least[2]..most[2] + 1 {
-        for y in least[1]..most[1] + 1 {
-            for x in least[0]..most[0] + 1 {
-                visit([x, y, z], &aabb.shifted(-context.shift([x, y, z])))?;
-            }
-        }
     }
     Ok(())
 }

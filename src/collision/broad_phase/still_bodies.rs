@@ -1,10 +1,10 @@
 //! Keeps still bodies out of a step until a path comes near one. It is then given a slot.
 
-use super::pairs::{NOISE_MARGIN, for_each_image, has_no_pixels};
+use super::images::for_each_image;
 use crate::bodies::{Bodies, BodyId, EditMark, Runs};
 use crate::collision::context::{ContactContext, Pair, seam_of};
 use crate::collision::rules::{Collisions, Response};
-use crate::collision::swept_body::{NOISE, SLOP, SweptBody};
+use crate::collision::swept_body::{NOISE, NOISE_MARGIN, SLOP, SweptBody};
 use crate::error::{Result, push, reserve, resize};
 use crate::geometry::lanes::largest;
 use crate::geometry::{Aabb, Collider, StillTree};
@@ -28,10 +28,10 @@ pub(in crate::collision) struct StillBodies<V> {
 impl<V: Vector> StillBodies<V> {
     /// Starts a step. Returns the rows that get slots at once, and the seam that the others need.
     pub fn begin(&mut self, bodies: &Bodies<V>, rules: &Collisions) -> Result<(Runs, f64)> {
-        // A slot for a still body costs about as much as a search of the tree for a moving one. In
-        // a merge, a fixed body grows part way through the step.
-        self.are_apart =
-            2 * bodies.still_count() > bodies.len() && rules.response != Response::Merge;
+        // A search of the tree for a moving body costs nearly as much as slots for two still ones.
+        // In a merge, a fixed body grows part way through the step.
+        let (still, moving) = (bodies.still_count(), bodies.len() - bodies.still_count());
+        self.are_apart = still > 2 * moving && rules.response != Response::Merge;
         if !self.are_apart {
             return Ok((bodies.all_runs(), 0.0));
         }
@@ -99,7 +99,7 @@ impl<V: Vector> StillBodies<V> {
         pairs: &mut Vec<Pair>,
     ) -> Result<()> {
         let (body, hull) = (paths[slot as usize], self.hull);
-        if body.is_fixed() || has_no_pixels(context.bodies, &body) {
+        if body.is_fixed() || body.has_no_pixels(context.bodies) {
             return Ok(());
         }
         // The seam changes with other bodies, so the boxes in the tree leave it out.
@@ -120,7 +120,7 @@ impl<V: Vector> StillBodies<V> {
                 let other = &paths[found];
                 if context.can_meet(&body, other)
                     && (body.size > 0.0 || other.size > 0.0)
-                    && !has_no_pixels(context.bodies, other)
+                    && !other.has_no_pixels(context.bodies)
                 {
                     push(pairs, Pair::new(paths, slot, found as u32, image))?;
                 }
