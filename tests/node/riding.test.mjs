@@ -87,6 +87,23 @@ law("its weight tips a seesaw that it walks over", (level) => {
   assert.equal(level.read().ground.id, 2);
 });
 
+law("it crosses a hanging bridge, and rides on another character", (level) => {
+  const [bodies, joints] = [[box(-5, -1, 1, 0), box(7, -1, 30, 0)], []];
+  for (let i = 0; i < 12; i++) {
+    bodies.push(box(1.02 + i / 2, -0.1, 1.48 + i / 2, 0, { fixed: false, mass: level.mass / 8 }));
+    joints.push({ type: "revolute", a: i ? i + 2 : 1, b: i + 3, anchor: [1 + i / 2, -0.05] });
+  }
+  joints.push({ type: "revolute", a: 2, b: 14, anchor: [7, -0.05] });
+  level.start(bodies, [0, 0], {}, { joints });
+  level.speed = Math.max(level.speed, 3);
+  level.walkTo(8, 0.5);
+
+  level.start([floor(), { ...crate(-0.5, 1, level.mass), character: {} }], [0, 1]);
+  level.run(0.2);
+  level.set({ walk: 3 }, 2);
+  near(level.runOnGround(1).x, level.read(2).x, 0.01);
+});
+
 law("it stands still on a light crate, and both sleep", (level) => {
   level.start([floor(), crate(-0.6, 1.2, level.mass * level.between(0.05, 1))], [0.1, 1.3]);
   const landed = level.run(0.5);

@@ -124,6 +124,19 @@ law("it cannot climb past maxSlope, by walking or by jumping", (level) => {
   }
 });
 
+law("nor can it jump its way up a steep slope of many short links", (level) => {
+  const slope = Math.min(level.maxSlope + level.between(0.02, 0.5), 1.45);
+  const [link, points] = [level.between(0.05, 0.8), [[-30, 0]]];
+  for (let y = 0; y < 3; y += link) points.push([y / Math.tan(slope), y]);
+  level.start(terrain(points, level.kind), [-1, 0], { walk: level.speed });
+  let highest = 0;
+  level.run(4, ({ feet, ground, vx }) => {
+    highest = Math.max(highest, feet);
+    if (ground) level.set({ velocity: [vx, 5] });
+  });
+  near(highest, 25 / (2 * GRAVITY), 0.04, "its jump");
+});
+
 law("it slides down a steep slope as without friction, however it walks", (level) => {
   const slope = level.maxSlope + 0.1;
   level.start(terrain(ramp(slope, 30), level.kind), [25 / Math.tan(slope), 26.2]);

@@ -13,6 +13,14 @@ const STRENGTH: f64 = 8.0;
 /// Its friction while it stands, beyond what the steepest slope needs.
 const SPARE_GRIP: f64 = 0.5;
 
+impl RigidBody {
+    /// Whether it sets a restitution of its own. The scene's would have a character hop at every
+    /// landing.
+    pub(super) fn is_springy(&self) -> bool {
+        self.id.is_some() && self.material.restitution > Some(0.0)
+    }
+}
+
 impl Characters {
     /// Fits a contact to the characters in it. The `manifold` is in this `frame`.
     pub fn adapt(
@@ -27,9 +35,9 @@ impl Characters {
         if ends == [None; 2] {
             return;
         }
-        // The scene's restitution would have it hop whenever it lands.
-        let own = pair.bodies.map(|body| body.id.and(body.material.restitution));
-        material.restitution = if own == [None; 2] { 0.0 } else { material.restitution };
+        if !pair.bodies.iter().any(|body| body.is_springy()) {
+            material.restitution = 0.0;
+        }
         material.friction = 0.0;
         for (end, at) in ends.into_iter().enumerate() {
             let Some(at) = at else { continue };

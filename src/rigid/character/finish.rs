@@ -24,7 +24,11 @@ impl World {
             }
             let mut end = probe.body.end;
             let standing = match walker.ground.filter(|_| !walker.is_jointed) {
-                Some(ground) => walker.stay_on(&ground, &probe, &mut end, step.dt),
+                Some(ground) => {
+                    let owner = self.colliders[ground.hit.collider].body;
+                    let stride = self.characters.stride_of(owner as u32);
+                    walker.stay_on(&ground, stride, &probe, &mut end, step.dt)
+                }
                 None => walker.land(&probe, &mut end),
             };
             let (ground, carried) = match standing {
@@ -32,7 +36,7 @@ impl World {
                     (Some(support(probe.owner(ground.hit.collider).id, ground.normal)), carried)
                 }
                 None => {
-                    end.velocity += walker.stride_velocity;
+                    end.velocity += walker.stride_velocity - gait.up * self.lift(at, step.dt);
                     let speed = end.velocity.dot(gait.forward);
                     let walking = speed - between(walker.drift, speed - walker.walk, speed);
                     let held = self.held_by(at);
@@ -59,6 +63,23 @@ impl World {
                 body.start.velocity = walker.wish;
             }
         }
+    }
+
+    /// The upward speed that steep slopes have given a character in the air, for all its braking.
+    fn lift(&self, at: usize, dt: f64) -> f64 {
+        let walker = &self.characters.walkers[at];
+        let (body, up) = (&self.bodies[walker.body], walker.gait.up);
+        let mut most = None;
+        for (other, normal) in self.pressing(at) {
+            if !other.is_fixed() || other.is_springy() || body.is_springy() || walker.is_jointed {
+                return 0.0;
+            }
+            if walker.gait.is_steep(normal) {
+                let free = body.start.velocity + body.acceleration * dt;
+                most = Some(free.dot(up).max(other.end.velocity_at(body.end.center).dot(up)));
+            }
+        }
+        most.map_or(0.0, |most| (body.end.velocity.dot(up) - most).max(0.0))
     }
 
     /// What holds up a character that no cast finds ground for: it is on the very brink of a ledge,
@@ -98,10 +119,11 @@ fn support(id: Option<BodyId>, normal: DVec2) -> Support {
 
 impl Walker {
     /// Takes back any slip and any gap, where nothing is in the way. Returns the ground, and the
-    /// velocity that the character has from it.
+    /// velocity that the character has from it. A ground that is a character has `its_stride`.
     fn stay_on(
         &self,
         was: &Ground,
+        its_stride: DVec2,
         probe: &Probe,
         end: &mut State,
         dt: f64,
@@ -110,7 +132,7 @@ impl Walker {
         let spot = owner.pose().inverse().transform(was.hit.point);
         let travel =
             owner.sweep(Convex::POINT).pose(1.0).transform(spot) - owner.pose().transform(spot);
-        let wanted = probe.body.start.center + travel + was.belt_velocity(owner) * dt;
+        let wanted = probe.body.start.center + travel + its_stride + was.belt_velocity(owner) * dt;
         let (astray, along) = (wanted - end.center, gait.along(was.normal));
         let slip = if self.drive == 0.0 { astray.dot(along) } else { 0.0 };
         let direction = along * slip.signum();

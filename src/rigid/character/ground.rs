@@ -2,7 +2,7 @@
 
 use super::probe::{Hit, Probe};
 use crate::geometry::planar::{Convex, Pose};
-use crate::rigid::body::{RigidBody, State, WALLS};
+use crate::rigid::body::{RigidBody, State};
 use glam::DVec2;
 
 /// A place where a character stands.
@@ -51,32 +51,37 @@ impl Probe<'_> {
     }
 
     pub fn as_ground(&self, hit: Hit) -> Option<Ground> {
-        let (normal, is_edge) = match self.gait.is_walkable(hit.normal) {
-            true => self.top_at_edge(&hit).map_or((hit.normal, false), |top| (top, true)),
-            false => (self.top_of_step(&hit)?, true),
+        let gait = &self.gait;
+        if !gait.is_walkable(hit.normal) {
+            return self.top_of_step(&hit).map(|normal| Ground { hit, normal, is_edge: true });
+        }
+        let Some(faces) = self.faces_at_corner(&hit) else {
+            return Some(Ground { hit, normal: hit.normal, is_edge: false });
+        };
+        // A join in a steep slope is no corner to stand on.
+        let reach = gait.depth() / gait.max_gradient().max(0.25);
+        if self.ray(hit.point + gait.up * gait.depth(), -gait.outward(hit.normal), reach).is_some()
+        {
+            return None;
+        }
+        let (normal, is_edge) = match faces.map(|face| gait.is_walkable(face)) {
+            [true, true] => (hit.normal, false),
+            [true, false] => (faces[0], true),
+            [false, true] => (faces[1], true),
+            [false, false] => (gait.up, true),
         };
         Some(Ground { hit, normal, is_edge })
     }
 
-    /// Where a round character touches a corner that is not within a walkable surface, the normal of
-    /// the top that ends there.
-    fn top_at_edge(&self, hit: &Hit) -> Option<DVec2> {
+    /// If a round character touches a corner, the normals of the two faces that meet there.
+    fn faces_at_corner(&self, hit: &Hit) -> Option<[DVec2; 2]> {
         let (shape, frame) = (&self.colliders[hit.collider].shape, self.frame(hit.collider));
         let normal = frame.unrotate(hit.normal);
-        if !hit.is_round || hit.collider < WALLS || shape.radius > 0.0 {
-            return None;
-        }
         let (face, cosine) = shape.face_toward(normal);
         let (count, near) = (shape.vertices.len(), shape.vertices[face].normal);
         let next = face + if near.perp_dot(normal) > 0.0 { 1 } else { count - 1 };
-        let faces = [near, shape.vertices[next % count].normal].map(|face| frame.rotate(face));
-        match faces.map(|face| self.gait.is_walkable(face)) {
-            _ if cosine > 1.0 - 1e-9 => None,
-            [true, false] => Some(faces[0]),
-            [false, true] => Some(faces[1]),
-            [false, false] => Some(self.gait.up),
-            [true, true] => None,
-        }
+        (hit.is_round && shape.radius == 0.0 && cosine < 1.0 - 1e-9)
+            .then(|| [near, shape.vertices[next % count].normal].map(|face| frame.rotate(face)))
     }
 
     /// If a steep surface is the edge or the front of a step, the normal of the step's top. It is

@@ -73,14 +73,27 @@ impl Probe<'_> {
     /// All that stops the character within `reach`, if its centre goes from `from` along a unit
     /// vector.
     pub fn hits(&self, from: DVec2, direction: DVec2, reach: f64) -> impl Iterator<Item = Hit> {
-        let parts = &self.colliders[self.body.colliders.clone()];
-        let pairs = self.obstacles.iter().flat_map(move |&at| parts.iter().map(move |it| (at, it)));
-        pairs.filter_map(move |(at, part)| {
-            self.hit(at as usize, &part.shape, from, direction, reach)
+        self.pairs().filter_map(move |(at, part)| self.hit(at, part, from, direction, reach))
+    }
+
+    /// All that it nearly touches at the start, each with the gap as its distance.
+    pub fn close_by(&self) -> impl Iterator<Item = Hit> {
+        self.pairs().filter_map(|(collider, part)| {
+            let (distance, normal, point) = self.separation(collider, part, self.body.pose());
+            (distance.abs() < self.gait.depth() && !self.passes(collider, normal, false))
+                .then_some(Hit { collider, distance, normal, point, is_round: part.radius > 0.0 })
         })
     }
 
-    /// The first of those.
+    /// Each obstacle with each part of the character.
+    fn pairs(&self) -> impl Iterator<Item = (usize, &Convex)> {
+        let parts = &self.colliders[self.body.colliders.clone()];
+        self.obstacles
+            .iter()
+            .flat_map(move |&at| parts.iter().map(move |it| (at as usize, &it.shape)))
+    }
+
+    /// The first thing that stops it.
     pub fn cast(&self, from: DVec2, direction: DVec2, reach: f64) -> Option<Hit> {
         self.hits(from, direction, reach).reduce(nearer)
     }

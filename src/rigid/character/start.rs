@@ -1,7 +1,7 @@
 //! Before the solver: finds each character's ground, and walks it or steers it in the air.
 
 use super::ground::Ground;
-use super::probe::Probe;
+use super::probe::{Hit, Probe};
 use super::{Gait, Walker, between};
 use crate::bodies::CharacterState;
 use crate::error::{Result, push};
@@ -225,14 +225,17 @@ impl Walker {
         let (gait, body) = (&self.gait, probe.body);
         let free = self.wish + body.acceleration * dt;
         let (direction, mut velocity) = (free.normalize_or_zero(), free);
-        let bounces = |body: &RigidBody| body.id.and(body.material.restitution) > Some(0.0);
-        for hit in probe.hits(body.start.center, direction, free.length() * dt + gait.depth()) {
+        let ahead = probe.hits(body.start.center, direction, free.length() * dt + gait.depth());
+        let ahead =
+            ahead.map(|hit| Hit { distance: -hit.distance * direction.dot(hit.normal), ..hit });
+        // A cast misses the last stretch of a face, so those that it is close to count as well.
+        for hit in ahead.chain(probe.close_by()) {
             let (other, normal) = (probe.owner(hit.collider), hit.normal);
-            if !gait.is_steep(normal) || bounces(body) || bounces(other) {
+            if !gait.is_steep(normal) || body.is_springy() || other.is_springy() {
                 continue;
             }
             let (surface, outward) = (other.start.velocity_at(hit.point), gait.outward(normal));
-            let room = (-hit.distance * direction.dot(normal) - 2.0 * SLOP * gait.size).max(0.0);
+            let room = (hit.distance - 2.0 * SLOP * gait.size).max(0.0);
             let excess = ((surface - velocity).dot(normal) - room / dt) / outward.dot(normal);
             // One that is sliding down goes on as it was.
             let least = self.footing.velocity.dot(outward).max(surface.dot(outward));
