@@ -39,7 +39,7 @@ startGame((canvas) => {
 
   function newGame() {
     const sim = new Starwheel.Simulation({
-      dt: 1 / 120,
+      dt: 1 / 60,
       rigid: {},
       forces: [{ type: "uniform", acceleration: [0, -30] }],
       bounds: { min: [-2, -10], max: [96, 30] },
