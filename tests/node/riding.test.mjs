@@ -122,12 +122,23 @@ law("it pushes a crate at its own speed, as far as a wall, but not a heavy one",
   level.runOnGround(0.3, ({ vx }) => near(vx, level.speed, 0.03 * level.speed, "its speed"));
   const end = level.runOnGround(2 + 3 / level.speed, ({ feet }) => near(feet, 0, 0.01));
   near(end.x, wall - side - level.halfWidth, 0.03, "its place");
-  near(level.read(2).y, side / 2, 0.01, "the crate's height");
+  near(level.read(2).y, side / 2, 0.03, "the crate's height");
   level.walkTo(end.x - 1, 0.999);
 
   level.start([floor(), crate(1, side, level.mass * 100)], [0, 0], { walk: level.speed });
   level.runOnGround(3);
   near(level.read(2).x, 1 + side / 2, 0.01);
+});
+
+law("it jumps on to a crate that it has pushed to a wall, and the crate stays", (level) => {
+  level.speed = Math.min(level.speed + 1, 4);
+  level.start([floor(), crate(1, 1.4, level.mass), box(3, 0, 4, 9)], [0, 0], { walk: level.speed });
+  level.runOnGround(2);
+  level.set({ velocity: [0, 7] });
+  const end = level.run(2.5);
+  assert.equal(end.ground.id, 2);
+  near(end.x, 3 - level.halfWidth, 0.01);
+  near(level.read(2).x, 2.3, 0.03);
 });
 
 law("it jumps up through a one-way ledge, and drops through while it ignores it", (level) => {

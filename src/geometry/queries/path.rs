@@ -46,8 +46,7 @@ impl<V: Vector> Path<V> {
         // `images` lists at most three on an axis, which are all unless the two boxes are wide.
         let span = (aabb.max - aabb.min) + (self.extent.max - self.extent.min);
         (0..V::DIM).any(|axis| self.period[axis] > 0.0 && span[axis] > 2.0 * self.period[axis])
-            || images(aabb, &self.extent, self.period)
-                .any(|shift| self.meets(&aabb.shifted(shift)))
+            || images(aabb, &self.extent, self.period).any(|shift| self.meets(&aabb.shifted(shift)))
     }
 
     /// The slab test (Kay and Kajiya 1986), on the offsets at which the two boxes overlap.

@@ -8,9 +8,9 @@ use crate::rigid::contact::{Contact, PairMaterial};
 use crate::rigid::pair::Pair;
 use glam::DVec2;
 
-/// The greatest force with which a character pushes, over its weight.
+/// A character's friction while it pushes, beyond what the steepest slope needs.
 const STRENGTH: f64 = 8.0;
-/// Its friction while it stands, beyond what the steepest slope needs.
+/// The same at other times.
 const SPARE_GRIP: f64 = 0.5;
 
 impl RigidBody {
@@ -62,9 +62,12 @@ impl Characters {
                 material.restitution = 0.0;
             }
             if gait.is_walkable(normal) {
-                let pushes = walker.ground.is_some() && walker.drive != 0.0;
-                material.friction =
-                    gait.max_gradient() + if pushes { STRENGTH } else { SPARE_GRIP };
+                // A landing or a push at full strength would kick a crate from under its feet.
+                material.friction = match (walker.ground, pair.bodies[1 - end].is_fixed()) {
+                    (None, false) => 0.0,
+                    (Some(_), true) if walker.drive != 0.0 => gait.max_gradient() + STRENGTH,
+                    _ => gait.max_gradient() + SPARE_GRIP,
+                };
                 material.surface_speed -= walker.drive * gait.along(normal).dot(normal.perp());
             }
         }

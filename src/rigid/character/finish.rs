@@ -38,7 +38,7 @@ impl World {
                 None => {
                     end.velocity += walker.stride_velocity - gait.up * self.lift(at, step.dt);
                     let speed = end.velocity.dot(gait.forward);
-                    let walking = speed - between(walker.drift, speed - walker.walk, speed);
+                    let walking = speed - walker.drift_at(speed);
                     let held = self.held_by(at);
                     let rising = if held.is_some() { 0.0 } else { end.velocity.dot(gait.up) };
                     (held, end.velocity - gait.forward * walking - gait.up * rising)
@@ -118,6 +118,13 @@ fn support(id: Option<BodyId>, normal: DVec2) -> Support {
 }
 
 impl Walker {
+    /// What is left of its drift if the step ends at this sideways `speed`. Being pushed back starts
+    /// none, since it steers against that.
+    fn drift_at(&self, speed: f64) -> f64 {
+        let drift = between(self.drift, speed - self.walk, speed);
+        if drift * self.walk < 0.0 { between(drift, 0.0, self.drift) } else { drift }
+    }
+
     /// Takes back any slip and any gap, where nothing is in the way. Returns the ground, and the
     /// velocity that the character has from it. A ground that is a character has `its_stride`.
     fn stay_on(

@@ -228,14 +228,21 @@ impl Walker {
         let ahead = probe.hits(body.start.center, direction, free.length() * dt + gait.depth());
         let ahead =
             ahead.map(|hit| Hit { distance: -hit.distance * direction.dot(hit.normal), ..hit });
-        // A cast misses the last stretch of a face, so those that it is close to count as well.
-        for hit in ahead.chain(probe.close_by()) {
+        // A cast misses the last stretch of a face, so those that it is close to count as well. So
+        // do the sides of bodies that can move, which steering would strike anew at every step.
+        let is_in_way = |hit: &Hit| {
+            let is_side = hit.normal.dot(gait.up).abs() < gait.least_cosine;
+            gait.is_steep(hit.normal) || (is_side && !probe.owner(hit.collider).is_fixed())
+        };
+        let ahead = ahead.filter(|hit| gait.is_steep(hit.normal));
+        for hit in ahead.chain(probe.close_by().filter(is_in_way)) {
             let (other, normal) = (probe.owner(hit.collider), hit.normal);
-            if !gait.is_steep(normal) || body.is_springy() || other.is_springy() {
+            if body.is_springy() || other.is_springy() {
                 continue;
             }
             let (surface, outward) = (other.start.velocity_at(hit.point), gait.outward(normal));
-            let room = (hit.distance - 2.0 * SLOP * gait.size).max(0.0);
+            let clearance = if gait.is_steep(normal) { 2.0 * SLOP * gait.size } else { 0.0 };
+            let room = (hit.distance - clearance).max(0.0);
             let excess = ((surface - velocity).dot(normal) - room / dt) / outward.dot(normal);
             // One that is sliding down goes on as it was.
             let least = self.footing.velocity.dot(outward).max(surface.dot(outward));
