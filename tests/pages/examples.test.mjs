@@ -169,7 +169,7 @@ test("in Asteroids the keys fly the ship, and two thumbs turn and shoot", async 
 test("every example fits a phone, and has no serious accessibility fault", async (t) => {
   const { page } = await openPage(t, browser, fileUrl("examples/index.html"), PHONE);
   const links = await page.$$eval("h2 a", (anchors) => anchors.map(({ href }) => href));
-  assert.equal(links.length, 6);
+  assert.equal(links.length, 7);
   for (const url of [page.url(), ...links]) {
     await page.goto(url);
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390, url);

@@ -45,11 +45,11 @@ async function openGame(t, options) {
     page.evaluate(() => {
       const { position, ground } = sim.getBody(0);
       const text = (id) => document.getElementById(id).textContent;
-      const boards = [...sim.ids()].map((id) => sim.getBody(id));
+      globalThis.lifts ??= [...sim.ids()].filter((id) => sim.getBody(id).shape?.size?.[0] === 2.5);
       return {
         ...{ x: position[0], feet: position[1] - 0.55, ground, message: text("message") },
         ...{ coins: Number(text("coins")), lives: Number(text("lives")) },
-        lifts: boards.filter(({ shape }) => shape?.size?.[0] === 2.5).map((it) => it.position),
+        lifts: lifts.map((id) => sim.getBody(id).position),
       };
     });
 
@@ -68,7 +68,6 @@ async function openGame(t, options) {
   async function jump(...controls) {
     await play(["jump", ...controls], (now) => !now.ground);
     const landed = await play(["jump", ...controls], (now) => now.ground);
-    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${options.viewport.width}-${landed.x.toFixed(0)}.png` });
     await hold(controls);
     return landed;
   }
@@ -112,19 +111,18 @@ async function lose({ play }) {
   assert.equal(end.lives, 0);
 }
 
-test("by the keys, the platformer is won, restarted and lost", async (t) => {
+test("by the keys, the platformer is won and restarted", async (t) => {
   const game = await openGame(t, { viewport: { width: 360, height: 640 } });
   await win(game);
   await game.page.keyboard.press("r");
   const start = await game.play([], () => true);
   assert.deepEqual([start.x, start.coins, start.lives], [0, 0, 3]);
-  await lose(game);
 });
 
-test("by touch, it is won on a phone held sideways", async (t) => {
+test("by touch, it is lost on a phone held sideways", async (t) => {
   const game = await openGame(t, smallPhone(568, 320));
   assert.deepEqual(await misfits(game.page, "canvas, button, .gauges li"), []);
-  await win(game);
+  await lose(game);
 });
 
 test("by touch on an upright phone, a ledge is jumped through and dropped from", async (t) => {

@@ -10,21 +10,31 @@ startGame((canvas) => {
 
   /** The tops of the islands, as x, y, x, y, … A fallen player starts again at an island's left. */
   const ISLANDS = [
-    [-2, 0, 5, 0, 8, 1.5, 10, 1.5, 13, 0, 15, 0, 15, 0.25, 16, 0.25, 16, 0.5, 17, 0.5, 17, 0.75, 19, 0.75],
+    [
+      -2, 0, 5, 0, 8, 1.5, 10, 1.5, 13, 0, 15, 0, 15, 0.25, 16, 0.25, 16, 0.5, 17, 0.5, 17, 0.75,
+      19, 0.75,
+    ],
     [21.5, 0.75, 30, 0.75, 30, 3.4, 34, 3.4, 37, 1, 39, 1],
     [49, 1, 55, 1, 55, 6.5, 58, 6.5],
     [66.5, 6.5, 69, 6.5, 73, 3, 76, 3],
     [83, 3, 86, 3, 88, 4, 96, 4],
   ].map(pairs);
   /** Ledges hold only from above: the middle of the top, and the width. */
-  const LEDGES = [[9, 3.2, 2.4], [11.5, 4.8, 2.4], [35.5, 5, 2.4], [50.5, 5, 2], [74.5, 4.7, 2.4]];
+  const LEDGES = [
+    [9, 3.2, 2.4],
+    [11.5, 4.8, 2.4],
+    [35.5, 5, 2.4],
+    [50.5, 5, 2],
+    [74.5, 4.7, 2.4],
+  ];
   /** Lifts go to and fro between two places. */
   const LIFTS = [pairs([40.3, 1, 47.7, 1]), pairs([53.7, 1, 53.7, 6.5]), pairs([77.3, 3, 81.7, 3])];
   const CRATES = pairs([25, 1.35, 90, 4.4, 90.85, 4.4, 90.4, 5.2]);
   const SEESAW = { x: 62.25, y: 6.4, width: 6.5 };
   const COINS = pairs([
-    3, 0.8, 6.5, 1.6, 9, 4, 11.5, 5.6, 11.5, 1.6, 16.5, 1.3, 20.2, 2.8, 27.5, 1.5, 32, 4.2, 35.5, 5.8,
-    42, 1.8, 44, 3.2, 46, 1.8, 50.5, 5.8, 56.5, 7.3, 62.25, 7.3, 71, 5.6, 74.5, 5.5, 79.5, 5.2, 87, 4.3,
+    3, 0.8, 6.5, 1.6, 9, 4, 11.5, 5.6, 11.5, 1.6, 16.5, 1.3, 20.2, 2.8, 27.5, 1.5, 32, 4.2, 35.5,
+    5.8, 42, 1.8, 44, 3.2, 46, 1.8, 50.5, 5.8, 56.5, 7.3, 62.25, 7.3, 71, 5.6, 74.5, 5.5, 79.5, 5.2,
+    87, 4.3,
   ]);
   const FLAG = { x: 93.5, y: 4 };
 
@@ -44,7 +54,8 @@ startGame((canvas) => {
       forces: [{ type: "uniform", acceleration: [0, -30] }],
       bounds: { min: [-2, -10], max: [96, 30] },
     });
-    const box = (width = 1, height = 1) => /** @type {const} */ ({ type: "box", size: [width, height] });
+    const box = (width = 1, height = 1) =>
+      /** @type {const} */ ({ type: "box", size: [width, height] });
     /** A thin body whose top is at `y`. */
     const board = (x = 0, y = 0, width = 1) => ({ position: [x, y - 0.1], shape: box(width, 0.2) });
 
@@ -60,7 +71,9 @@ startGame((canvas) => {
       const ends = [top.at(-1), top[0]].map((end) => [end?.[0] ?? 0, -9]);
       sim.addBody({ shape: { type: "polygon", points: [...top, ...ends] }, fixed: true });
     }
-    const ledges = LEDGES.map((ledge) => sim.addBody({ ...board(...ledge), fixed: true, oneWay: [0, 1] }));
+    const ledges = LEDGES.map((ledge) =>
+      sim.addBody({ ...board(...ledge), fixed: true, oneWay: [0, 1] }),
+    );
     const lifts = LIFTS.map((stops) => {
       const id = sim.addBody({ ...board(...(stops[0] ?? []), 2.5), fixed: true, oneWay: [0, 1] });
       return { id, stops, trips: 0, leavesAt: 0 };
@@ -73,7 +86,9 @@ startGame((canvas) => {
     const spring = { frequency: 0.5, dampingRatio: 0.4 };
     sim.addJoint({ type: "revolute", b: seesaw, limits: [-0.35, 0.35], spring });
     const sensor = { fixed: true, sensor: true };
-    const coins = new Set(COINS.map((position) => sim.addBody({ ...sensor, position, radius: 0.3 })));
+    const coins = new Set(
+      COINS.map((position) => sim.addBody({ ...sensor, position, radius: 0.3 })),
+    );
     const flag = sim.addBody({ ...sensor, position: [FLAG.x, FLAG.y + 5], shape: box(0.2, 10) });
 
     say("#message", GOAL);
@@ -170,8 +185,17 @@ startGame((canvas) => {
     pen.fill(new Path2D(path));
   }
 
-  function stroke(/** @type {string} */ color, /** @type {number} */ width, /** @type {string} */ path) {
-    Object.assign(pen, { strokeStyle: color, lineWidth: width, lineCap: "round", lineJoin: "round" });
+  function stroke(
+    /** @type {string} */ color,
+    /** @type {number} */ width,
+    /** @type {string} */ path,
+  ) {
+    Object.assign(pen, {
+      strokeStyle: color,
+      lineWidth: width,
+      lineCap: "round",
+      lineJoin: "round",
+    });
     pen.stroke(new Path2D(path));
   }
 
@@ -188,21 +212,28 @@ startGame((canvas) => {
   /** Sets the pen to metres, for a layer that moves by this `share` of the camera's travel. */
   function lookAt(share = 1) {
     const [scale, { x, y }] = [canvas.width / VIEW_WIDTH, game.camera];
-    const [left, top] = [canvas.width / 2 - share * x * scale, canvas.height / 2 + share * y * scale];
+    const [left, top] = [
+      canvas.width / 2 - share * x * scale,
+      canvas.height / 2 + share * y * scale,
+    ];
     pen.setTransform(scale, 0, 0, -scale, left, top);
   }
 
   function drawSky() {
     lookAt(0);
     const sky = pen.createLinearGradient(0, 6, 0, -4);
-    for (const [i, color] of ["#0b1030", "#2b2a62", "#8a4f7d"].entries()) sky.addColorStop(i / 2, color);
+    for (const [i, color] of ["#0b1030", "#2b2a62", "#8a4f7d"].entries())
+      sky.addColorStop(i / 2, color);
     fill(sky, "M-9 -7 h18 v14 h-18");
     const star = (/** @type {number} */ i) =>
       oval(8 * Math.sin(i * i), 3 + 3 * Math.sin(i * 7.3), 0.015 + 0.008 * (i % 3));
     fill("#dfe4f2", Array.from({ length: 60 }, (_, i) => star(i)).join(""));
     fill("#f4ecd014", oval(5, 3.8, 1.2));
     fill("#f4ecd0", oval(5, 3.8, 0.7));
-    for (const [share, color] of /** @type {const} */ ([[0.15, "#3a3168"], [0.35, "#262452"]])) {
+    for (const [share, color] of /** @type {const} */ ([
+      [0.15, "#3a3168"],
+      [0.35, "#262452"],
+    ])) {
       lookAt(share);
       const ridge = (/** @type {number} */ x) =>
         0.8 - 6 * share + Math.sin(0.5 * x + 20 * share) + 0.4 * Math.sin(1.3 * x);
@@ -226,7 +257,9 @@ startGame((canvas) => {
   function draw(/** @type {number} */ seconds) {
     const { sim, camera } = game;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
-    if (canvas.width !== width) Object.assign(canvas, { width, height: 0.75 * width });
+    const height = Math.round(0.75 * width);
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const ids = sim.ids();
     const [places, angles] = [sim.interpolatedPositions(), sim.interpolatedOrientations()];
     /** Runs `paint` in a body's own frame. */
@@ -287,11 +320,18 @@ startGame((canvas) => {
     fill("#ff6ad5", `M${FLAG.x} ${FLAG.y + 3} q.7 ${flutter} 1.4 -.45 q-.7 ${flutter} -1.4 -.45`);
     stroke("#dfe4f2", 0.1, `M${FLAG.x} ${FLAG.y} v3`);
     on(game.player, drawPlayer);
-    fill("#2a5fb0c0", wave(camera.x, (x) => WATER + 0.6 + 0.08 * Math.sin(2 * (x + sim.time))));
+    fill(
+      "#2a5fb0c0",
+      wave(camera.x, (x) => WATER + 0.6 + 0.08 * Math.sin(2 * (x + sim.time))),
+    );
     for (const { x, y, time, color } of game.sparks) {
       const age = (sim.time - time) / 0.5;
       const dot = (/** @type {number} */ i) =>
-        oval(x + 1.2 * age * Math.cos(0.7 * i), y + 1.2 * age * Math.sin(0.7 * i), 0.12 * (1 - age));
+        oval(
+          x + 1.2 * age * Math.cos(0.7 * i),
+          y + 1.2 * age * Math.sin(0.7 * i),
+          0.12 * (1 - age),
+        );
       if (age < 1) fill(color, Array.from({ length: 9 }, (_, i) => dot(i)).join(""));
     }
   }
