@@ -5,7 +5,7 @@ startGame((canvas) => {
   const { Simulation, Renderer, math } = Starwheel;
   const [WIDTH, HEIGHT, GROUND, GRAVITY] = [24, 18, 2, 9.81];
   const SLING = { x: 3.6, y: 5, stretch: 2.2, speed: 20, reload: 1 };
-  const STONE = { radius: 0.42, density: 6, rollingResistance: 0.2, color: "#c9d1e6" };
+  const STONE = { radius: 0.42, density: 3, rollingResistance: 0.2, color: "#c9d1e6" };
   const STONES = 4;
   /** A star bursts on the ground, or at a blow of this speed. */
   const BURST_SPEED = 2.5;
@@ -17,7 +17,7 @@ startGame((canvas) => {
   const TOWERS = [
     { x: 12.5, storeys: 2, width: 2.2, star: 2, color: "#e0a060" },
     { x: 16.6, storeys: 4, width: 2, star: 4, color: "#e07f6a" },
-    { x: 21, storeys: 3, width: 2.6, star: 1, color: "#8fb0f0" },
+    { x: 21, storeys: 3, width: 2.6, star: 2, color: "#8fb0f0" },
   ];
   const [POST, PLANK, STAR] = [1.8, 0.32, 0.62];
   const GOAL = "Burst every star. Drag back anywhere, and let go.";
@@ -60,7 +60,7 @@ startGame((canvas) => {
   function addTower(sim, { x, storeys, width, star, color }) {
     const floor = (/** @type {number} */ storey) => GROUND + storey * (POST + PLANK);
     const addBeam = (/** @type {number[]} */ position, /** @type {number[]} */ size) =>
-      sim.addBody({ position, shape: { type: "box", size }, density: 1, color });
+      sim.addBody({ position, shape: { type: "box", size }, density: 2, color });
     for (let storey = 0; storey < storeys; storey++) {
       for (const side of [-1, 1]) {
         addBeam([x + side * (width / 2 - PLANK), floor(storey) + POST / 2], [PLANK, POST]);
