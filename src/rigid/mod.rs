@@ -27,7 +27,6 @@ mod layout;
 mod narrow_phase;
 mod pair;
 mod reactions;
-mod rolling;
 mod save;
 mod seams;
 mod settings;

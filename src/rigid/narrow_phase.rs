@@ -7,7 +7,6 @@ use super::body::{Collider, RigidBody};
 use super::character::Characters;
 use super::contact::{Contact, MARGIN, PairMaterial, SLOP};
 use super::pair::Pair;
-use super::rolling::radii_of_curvature;
 use super::seams::Seams;
 use super::{Store, World};
 use crate::collision::Collisions;
@@ -165,7 +164,7 @@ fn find_points(
         characters.adapt(contact, pair, poses[0], &mut manifold, &mut material);
     }
     contact.set_points(&manifold, pose);
-    contact.radii = radii_of_curvature(pair, &manifold, pose, size);
+    contact.radii = pair.radii_of_curvature(manifold.normal, pose, size);
     if time > 0.0 {
         rewind(contact, pair, poses[0], time);
     }

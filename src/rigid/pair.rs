@@ -3,7 +3,11 @@
 use super::body::{Collider, Kind, RigidBody, WALLS};
 use super::contact::Contact;
 use crate::collision::{Collisions, Response};
-use crate::geometry::planar::Sweep;
+use crate::geometry::planar::{Convex, Pose, Sweep};
+use glam::DVec2;
+
+/// The radius of curvature that stands for a flat face, as a multiple of the contact's size.
+const FLAT: f64 = 1e12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
@@ -54,6 +58,23 @@ impl<'a> Pair<'a> {
             [0.0, size] if self.has_wall && size > 0.0 => size,
             [0.0, size] | [size, 0.0] => 1e-3 * size + self.travel(),
             [a, b] => a.min(b),
+        }
+    }
+
+    /// Those of the two surfaces at a contact, where `b` is at `pose` in the frame of `a`.
+    #[inline]
+    pub fn radii_of_curvature(&self, normal: DVec2, pose: Pose, size: f64) -> [f64; 2] {
+        let ([a, b], flat) = ([&self.colliders[0].shape, &self.colliders[1].shape], FLAT * size);
+        let has_face = |shape: &Convex, outward: DVec2| {
+            !shape.is_circle()
+                && shape.vertices.iter().any(|at| at.normal.dot(outward) > 1.0 - 1e-12)
+        };
+        if self.has_wall || has_face(a, normal) {
+            [flat, b.radius]
+        } else if a.radius + b.radius < 1e-3 * size || has_face(b, -pose.unrotate(normal)) {
+            [a.radius, flat]
+        } else {
+            [a.radius, b.radius]
         }
     }
 

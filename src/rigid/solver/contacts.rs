@@ -1,17 +1,17 @@
 //! Sequential impulses for contacts, four at a time.
 //!
-//! A contact's normal and levers stay fixed through the step, so its separation is linear in the
+//! A contact's normal and levers stay fixed through the step (see `rolling.rs`), so its separation is linear in the
 //! bodies' displacements. That is exact for a circle, whose contact point does not turn with it.
 
 use super::coloring::{Coloring, Member};
 use super::lanes::{BodyPairs, Motion, flushed, get, reciprocal, set, whole};
+use super::rolling::{Roll, Surfaces};
 use super::slots::{STILL, Slots, Units};
 use super::softness::{CONTACT, FIXED_CONTACT, Softness};
 use super::{Group, Kick, storable};
 use crate::error::{Result, push, resize};
 use crate::math::lanes::all;
 use crate::rigid::contact::{Contact, MARGIN, SLOP};
-use crate::rigid::rolling::Geometry;
 use bytemuck::{Pod, Zeroable};
 use wide::f32x4;
 
@@ -69,6 +69,8 @@ pub(super) struct ContactSolver {
     /// The contacts that bounce, each with its restitution.
     pub bouncing: Vec<(Member, f64)>,
     coloring: Coloring,
+    /// Those of each batch.
+    surfaces: Vec<Surfaces>,
     /// The share of a step that a sub-step is.
     substep_share: f32,
     has_rolling: bool,
@@ -89,18 +91,23 @@ impl ContactSolver {
         }
         self.batches.clear();
         resize(&mut self.batches, self.coloring.pack(slots)?, Batch::zeroed())?;
+        self.surfaces.clear();
+        resize(&mut self.surfaces, self.batches.len(), Surfaces::zeroed())?;
         (self.substep_share, self.has_rolling) = (1.0 / group.substeps as f32, false);
         self.bouncing.clear();
         for member in &self.coloring.members {
             let (contact, (batch, lane)) =
                 (&contacts[member.index as usize], member.batch_and_lane());
-            let batch = &mut self.batches[batch];
-            slots.fill_lane(&mut batch.bodies, lane, member.slots);
-            batch.fill_lane(lane, contact, group, &slots.units_of(member));
+            let (surfaces, batch) = (&mut self.surfaces[batch], &mut self.batches[batch]);
+            let units = slots.fill_lane(&mut batch.bodies, lane, member.island, member.slots);
+            batch.fill_lane(surfaces, lane, contact, group, &units);
             self.has_rolling |= contact.material.rolling_length > 0.0;
             if contact.material.restitution > 0.0 {
                 push(&mut self.bouncing, (*member, contact.material.restitution))?;
             }
+        }
+        for (batch, surfaces) in self.batches.iter_mut().zip(&self.surfaces) {
+            batch.roll_on(surfaces, &slots.velocities, 0.5 * group.substeps as f32);
         }
         Ok(())
     }
@@ -178,7 +185,8 @@ impl ContactSolver {
         for member in &self.coloring.members {
             let (contact, (batch, lane)) =
                 (&mut contacts[member.index as usize], member.batch_and_lane());
-            let (batch, units) = (&self.batches[batch], slots.units_of(member));
+            let (batch, units) =
+                (&self.batches[batch], slots.units_of(member.island, member.slots));
             let force = |impulse: &f32x4| storable(flushed(impulse, lane) * units.force);
             contact.points[0].force = force(&batch.points[0].impulse);
             contact.points[1].force = force(&batch.points[1].impulse);
@@ -206,10 +214,17 @@ impl ContactSolver {
 impl Batch {
     /// The lane must have its bodies.
     #[inline]
-    fn fill_lane(&mut self, lane: usize, contact: &Contact, group: &Group, units: &Units) {
-        let bodies = [0, 1].map(|end| &group.bodies[contact.bodies[end] as usize]);
-        let Geometry { normal, separations, arm_changes, tangent_arms } =
-            contact.geometry(bodies, group.substep * f64::from(group.substeps));
+    fn fill_lane(
+        &mut self,
+        surfaces: &mut Surfaces,
+        lane: usize,
+        contact: &Contact,
+        group: &Group,
+        units: &Units,
+    ) {
+        let [a, b] = [0, 1].map(|end| &group.bodies[contact.bodies[end] as usize]);
+        let (shift, turn) = contact.drift(a, b);
+        let normal = a.pose().rotate(contact.normal);
         set(&mut self.normal[0], lane, normal.x);
         set(&mut self.normal[1], lane, normal.y);
         // A still body's levers are never used, and those of a vast floor might not fit in f32.
@@ -221,16 +236,20 @@ impl Batch {
             set(&mut lanes[0], lane, arms[0] * scales[0]);
             set(&mut lanes[1], lane, arms[1] * scales[1]);
         };
+        let (apart, [height_a, height_b]) = (shift.dot(contact.normal), contact.tangent_arms);
+        let slip = (contact.normal.perp_dot(shift) + turn * height_b) * units.per_length;
+        let radii = [contact.radii[0] * units.per_length, contact.radii[1] * units.per_length];
+        surfaces.fill_lane(lane, radii, slip, turn);
         let to_impulse = f64::from(Kick::FIRST.duration) * units.per_force;
         for (at, (point, found)) in self.points.iter_mut().zip(&contact.points).enumerate() {
-            let separation = separations[at] * units.per_length;
+            let separation = (found.separation + apart + turn * found.arms[1]) * units.per_length;
             let is_there = at < contact.count as usize && separation < FAR.into();
-            set_arms(&mut point.arms, [0, 1].map(|end| found.arms[end] + arm_changes[end]));
+            set_arms(&mut point.arms, found.arms);
             set(&mut point.start_separation, lane, if is_there { separation } else { FAR.into() });
             set(&mut point.impulse, lane, found.force * to_impulse);
         }
         let material = &contact.material;
-        set_arms(&mut self.friction.arms, tangent_arms);
+        set_arms(&mut self.friction.arms, [height_a + apart, height_b]);
         set(&mut self.friction.coefficient, lane, material.friction.min(FAR.into()));
         let surface_speed = material.surface_speed * group.substep * units.per_length;
         set(&mut self.friction.surface_speed, lane, surface_speed);
@@ -247,6 +266,26 @@ impl Batch {
                 lane,
                 contact.rolling_torque * to_impulse * units.per_length,
             );
+        }
+    }
+
+    /// Follows the surfaces to where they are now, and those that bear a load for `time` more.
+    #[inline(always)]
+    fn roll_on(&mut self, surfaces: &Surfaces, velocities: &[f32x4], time: f32) {
+        let ([first, second], motions) = (self.points, self.bodies.gather(velocities));
+        let time = all(time) & (first.impulse + second.impulse).simd_gt(f32x4::ZERO);
+        let slip = rate(&motions, self.tangent(), self.friction.arms) * time;
+        let Roll { angle, against, to_centers } =
+            surfaces.roll(slip, [motions[0].angle * time, motions[1].angle * time]);
+
+        let ([x, y], cosine) = (self.normal, all(1.0) - all(0.5) * angle * angle);
+        self.normal = [x * cosine - y * angle, y * cosine + x * angle];
+        let second_is_deeper = second.start_separation.simd_lt(first.start_separation);
+        for end in 0..2 {
+            let change = (self.friction.arms[end] + to_centers[end]) * against[end];
+            self.points.iter_mut().for_each(|point| point.arms[end] += change);
+            self.friction.arms[end] -=
+                second_is_deeper.select(second.arms[end], first.arms[end]) * against[end];
         }
     }
 

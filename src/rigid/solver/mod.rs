@@ -15,6 +15,7 @@ mod lanes;
 mod mechanism;
 mod ordering;
 mod pins;
+mod rolling;
 mod rows;
 mod skyline;
 mod slots;

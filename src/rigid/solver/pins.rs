@@ -60,12 +60,12 @@ impl PinSolver {
         resize(&mut self.batches, self.coloring.pack(slots)?, Batch::zeroed())?;
         for member in &self.coloring.members {
             let (joint, (batch, lane)) = (&joints[member.index as usize], member.batch_and_lane());
-            let (batch, units) = (&mut self.batches[batch], slots.units_of(member));
+            let batch = &mut self.batches[batch];
             let set_vector = |lanes: &mut Vectors, vector: DVec2| {
                 set(&mut lanes[0], lane, vector.x);
                 set(&mut lanes[1], lane, vector.y);
             };
-            slots.fill_lane(&mut batch.bodies, lane, member.slots);
+            let units = slots.fill_lane(&mut batch.bodies, lane, member.island, member.slots);
             let [a, b] = [0, 1].map(|end| {
                 let pose = group.bodies[joint.bodies[end] as usize].pose();
                 if member.slots[end] == STILL {
@@ -140,7 +140,7 @@ impl PinSolver {
             let (joint, (batch, lane)) =
                 (&mut joints[member.index as usize], member.batch_and_lane());
             let [x, y] = &self.batches[batch].impulse;
-            let unit = slots.units_of(member).force;
+            let unit = slots.units_of(member.island, member.slots).force;
             joint.force = (dvec2(flushed(x, lane), flushed(y, lane)) * unit).map(storable);
             [joint.forces[0], joint.forces[1]] = joint.force.to_array();
         }

@@ -3,7 +3,6 @@
 //! Each island has its own unit of length, each constraint its own unit of mass, and time is counted
 //! in sub-steps. So f32 serves at any scale, at any ratio of masses, and far from the origin.
 
-use super::coloring::Member;
 use super::lanes::{BodyPairs, flushed, set};
 use super::{Group, Kick};
 use crate::error::{Result, push, resize};
@@ -160,34 +159,39 @@ impl Slots {
     }
 
     /// The slot whose mass is the unit of a constraint between two: the one that is easier to move.
-    #[inline]
+    #[inline(always)]
     fn lighter(&self, slots: [u32; 2]) -> &Slot {
         let [a, b] = [&self.list[slots[0] as usize], &self.list[slots[1] as usize]];
         if b.is_tracer || (!a.is_tracer && b.inverse_mass > a.inverse_mass) { b } else { a }
     }
 
-    /// The units of a constraint.
-    #[inline]
-    pub fn units_of(&self, member: &Member) -> Units {
-        let (units, lighter) = (self.units[member.island as usize], self.lighter(member.slots));
-        let (force, per_force) =
-            (units.force * lighter.mass, units.per_force * lighter.inverse_mass);
-        Units { force, per_force: per_force.min(f64::MAX), ..units }
+    /// The units of a constraint between two slots of an island.
+    #[inline(always)]
+    pub fn units_of(&self, island: u32, slots: [u32; 2]) -> Units {
+        self.units[island as usize].for_mass_of(self.lighter(slots))
     }
 
-    /// Puts two slots in a lane. To a tracer, any other body is too heavy to move.
-    #[inline]
-    pub fn fill_lane(&self, pairs: &mut BodyPairs, lane: usize, slots: [u32; 2]) {
+    /// Puts two slots in a lane, and returns its units. To a tracer, any other body is too heavy to
+    /// move.
+    #[inline(always)]
+    pub fn fill_lane(
+        &self,
+        pairs: &mut BodyPairs,
+        lane: usize,
+        island: u32,
+        slots: [u32; 2],
+    ) -> Units {
         let ends = [&self.list[slots[0] as usize], &self.list[slots[1] as usize]];
-        let unit = self.lighter(slots).mass;
+        let lighter = self.lighter(slots);
         for end in 0..2 {
             pairs.slots[end][lane % 4] = slots[end];
             if !ends[1 - end].is_tracer {
-                let inverse_mass = unit * ends[end].inverse_mass;
+                let inverse_mass = lighter.mass * ends[end].inverse_mass;
                 set(&mut pairs.inverse_mass[end], lane, inverse_mass);
                 set(&mut pairs.inverse_inertia[end], lane, inverse_mass * ends[end].agility);
             }
         }
+        self.units[island as usize].for_mass_of(lighter)
     }
 
     /// Applies the forces.
@@ -255,6 +259,14 @@ pub(super) fn widened(motion: f32x4) -> DVec3 {
 }
 
 impl Units {
+    #[inline(always)]
+    fn for_mass_of(self, slot: &Slot) -> Self {
+        let per_force = self.per_force * slot.inverse_mass;
+        // An infinite one would turn a force of 0 into NaN.
+        let per_force = if per_force < f64::MAX { per_force } else { f64::MAX };
+        Self { force: self.force * slot.mass, per_force, ..self }
+    }
+
     fn new(length: f64, substep: f64) -> Self {
         let force = length / (substep * substep);
         Self { length, per_length: length.recip(), force, per_force: force.recip() }
