@@ -26,6 +26,7 @@ pub mod error;
 
 mod bytes;
 mod describe;
+mod parallel;
 
 pub mod math;
 

@@ -12,12 +12,14 @@ mod source;
 mod watch;
 
 use clap::Parser;
-use failure::{Failure, Outcome};
+use failure::{Failure, Outcome, refuse};
 use output::Output;
 use std::process::ExitCode;
 
 /// Seconds on screen for one step, unless the view gives a `timeScale`.
 const TICK: f64 = 0.025;
+
+const MAX_THREADS: i64 = 1024;
 
 const EXAMPLES: &str = "Examples:
   starwheel watch galaxy
@@ -29,6 +31,16 @@ const EXAMPLES: &str = "Examples:
 /// Galaxies, games and figures: watch, run or draw a physics scene.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The threads to use. The result is the same for any number [default: one for each core]
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     /// Show a scene live in the terminal
     Watch(watch::Watch),
@@ -43,14 +55,22 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    execute(Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn execute(Arguments { command, threads }: Arguments) -> Outcome {
+    // For rayon, 0 stands for its default. This thread is one of the pool's, so it never waits idle.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
+    if let Err(error) = pool.use_current_thread().build_global() {
+        return refuse(format!("cannot start the threads: {error}; lower --threads"));
+    }
+    match command {
         Command::Watch(watch) => watch.execute(),
         Command::Run(run) => run.execute(),
         Command::Render(render) => render.execute(),
         Command::Presets => print(&list_presets()),
         Command::Schema => print(&starwheel::Scene::json_schema()),
-    };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
 }
 
 fn list_presets() -> String {

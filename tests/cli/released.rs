@@ -2,7 +2,7 @@
 
 use crate::Folder;
 
-const SOURCE_OPTIONS: &str = "--count --seed --dt --gravity --softening --columns";
+const SOURCE_OPTIONS: &str = "--count --seed --dt --gravity --softening --columns --threads";
 
 #[test]
 fn every_released_command_and_option_is_there() {

@@ -10,6 +10,7 @@ import { untilLit, untilRunning } from "../support/post.mjs";
 
 const [chromium, firefox] = await Promise.all([launchChromium(), launchFirefox()]);
 after(() => Promise.all([chromium.close(), firefox.close()]));
+globalThis.Starwheel = Starwheel;
 
 /** Runs in Node or in a page: the SHA-256 of the positions and velocities after a run. */
 async function hashOfRun({ scene, steps }) {
@@ -24,7 +25,6 @@ async function hashOfRun({ scene, steps }) {
 }
 
 async function hashesInWasm(t, run) {
-  globalThis.Starwheel = Starwheel;
   const hashes = { node: await hashOfRun(run) };
   for (const [name, browser] of Object.entries({ chromium, firefox })) {
     const { page } = await openPage(t, browser, fileUrl("embed.html?preset=classic&paused"));
@@ -34,8 +34,10 @@ async function hashesInWasm(t, run) {
 }
 
 /** The same hash, from the table that the command line prints. */
-function hashNatively({ scene, steps }) {
-  const command = `run --quiet --bin starwheel -- run - --steps ${steps}`.split(" ");
+function hashNatively({ scene, steps }, threads = 2) {
+  const command = `run -q --bin starwheel -- run - --steps ${steps} --threads ${threads}`.split(
+    " ",
+  );
   const options = { cwd: root, input: scene, encoding: "utf8", maxBuffer: 2 ** 26 };
   const [header, ...rows] = execFileSync("cargo", command, options)
     .trim()
@@ -86,6 +88,25 @@ for (const [name, scene, steps, reachesItsSubject] of RUNS) {
     const native = hashNatively({ scene, steps });
     const everywhere = { node: native, chromium: native, firefox: native };
     assert.deepEqual(await hashesInWasm(t, { scene, steps }), everywhere);
+  });
+}
+
+const preset = (name, count) => Starwheel.Simulation.presetScene(name, { count });
+
+// Each is large enough to be divided among threads.
+for (const [name, scene, solver] of [
+  ["a galaxy on the mesh", preset("galaxy", 150_000), "mesh"],
+  ["two galaxies on the mesh", preset("galaxies", 150_000), "mesh"],
+  ["a cluster on the tree in 3D", preset("cluster", 40_000), "tree"],
+]) {
+  test(`${name}: one hash for 1, 2, 3 and 8 threads, and for wasm`, async () => {
+    const run = { scene: JSON.stringify(scene), steps: 8 };
+    const probe = new Starwheel.Simulation(scene);
+    probe.step();
+    assert.deepEqual([probe.solver, probe.dimensions], [solver, solver === "mesh" ? 2 : 3]);
+    probe.dispose();
+    const inWasm = await hashOfRun(run);
+    for (const threads of [1, 2, 3, 8]) assert.equal(hashNatively(run, threads), inWasm, threads);
   });
 }
 
