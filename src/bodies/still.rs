@@ -21,8 +21,16 @@ pub(super) struct StillSet {
     runs: Arc<Vec<Range<usize>>>,
     count: usize,
     /// The latest edits, and the number of those before them.
-    log: Vec<BodyId>,
+    log: Vec<StillEdit>,
     forgotten: u64,
+}
+
+/// An entry in the log.
+#[derive(Clone, Copy)]
+pub(crate) struct StillEdit {
+    pub id: BodyId,
+    /// Whether the body has only taken the row of one that was removed.
+    pub is_new_row: bool,
 }
 
 /// A place in the log of edits to still bodies. The default lies before everything.
@@ -32,7 +40,7 @@ pub(crate) struct EditMark(Option<u64>);
 /// Runs of consecutive rows, in order.
 #[derive(Clone)]
 pub(crate) struct Runs {
-    skipped: Arc<Vec<Range<usize>>>,
+    skipped: Option<Arc<Vec<Range<usize>>>>,
     /// The next of the `skipped` runs.
     next: usize,
     left: Range<usize>,
@@ -41,17 +49,16 @@ pub(crate) struct Runs {
 impl Iterator for Runs {
     type Item = Range<usize>;
 
+    #[inline]
     fn next(&mut self) -> Option<Range<usize>> {
-        while !self.left.is_empty() {
-            let end = self.left.end;
-            let skipped = self.skipped.get(self.next).cloned().unwrap_or(end..end);
+        while let Some(skipped) = self.skipped.as_ref().and_then(|runs| runs.get(self.next)) {
             let run = self.left.start..skipped.start;
             (self.next, self.left.start) = (self.next + 1, skipped.end);
             if !run.is_empty() {
                 return Some(run);
             }
         }
-        None
+        Some(std::mem::take(&mut self.left)).filter(|run| !run.is_empty())
     }
 }
 
@@ -107,12 +114,12 @@ impl StillSet {
         was_still
     }
 
-    fn log(&mut self, id: BodyId) {
+    fn log(&mut self, id: BodyId, is_new_row: bool) {
         let kept = MIN_LOG + self.count;
         if self.log.len() >= 2 * kept {
             self.forgotten += self.log.drain(..self.log.len() - kept).len() as u64;
         }
-        if push(&mut self.log, id).is_err() {
+        if push(&mut self.log, StillEdit { id, is_new_row }).is_err() {
             self.forgotten += self.log.drain(..).len() as u64 + 1;
         }
     }
@@ -135,12 +142,12 @@ impl<V: Vector> Bodies<V> {
 
     /// The rows that are not still. It does not borrow the bodies.
     pub fn moving_runs(&self) -> Runs {
-        Runs { skipped: self.still.runs.clone(), next: 0, left: 0..self.len() }
+        Runs { skipped: (self.still.count > 0).then(|| self.still.runs.clone()), ..self.all_runs() }
     }
 
     /// Every row, in the same form.
     pub fn all_runs(&self) -> Runs {
-        Runs { next: self.still.runs.len(), ..self.moving_runs() }
+        Runs { skipped: None, next: 0, left: 0..self.len() }
     }
 
     pub fn moving_rows(&self) -> std::iter::Flatten<Runs> {
@@ -154,7 +161,7 @@ impl<V: Vector> Bodies<V> {
 
     /// The bodies that were still before or after being added, changed in any way, given another
     /// row or removed since `mark`. An id may come twice. `None` if the log no longer reaches there.
-    pub fn still_edits(&self, mark: EditMark) -> Option<&[BodyId]> {
+    pub fn still_edits(&self, mark: EditMark) -> Option<&[StillEdit]> {
         self.still.log.get(mark.0?.checked_sub(self.still.forgotten)? as usize..)
     }
 
@@ -162,7 +169,7 @@ impl<V: Vector> Bodies<V> {
     pub fn edited_still_rows(&self, mark: EditMark) -> impl Iterator<Item = usize> {
         let edits = self.still_edits(mark);
         let all = if edits.is_some() { &[][..] } else { &self.still.runs };
-        let rows = edits.unwrap_or_default().iter().filter_map(|&id| self.ids.find(id));
+        let rows = edits.unwrap_or_default().iter().filter_map(|edit| self.ids.find(edit.id));
         rows.chain(all.iter().cloned().flatten())
     }
 
@@ -193,7 +200,7 @@ impl<V: Vector> Bodies<V> {
     fn review_row(&mut self, row: usize) {
         let is_still = self.stands_still(row);
         if self.still.set(row, is_still) != is_still {
-            self.still.log(self.id(row));
+            self.still.log(self.id(row), false);
         }
     }
 
@@ -201,7 +208,7 @@ impl<V: Vector> Bodies<V> {
     #[inline]
     pub fn log_if_still(&mut self, row: usize) {
         if self.is_still(row) {
-            self.still.log(self.id(row));
+            self.still.log(self.id(row), false);
         }
     }
 
@@ -209,9 +216,11 @@ impl<V: Vector> Bodies<V> {
     pub(super) fn swap_remove_stillness(&mut self, row: usize) {
         let last = self.len() - 1;
         self.log_if_still(row);
-        self.log_if_still(last);
-        let is_still = self.still.set(last, false);
-        self.still.set(row, is_still && row != last);
+        let is_still = self.still.set(last, false) && row != last;
+        self.still.set(row, is_still);
+        if is_still {
+            self.still.log(self.id(last), true);
+        }
     }
 
     /// Call this before the rows past the first `count` are dropped.
@@ -219,7 +228,7 @@ impl<V: Vector> Bodies<V> {
         while let Some(row) = self.still.runs.last().map(|run| run.end - 1)
             && row >= count
         {
-            self.still.log(self.id(row));
+            self.still.log(self.id(row), false);
             self.still.remove(row);
         }
     }

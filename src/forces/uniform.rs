@@ -35,9 +35,12 @@ impl Law for Uniform {
 
     fn accelerate<V: Vector>(&self, block: &Block<V>, _: &Prepared<V>, out: &mut [V]) {
         let acceleration = self.acceleration.to::<V>();
-        for ((scale, _), out) in block.scaled_positions().zip(out) {
-            *out += acceleration * scale;
-        }
+        let Some(scales) = block.bodies.gravity_scales.values() else {
+            return out.iter_mut().for_each(|out| *out += acceleration);
+        };
+        out.iter_mut()
+            .zip(&scales[block.rows()])
+            .for_each(|(out, &scale)| *out += acceleration * scale);
     }
 
     fn potential<V: Vector>(&self, all: &Block<V>, _: &mut Prepared<V>) -> Result<f64> {

@@ -23,8 +23,9 @@ impl<V: Vector> StillTree<V> {
         let aabb_of = &|id| row_of(id).map_or(Aabb::empty(), aabb_of);
         match bodies.still_edits(std::mem::take(&mut self.seen)) {
             Some([]) => {}
-            Some(ids) if !self.tree.is_worn() => {
-                self.tree.update(&mut ids.iter().copied(), &|id| row_of(id).is_some(), aabb_of)?
+            Some(edits) if !self.tree.is_worn() => {
+                let mut ids = edits.iter().filter(|edit| !edit.is_new_row).map(|edit| edit.id);
+                self.tree.update(&mut ids, &|id| row_of(id).is_some(), aabb_of)?
             }
             _ => self.tree.set_items(
                 &mut bodies.still_rows().map(|row| bodies.id(row)),

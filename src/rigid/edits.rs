@@ -47,9 +47,9 @@ impl World {
 
     /// Has this step visit the still bodies that were edited, if the store can list them.
     fn step_edited_still_bodies(&mut self, store: &Store) -> Result<bool> {
-        let Some(ids) = store.still_edits(self.seen) else { return Ok(false) };
+        let Some(edits) = store.still_edits(self.seen) else { return Ok(false) };
         let (known, mut next) = (self.stepped.len(), 0);
-        for &id in ids {
+        for id in edits.iter().map(|edit| edit.id) {
             // Many bodies are mostly edited in order.
             let is_next =
                 self.bodies.get(next).is_some_and(|it| it.id == Some(id) && !it.is_removed);

@@ -69,6 +69,7 @@ test("a body is reported with every default filled in", () => {
     thrust: [0, 0],
     drag: 1,
     damping: 1,
+    gravityScale: 1,
     sensor: false,
     layer: 1,
     collidesWith: 2 ** 32 - 1,
