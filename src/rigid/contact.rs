@@ -11,6 +11,9 @@ pub(super) const MARGIN: f64 = 0.04;
 /// Shapes count as touching from this distance on.
 pub(super) const SLOP: f64 = 0.002;
 
+/// The least cosine between a contact's normal and the solid side of a one-way body.
+pub(super) const ONE_WAY_COSINE: f64 = 0.5;
+
 /// Orders pairs of indices, whichever way round they are given.
 #[inline]
 pub(super) fn pair_key([a, b]: [u32; 2]) -> u64 {

@@ -5,7 +5,7 @@
 
 use super::body::{Collider, RigidBody};
 use super::character::Characters;
-use super::contact::{Contact, MARGIN, PairMaterial, SLOP};
+use super::contact::{Contact, MARGIN, ONE_WAY_COSINE, PairMaterial, SLOP};
 use super::pair::Pair;
 use super::seams::Seams;
 use super::{Store, World};
@@ -19,9 +19,6 @@ const KEEP_WITHIN: f64 = 0.01;
 /// A pair that travels farther in a step takes its points from the time of impact. Those of the
 /// start would stop a body that is going to pass a corner.
 const CAST_BEYOND: f64 = 0.5;
-
-/// The least cosine between a contact's normal and the solid side of a one-way body.
-pub(super) const ONE_WAY_COSINE: f64 = 0.5;
 
 impl Pair<'_> {
     /// Whether the contact's points are still good. A circle's are not kept, because the flat spot

@@ -102,6 +102,8 @@ export interface Body {
   angularDamping?: number;
   /** In a rigid scene: radians counter-clockwise per unit of time. */
   angularVelocity?: number;
+  /** In a rigid scene: makes it a player, which stays upright, walks and keeps to the ground. */
+  character?: Character;
   /** Electric charge. It needs a mass. */
   charge?: number;
   /** The layers that it meets, as 32 bits. Both bodies must agree. */
@@ -124,8 +126,12 @@ export interface Body {
   friction?: number;
   /** Multiplies the scene's `uniform` and `planet` forces for this body. At 0 it floats, and below 0 it rises. */
   gravityScale?: number;
+  /** Read only: what a character stood on after the last step. */
+  ground?: {id: number | null; normal: number[]} | null;
   /** The body's id. Only a scene may choose it. */
   id?: number;
+  /** In a rigid scene: the ids of bodies that it passes through. */
+  ignore?: number[];
   /** In a rigid scene: the moment of inertia about its centre of mass. Without it, its shape's. */
   inertia?: number;
   /** The layers that it is on, as 32 bits. */
@@ -150,7 +156,7 @@ export interface Body {
   rollingResistance?: number;
   /** A place to go straight to, stopped by contacts but moved by no force. */
   seek?: Seek;
-  /** Whether it reports contacts and never pushes. No body holds it up, so a coin that is to stay in place must also be `fixed`. A fixed sensor does not report other fixed bodies. */
+  /** Whether it reports contacts and never pushes. No body holds it up, so a coin that is to stay in place must also be `fixed`. A fixed sensor reports other fixed bodies only in a rigid scene, and only those that move. */
   sensor?: boolean;
   /** An outline to have instead of a radius. */
   shape?: Shape;
@@ -166,6 +172,15 @@ export interface Body {
   torque?: number;
   /** Length per unit of time. */
   velocity?: Vector;
+  /** A character's speed along the ground and relative to it. Above 0 is toward its own +x. */
+  walk?: number;
+}
+/** What makes a body of a rigid scene a player. Up is against gravity. */
+export interface Character {
+  /** The steepest slope that it can stand on and walk up, in radians. Default 0.8. */
+  maxSlope?: number;
+  /** The highest step that it walks up or down. Without it, a quarter of its own height. */
+  stepHeight?: number;
 }
 /** A body's two-body orbit about another. Angles are in radians. */
 export interface Orbit {

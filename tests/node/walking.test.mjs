@@ -27,6 +27,8 @@ law("it walks over hills and back without leaving the ground or slowing", (level
     points.push([x + run, y + run * Math.tan(slope)]);
   }
   const [x, y] = points.at(-1);
+  // Slopes need no steps.
+  if (level.between(0, 1) < 0.3) level.stepHeight = 0;
   level.start(terrain([...points, [x + 3, y]], level.kind));
   level.walkTo(x + 1, 0.97 * Math.cos(level.maxSlope));
   near(level.read().feet, y, 0.01);

@@ -170,6 +170,13 @@ startGame((canvas) => {
       }
     }
 
+    // The cliff cannot be climbed without the first crate, so a sunken one comes back.
+    for (const [i, id] of game.crates.entries()) {
+      const [x = 0, y = 0] = CRATES[i] ?? [];
+      if (sim.getBody(id).position[1] < -9)
+        sim.setBody(id, { position: [x, y + 9], velocity: [0, 0] });
+    }
+
     const { position, ground } = sim.getBody(player);
     // The islands were added straight after the player.
     if (ground?.id && ground.id <= ISLANDS.length) game.island = ground.id - 1;
@@ -228,8 +235,8 @@ startGame((canvas) => {
     const star = (/** @type {number} */ i) =>
       oval(8 * Math.sin(i * i), 3 + 3 * Math.sin(i * 7.3), 0.015 + 0.008 * (i % 3));
     fill("#dfe4f2", Array.from({ length: 60 }, (_, i) => star(i)).join(""));
-    fill("#f4ecd014", oval(5, 3.8, 1.2));
-    fill("#f4ecd0", oval(5, 3.8, 0.7));
+    fill("#c5cdf514", oval(5, 3.8, 1.2));
+    fill("#8f97c9", oval(5, 3.8, 0.7));
     for (const [share, color] of /** @type {const} */ ([
       [0.15, "#3a3168"],
       [0.35, "#262452"],

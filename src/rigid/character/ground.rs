@@ -44,10 +44,15 @@ impl Probe<'_> {
     /// The same within a step's height, and what slopes may add to that over a `length` of walking
     /// from the ground where it `was`.
     pub fn ground_after(&self, was: &Ground, center: DVec2, length: f64) -> Option<Ground> {
-        let gait = &self.gait;
+        // A face holds it only from a depth on, so a join may be passed by that much.
+        let (gait, length) = (&self.gait, length + self.gait.depth());
         let drop = gait.step_height + gait.tolerance() + length * gait.gradient(was.normal);
         let ground = self.ground_below(center, drop + length * gait.max_gradient())?;
-        (ground.hit.distance <= drop + length * gait.gradient(ground.normal)).then_some(ground)
+        // A round character also sinks as it goes round a corner.
+        let touched = Some(ground.hit.normal).filter(|&normal| gait.is_walkable(normal));
+        let gradient =
+            gait.gradient(ground.normal).max(touched.map_or(0.0, |it| gait.gradient(it)));
+        (ground.hit.distance <= drop + length * gradient).then_some(ground)
     }
 
     pub fn as_ground(&self, hit: Hit) -> Option<Ground> {

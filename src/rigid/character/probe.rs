@@ -3,8 +3,7 @@
 use super::Gait;
 use crate::geometry::planar::{Convex, Pose, Sweep, gap, time_of_impact};
 use crate::rigid::body::{Collider, RigidBody, WALLS};
-use crate::rigid::contact::MARGIN;
-use crate::rigid::narrow_phase::ONE_WAY_COSINE;
+use crate::rigid::contact::{MARGIN, ONE_WAY_COSINE};
 use glam::DVec2;
 
 /// Newton's method needs this many only where a round shape grazes a corner.

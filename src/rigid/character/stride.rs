@@ -56,7 +56,10 @@ impl Probe<'_> {
                 (stride.ground, stride.is_on_ground) = (slope, true);
                 continue;
             }
-            if hit.is_some() && self.step_up(&mut stride, gait.forward * sign, leg - walked) {
+            // A round character also rises as it goes round a corner.
+            let rise =
+                gait.step_height + slope.map_or(0.0, |edge| leg * gait.gradient(edge.hit.normal));
+            if hit.is_some() && self.step_up(&mut stride, rise, gait.forward * sign, leg - walked) {
                 continue;
             }
             let below = self.ground_after(&stride.ground, stride.center, walked);
@@ -82,16 +85,17 @@ impl Probe<'_> {
         Some(Hit { distance, ..steepest })
     }
 
-    /// Goes up, `ahead` and down, if that ends on ground that is at most a step higher.
-    fn step_up(&self, stride: &mut Stride, ahead: DVec2, length: f64) -> bool {
+    /// Goes up by `rise`, `ahead` and down, if that ends on ground that is at most a step higher.
+    fn step_up(&self, stride: &mut Stride, rise: f64, ahead: DVec2, length: f64) -> bool {
         let (gait, from) = (&self.gait, stride.ground);
-        let rise = self.room(stride.center, gait.up, gait.step_height + gait.depth());
+        let rise = self.room(stride.center, gait.up, rise + gait.depth());
         // With less of it over the step, the step would not be in its way down.
         let (above, least) = (stride.center + gait.up * rise, 2.0 * gait.depth());
         let room = self.room(above, ahead, length.max(least));
         for length in [room, least].into_iter().filter(|_| room >= least) {
             let over = above + ahead * length;
-            let Some(ground) = self.ground_below(over, rise + gait.step_height) else { continue };
+            let reach = rise + gait.step_height + length * gait.max_gradient();
+            let Some(ground) = self.ground_below(over, reach) else { continue };
             let center = over - gait.up * ground.hit.distance;
             // A round character is not yet as high as the edge that it has got on to.
             let climb = if ground.hit.is_round {
