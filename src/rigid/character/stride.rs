@@ -88,9 +88,11 @@ impl Probe<'_> {
     /// Goes up by `rise`, `ahead` and down, if that ends on ground that is at most a step higher.
     fn step_up(&self, stride: &mut Stride, rise: f64, ahead: DVec2, length: f64) -> bool {
         let (gait, from) = (&self.gait, stride.ground);
-        let rise = self.room(stride.center, gait.up, rise + gait.depth());
         // With less of it over the step, the step would not be in its way down.
-        let (above, least) = (stride.center + gait.up * rise, 2.0 * gait.depth());
+        let least = 2.0 * gait.depth();
+        let spare = gait.depth() + least * gait.max_gradient().min(2.0);
+        let rise = self.room(stride.center, gait.up, rise + spare);
+        let above = stride.center + gait.up * rise;
         let room = self.room(above, ahead, length.max(least));
         for length in [room, least].into_iter().filter(|_| room >= least) {
             let over = above + ahead * length;
