@@ -5,6 +5,16 @@
 
 pub(crate) use runner::{for_each, join};
 
+/// The most parts that [`part_len`] makes.
+pub(crate) const MAX_PARTS: usize = 32;
+
+/// The bodies in each part of a pass over `count` of them, a multiple of 256. A part has enough
+/// work to repay the waking of a thread.
+pub(crate) fn part_len(count: usize) -> usize {
+    let parts = (count / 8192).clamp(1, MAX_PARTS);
+    count.div_ceil(1 << parts.ilog2()).max(1).next_multiple_of(256)
+}
+
 #[cfg(all(feature = "threads", not(target_arch = "wasm32")))]
 mod runner {
     use rayon::iter::{ParallelBridge, ParallelIterator};
