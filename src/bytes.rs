@@ -16,12 +16,14 @@ pub(crate) struct Writer {
 
 impl Writer {
     /// Appends bytes as they are.
+    #[inline(never)]
     pub fn raw(&mut self, bytes: &[u8]) -> Result<()> {
         reserve(&mut self.bytes, bytes.len())?;
         self.bytes.extend_from_slice(bytes);
         Ok(())
     }
 
+    #[inline(never)]
     pub fn value<T: Pod>(&mut self, value: T) -> Result<()> {
         self.raw(bytemuck::bytes_of(&value))
     }
@@ -39,12 +41,14 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    #[inline(never)]
     pub fn raw(&mut self, len: usize) -> Result<&'a [u8]> {
         let (taken, rest) = self.rest.split_at_checked(len).ok_or_else(damaged)?;
         self.rest = rest;
         Ok(taken)
     }
 
+    #[inline(never)]
     pub fn value<T: Pod>(&mut self) -> Result<T> {
         self.raw(size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }

@@ -1,6 +1,7 @@
 //! Coded errors, and the allocation helpers that report a lack of memory as one.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 /// The result of every call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -43,9 +44,10 @@ impl ErrorCode {
 /// A refusal, with a stable code and a message that names the place and the cure.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Error(Box<Details>);
+pub struct Error(Arc<Details>);
 
-/// Boxed, so that a `Result` is no wider than a pointer on the paths that succeed.
+/// Behind a pointer, so that a `Result` is no wider than that on the paths that succeed. Unlike a
+/// box, an `Arc` is freed by a call, and not by code repeated at each of hundreds of places.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     code: ErrorCode,
@@ -70,7 +72,7 @@ impl Error {
     /// sentence of its own that starts with ": " if a place may be put before it.
     #[cold]
     pub(crate) fn new(code: ErrorCode, problem: String) -> Self {
-        Self(Box::new(Details { code, place: String::new(), problem }))
+        Self(Arc::new(Details { code, place: String::new(), problem }))
     }
 
     #[cold]
@@ -91,8 +93,9 @@ impl Error {
 
     /// Puts `key` before the place named so far, as the error travels outward.
     #[cold]
+    #[inline(never)]
     pub(crate) fn at(mut self, key: &str) -> Self {
-        let place = &mut self.0.place;
+        let place = &mut Arc::make_mut(&mut self.0).place;
         if !key.is_empty() && !place.is_empty() && !place.starts_with('[') {
             place.insert(0, '.');
         }
@@ -108,7 +111,7 @@ impl Error {
 
     /// The same error under another code.
     pub(crate) fn with_code(mut self, code: ErrorCode) -> Self {
-        self.0.code = code;
+        Arc::make_mut(&mut self.0).code = code;
         self
     }
 
@@ -192,7 +195,13 @@ pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
 }
 
 /// [`Vec::resize`] that reports a lack of memory.
+#[inline]
 pub(crate) fn resize<T: Clone>(items: &mut Vec<T>, len: usize, value: T) -> Result<()> {
+    if items.len() == len { Ok(()) } else { change_length(items, len, value) }
+}
+
+#[inline(never)]
+fn change_length<T: Clone>(items: &mut Vec<T>, len: usize, value: T) -> Result<()> {
     reserve(items, len.saturating_sub(items.len()))?;
     items.resize(len, value);
     Ok(())

@@ -41,6 +41,7 @@ impl<T: Clone + PartialEq> Column<T> {
     }
 
     /// Sets the value of one of `count` bodies.
+    #[inline(never)]
     pub fn set(&mut self, index: usize, value: T, count: usize) -> Result<()> {
         if self.values.is_some() || value != self.default {
             self.create(count)?[index] = value;

@@ -104,6 +104,7 @@ impl StillSet {
     }
 
     /// Puts a row in the set or takes it out, and returns whether it was in.
+    #[inline(never)]
     fn set(&mut self, row: usize, is_still: bool) -> bool {
         let was_still = self.contains(row);
         match (was_still, is_still) {
@@ -141,6 +142,7 @@ impl<V: Vector> Bodies<V> {
     }
 
     /// The rows that are not still. It does not borrow the bodies.
+    #[inline(never)]
     pub fn moving_runs(&self) -> Runs {
         Runs { skipped: (self.still.count > 0).then(|| self.still.runs.clone()), ..self.all_runs() }
     }

@@ -50,6 +50,7 @@ impl Bounds {
     }
 
     /// The width of each axis that wraps both ways, and 0 for the others.
+    #[inline(never)]
     pub(crate) fn period<V: Vector>(&self) -> V {
         let size = self.max.to::<V>() - self.min.to();
         let wraps = |axis| [0, 1].map(|end| self.edge.side(axis, end)) == [Edge::Wrap; 2];
@@ -133,6 +134,7 @@ pub enum Edges {
 
 impl Edges {
     /// What the side at the least (`end` 0) or the greatest (`end` 1) coordinate of `axis` does.
+    #[inline(never)]
     pub fn side(&self, axis: usize, end: usize) -> Edge {
         match *self {
             Self::All(edge) => edge,

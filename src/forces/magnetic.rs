@@ -129,6 +129,7 @@ fn gyrofrequencies<V: Vector>(
 }
 
 /// Adds q·v×B / m.
+#[inline(never)]
 pub(super) fn add_lorentz_acceleration<V: Vector>(
     block: &Block<V>,
     velocities: &[V],

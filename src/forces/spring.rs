@@ -61,11 +61,13 @@ impl<V: Vector> Ends<V> {
         self.inverse_masses[0] + self.inverse_masses[1]
     }
 
+    #[inline]
     pub fn separation_speed(&self, velocities: &[V]) -> f64 {
         (velocities[self.rows[1]] - velocities[self.rows[0]]).dot(self.direction)
     }
 
     /// Pulls the ends together by a force, if `column` holds accelerations, or by an impulse.
+    #[inline]
     pub fn apply_tension(&self, amount: f64, column: &mut [V]) {
         column[self.rows[0]] += self.direction * (amount * self.inverse_masses[0]);
         column[self.rows[1]] -= self.direction * (amount * self.inverse_masses[1]);

@@ -35,6 +35,7 @@ const MAX_STOPS: usize = 64;
 /// A body's acceleration at each node.
 type Samples<V> = [V; NODES];
 
+#[inline]
 fn combine<V: Vector>(samples: &Samples<V>, weights: &Weights) -> V {
     samples.iter().zip(weights).fold(V::ZERO, |sum, (&sample, &weight)| sum + sample * weight)
 }

@@ -9,6 +9,7 @@ fn refuse(key: &str, rule: &str, value: f64) -> Error {
 }
 
 /// Requires a number in range for which `holds` is true; `rule` says that in words.
+#[inline(never)]
 pub(crate) fn that(key: &str, value: f64, holds: bool, rule: &str) -> Result<()> {
     finite(key, value)?;
     if holds { Ok(()) } else { Err(refuse(key, rule, value)) }

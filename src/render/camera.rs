@@ -115,6 +115,7 @@ impl Camera {
 
     /// The point of the world under a pixel. In 3D it is as far away as the view's centre, and in
     /// 2D it lies in the scene's plane.
+    #[inline(never)]
     pub fn to_world(&self, x: f64, y: f64) -> Coords {
         let Projection { center, middle, scale, .. } = self.projection;
         let offset = (dvec2(x, y) - middle) / scale;

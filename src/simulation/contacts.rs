@@ -95,7 +95,8 @@ impl<V: Vector> Simulation<V> {
             !(ignores(0) || ignores(1) || world.joints.keep_apart(ids, store))
                 && (a.sensor || one_way_stops(store, rows, normal, face.depth))
         });
-        a.meets(b) && is_fixed != [true; 2] && is_allowed
+        let is_sensed = a.sensor && self.is_rigid() && !self.bodies.is_still(rows[1]);
+        a.meets(b) && (is_fixed != [true; 2] || is_sensed) && is_allowed
     }
 
     /// `normal` points from the body in `row` to its `partner`.

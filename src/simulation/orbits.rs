@@ -47,6 +47,7 @@ impl<V: Vector> Simulation<V> {
 
     /// `body` with a position and a velocity in the place of any `orbit`, once it has passed its
     /// check. `constant` gives G.
+    #[inline(never)]
     pub(crate) fn checked<'a>(
         &self,
         body: &'a Body,

@@ -107,6 +107,13 @@ fn what_a_body_passes_through_does_not_touch_it() {
     assert_eq!([0, 3, 5].map(|id| others(&sim, id)), [vec![Some(1)], vec![], vec![]]);
     sim.patch_body(8, r#"{ "ignore": [7] }"#).unwrap();
     assert_eq!([7, 8].map(|id| others(&sim, id)), [[], []]);
+
+    // A sensor lists a fixed body only while that moves.
+    let gate = Body::new().position([14.0, -0.8]).radius(0.1).sensor(true).fixed(true);
+    let gate = sim.add_body(&gate).unwrap();
+    assert_eq!(others(&sim, gate), []);
+    sim.patch_body(7, r#"{ "velocity": [1, 0] }"#).unwrap();
+    assert_eq!(others(&sim, gate), [Some(7)]);
 }
 
 #[test]

@@ -69,6 +69,7 @@ impl<V: Vector> Path<V> {
 
 /// The shifts by whole periods that may bring a box of `shape` to one of `region`. An axis with a
 /// period of 0 does not wrap. Three on an axis are enough: the middle one is wholly in the region.
+#[inline(never)]
 pub(super) fn images<V: Vector>(
     shape: &Aabb<V>,
     region: &Aabb<V>,

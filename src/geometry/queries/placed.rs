@@ -56,6 +56,7 @@ impl<'a> Placed<'a> {
     }
 
     /// How far it reaches from the origin, at most.
+    #[inline(never)]
     pub(super) fn bulk(&self) -> f64 {
         let (min, max) = self.collider.extent();
         let corner = min.abs().max(max.abs());

@@ -55,6 +55,7 @@ impl Probe<'_> {
         (ground.hit.distance <= drop + length * gradient).then_some(ground)
     }
 
+    #[inline(never)]
     pub fn as_ground(&self, hit: Hit) -> Option<Ground> {
         let gait = &self.gait;
         if !gait.is_walkable(hit.normal) {

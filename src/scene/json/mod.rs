@@ -16,6 +16,7 @@ pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// Appends the JSON text of a description.
+#[inline(never)]
 pub(crate) fn write<T: Serialize + ?Sized>(value: &T, out: &mut Writer) -> Result<()> {
     serde_json::to_writer(out, value).map_err(|_| out_of_memory())
 }

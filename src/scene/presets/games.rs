@@ -68,6 +68,7 @@ fn ball(position: DVec2, radius: f64, color: Color) -> Body {
 }
 
 /// An empty scene that is framed between two corners.
+#[inline(never)]
 pub(super) fn framed(min: DVec2, max: DVec2) -> Scene {
     let size = (max - min) * 1.06;
     Scene::new().view(View::new().center(min.midpoint(max)).width(size.x).height(size.y))

@@ -53,6 +53,7 @@ const UNITS: &str = "m km cm mm nm au ae pc kpc mpc ly px ft mi s ms sec h d day
     year years kg g t lb c e kms mps msun sun solar earth earths meter meters metre metres \
     second seconds kilograms coulombs per unit units hex rgb";
 
+#[inline(never)]
 fn lists(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -121,6 +122,7 @@ impl Field {
         NAMES[self as usize].1.split(' ')
     }
 
+    #[inline(never)]
     pub fn name(self) -> &'static str {
         self.spellings().next().unwrap_or_default()
     }

@@ -140,6 +140,7 @@ impl<'a> Records<'a> {
         self.cells.get(start..self.ends[column]).unwrap_or_default()
     }
 
+    #[inline(never)]
     pub fn cell(&self, column: usize) -> &str {
         let cell = self.untrimmed(column);
         let is_tight = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
