@@ -44,7 +44,7 @@ function tumbler() {
   return { bodies: [...boxes, fixed(sides, 0.4)], measure: "boxes escaped", quality };
 }
 
-function heap() {
+function heap(seed = 0) {
   const corner = (index) => [Math.cos, Math.sin].map((of) => 0.5 * of(0.4 * Math.PI * index));
   const shapes = [
     { radius: 0.5 },
@@ -53,7 +53,7 @@ function heap() {
     { points: range(5).map(corner) },
   ];
   const pieces = grid(40, 100).map(([x, y], index) => ({
-    x: 1.15 * (x - 49.5) + 0.05 * Math.sin(index * index),
+    x: 1.15 * (x - 49.5) + 0.05 * Math.sin(index * index + seed),
     y: 1.15 * y + 1,
     shape: shapes[(x + 3 * y) % 4],
   }));

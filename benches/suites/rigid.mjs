@@ -54,6 +54,23 @@ async function besidePeers(context) {
   context.row({ work: "rigid, geometric mean of the four", target });
 }
 
+/** A single ball that still rolls can decide the quality of one heap, so this takes several. */
+async function severalHeaps({ Starwheel, row }) {
+  const seeds = [0, 1, 2, 3, 4, 5];
+  const means = [0, 0];
+  for (const scene of seeds.map(SCENES.heap)) {
+    [starwheel(Starwheel, scene), await box2d(scene)].forEach((engine, index) => {
+      settle(engine);
+      means[index] += scene.quality(engine.read()) / seeds.length;
+      engine.free();
+    });
+  }
+  ["Starwheel", "Box2D 3, SIMD"].forEach((engine, index) => {
+    const quality = `rms speed ${means[index].toPrecision(2)}`;
+    row({ work: `rigid heap, the mean of ${seeds.length} starts`, engine, quality });
+  });
+}
+
 function asleep({ Starwheel, row }) {
   const engines = [false, true].map((sleep) => starwheel(Starwheel, SCENES.pyramid(), { sleep }));
   for (const engine of engines) settle(engine);
@@ -65,4 +82,4 @@ function asleep({ Starwheel, row }) {
   for (const engine of engines) engine.free();
 }
 
-export default { "beside peers": besidePeers, asleep };
+export default { "beside peers": besidePeers, "several heaps": severalHeaps, asleep };

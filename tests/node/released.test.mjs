@@ -42,6 +42,7 @@ for (const [start, end] of [
   ["space-v1", "space-saved-v1"],
   ["stars-v1", "stars-saved-v1"],
   ["live-v2", "live-saved-v2"],
+  ["game-v1", "game-saved-v1"],
 ]) {
   // The file's own text is the standard, so a value that both readers dropped is still missed.
   const saved = JSON.parse(textOf(`tests/samples/${end}.json`));
