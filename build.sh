@@ -36,8 +36,10 @@ build_web() {
   say "Compiling to WebAssembly ($profile)"
   # Cargo skips link-time optimisation when it builds the rlib too.
   # Loops whose length is not known gain nothing from unrolling here, since the browser compiles again.
+  # Inlining only small functions, and those marked for it, keeps the speed and saves a twentieth.
   with_simd cargo rustc --lib --crate-type cdylib --target "$WASM_TARGET" --profile "$profile" \
-    -- -C llvm-args=-unroll-runtime=0 -C llvm-args=-unroll-allow-partial=0
+    -- -C llvm-args=-unroll-runtime=0 -C llvm-args=-unroll-allow-partial=0 \
+    -C llvm-args=-inline-threshold=120 -C llvm-args=-inlinehint-threshold=325
 
   stamp="$profile $(cat "$compiled" build.sh | cksum)"
   if [ "$stamp" != "$(cat "$bindings/stamp" 2>/dev/null)" ]; then
@@ -52,6 +54,7 @@ build_web() {
         --one-caller-inline-max-function-size 40 --reorder-functions-by-name --low-memory-unused \
         --strip-debug --strip-producers
     fi
+    node tools/compress.mjs "$profile"
     echo "$stamp" >"$bindings/stamp"
   fi
 

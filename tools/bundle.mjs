@@ -117,7 +117,7 @@ function declareTypes() {
   }
 }
 
-const engine = gzipSync(readFileSync("www/src/bindings/starwheel_bg.wasm"), { level: 9 });
+const engine = readFileSync("www/src/bindings/starwheel_bg.wasm.gz");
 await Promise.all([bundleScript(engine), bundleModule(engine), bundleControls(), bundlePages()]);
 declareTypes();
 const kilobytes = gzipSync(readFileSync("www/dist/starwheel.js")).length / 1000;
