@@ -170,7 +170,7 @@ fn within_a_turn(angle: f64) -> f64 {
 fn eccentric_anomaly(e: f64, mean_anomaly: f64) -> f64 {
     let mean = remainder(mean_anomaly, TAU);
     let start = (mean.abs() + e).min(TAU / 2.0);
-    descend(start, |anomaly| {
+    newton_from_above(start, |anomaly| {
         let (sin, cos) = sincos(anomaly);
         (anomaly - e * sin - mean.abs()) / (1.0 - e * cos)
     })
@@ -180,13 +180,15 @@ fn eccentric_anomaly(e: f64, mean_anomaly: f64) -> f64 {
 /// Solves M = e·sinh H − H.
 fn hyperbolic_anomaly(e: f64, mean: f64) -> f64 {
     let start = asinh(mean.abs() / (e - 1.0));
-    descend(start, |anomaly| (e * sinh(anomaly) - anomaly - mean.abs()) / (e * cosh(anomaly) - 1.0))
-        .copysign(mean)
+    newton_from_above(start, |anomaly| {
+        (e * sinh(anomaly) - anomaly - mean.abs()) / (e * cosh(anomaly) - 1.0)
+    })
+    .copysign(mean)
 }
 
 /// Newton's method for a rising, convex function, from above its root. Every `step` then goes
 /// down, so the first that does not is rounding error.
-fn descend(mut x: f64, step: impl Fn(f64) -> f64) -> f64 {
+fn newton_from_above(mut x: f64, step: impl Fn(f64) -> f64) -> f64 {
     for _ in 0..200 {
         match (x - step(x)).max(0.0) {
             next if next < x => x = next,

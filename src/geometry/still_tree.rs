@@ -23,7 +23,7 @@ impl<V: Vector> StillTree<V> {
         let aabb_of = &|id| row_of(id).map_or(Aabb::empty(), aabb_of);
         match bodies.still_edits(std::mem::take(&mut self.seen)) {
             Some([]) => {}
-            Some(edits) if !self.tree.is_worn() => {
+            Some(edits) if !self.tree.needs_rebuild() => {
                 let mut ids = edits.iter().filter(|edit| !edit.is_new_row).map(|edit| edit.id);
                 self.tree.update(&mut ids, &|id| row_of(id).is_some(), aabb_of)?
             }

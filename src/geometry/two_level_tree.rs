@@ -6,7 +6,7 @@ use crate::math::Vector;
 use rustc_hash::FxHashMap;
 
 /// The bulk is built anew once the recent items have cost this many times as much as that does.
-const PATIENCE: usize = 4;
+const REBUILD_COST_RATIO: usize = 4;
 
 /// A large tree that stays as it was built, and a small one of the items that have changed since.
 #[derive(Default)]
@@ -48,12 +48,12 @@ impl<V: Vector> TwoLevelTree<V> {
         self.bulk.set_items(settled.iter().copied(), aabb_of)?;
         self.recent.set_items(self.recent_items.iter().copied(), aabb_of)?;
         self.under_way = self.recent_items.len();
-        self.budget = PATIENCE * (settled.len() + self.under_way) + 64;
+        self.budget = REBUILD_COST_RATIO * (settled.len() + self.under_way) + 64;
         Ok(())
     }
 
     /// Whether [`Self::set_items`] is due, in the place of an update.
-    pub fn is_worn(&self) -> bool {
+    pub fn needs_rebuild(&self) -> bool {
         self.budget == 0
     }
 
@@ -64,7 +64,7 @@ impl<V: Vector> TwoLevelTree<V> {
         holds: &dyn Fn(u32) -> bool,
         aabb_of: &dyn Fn(u32) -> Aabb<V>,
     ) -> Result<()> {
-        // A failure leaves the tree worn.
+        // A failure leaves the tree in need of a rebuild.
         let (budget, known) = (std::mem::take(&mut self.budget), self.recent_items.len());
         let (mut changes, mut has_same_items) = (0, true);
         for item in changed {

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Paint};
 use super::frame::Frame;
 use super::scenery::coil;
 use crate::bodies::figure::{Convex, Pose};
-use crate::geometry::planar::gap;
+use crate::geometry::planar::separation;
 use crate::rigid::{JointKind, JointState, Store};
 use glam::{DMat2, DVec2};
 
@@ -73,7 +73,7 @@ pub(super) fn draw_parts(
 #[inline]
 fn signed_distance(part: &Convex, point: DVec2) -> f64 {
     if !part.is_polygon() {
-        return gap(part, Convex::POINT, Pose::at(point)).distance;
+        return separation(part, Convex::POINT, Pose::at(point)).distance;
     }
     part.vertices
         .iter()

@@ -73,7 +73,7 @@ pub(super) struct RigidBody {
     /// The torque for each radian of turn with which its joints' tension pulls it straight.
     pub joint_stiffness: f64,
     /// How far from its free flight a character may walk in this step.
-    pub look_around: f64,
+    pub walk_margin: f64,
 
     /// `None` for the ground and the walls, which are not in the store.
     pub id: Option<BodyId>,
@@ -141,7 +141,7 @@ impl RigidBody {
             acceleration: DVec2::ZERO,
             angular_acceleration: 0.0,
             joint_stiffness: 0.0,
-            look_around: 0.0,
+            walk_margin: 0.0,
             id,
             row: 0,
             colliders,
@@ -202,7 +202,7 @@ impl RigidBody {
         store.ids.find(self.id?)
     }
 
-    /// Takes the start of the step from the store, and stands still until it is flown.
+    /// Takes the start of the step from the store, and stands still until it is integrated.
     #[inline]
     pub fn load_state(&mut self, store: &Store) {
         let angle = *store.orientations.get(self.row);

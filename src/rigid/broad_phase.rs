@@ -104,7 +104,7 @@ impl World {
         let fat_box = &|index: u32| self.colliders[index as usize].fat;
         let body = |index: u32| &self.bodies[self.colliders[index as usize].body];
         let is_fixed = |index: u32| body(index).is_fixed() && !body(index).is_removed;
-        if *has_fixed && !fixed.is_worn() {
+        if *has_fixed && !fixed.needs_rebuild() {
             let shifted = moved.iter().copied().filter(|&index| is_fixed(index));
             fixed.update(&mut shifted.chain(unfixed.iter().copied()), &is_fixed, fat_box)?;
         } else {
@@ -215,7 +215,7 @@ fn swept_box(body: &RigidBody, collider: &Collider) -> Aabb<DVec2> {
     // Half the length of a segment is no measure of how near its contacts come.
     start
         .union(&start.shifted(body.travel()))
-        .grown(arc + body.look_around + MARGIN * collider.inner_radius)
+        .grown(arc + body.walk_margin + MARGIN * collider.inner_radius)
 }
 
 fn check_pair_count(count: usize) -> Result<()> {

@@ -137,7 +137,7 @@ impl World {
         Ok(true)
     }
 
-    /// Empties the places of the bodies that are gone, and wakes those that leaned on them.
+    /// Empties the places of the bodies that are gone, and wakes those that rested on them.
     fn remove_bodies(&mut self, store: &mut Store, step: &mut Step) -> Result<()> {
         let gone = self.stepped.iter().map(|&index| &self.bodies[index as usize]);
         let mut gone = gone.filter(|body| body.row_in(store).is_none());

@@ -6,7 +6,7 @@ use super::pair::Pair;
 use super::{Step, World};
 use crate::bodies::{Event, EventKind};
 use crate::error::{Result, push};
-use crate::geometry::planar::{Hit, gap, time_of_impact};
+use crate::geometry::planar::{Hit, separation, time_of_impact};
 use glam::DVec2;
 
 /// The pairs of bodies that touch. A pair may touch through several pairs of colliders.
@@ -100,10 +100,11 @@ fn senses(pair: &Pair, touched: bool) -> bool {
         let visits =
             |body: &RigidBody, other: &RigidBody| other.filter.sensor && body.start.is_moving();
         return (!(a.is_fixed() && b.is_fixed()) || visits(a, b) || visits(b, a))
-            && first_meeting(pair).is_some_and(|hit| hit.gap.distance <= SLOP * pair.size());
+            && first_meeting(pair)
+                .is_some_and(|hit| hit.separation.distance <= SLOP * pair.size());
     }
     let [a, b] = pair.sweeps();
-    gap(a.shape, b.shape, a.pose(1.0).relative(b.pose(1.0))).distance <= SLOP * pair.size()
+    separation(a.shape, b.shape, a.pose(1.0).relative(b.pose(1.0))).distance <= SLOP * pair.size()
 }
 
 /// If the first body is a character, the contact's points were found after its `stride`.
@@ -127,7 +128,7 @@ fn report_begin(contact: &Contact, pair: &Pair, stride: DVec2, step: &mut Step) 
         let delay = delay.min(step.dt);
         (delay, a.start.center + lever + a.start.velocity * delay, normal, speed)
     } else {
-        let Some(Hit { time, gap }) = first_meeting(pair) else { return };
+        let Some(Hit { time, separation: gap }) = first_meeting(pair) else { return };
         (time * step.dt, gap.point, gap.normal, closing_at(gap.point, gap.normal).max(0.0))
     };
     let Some(second) = b.id else { return };

@@ -17,7 +17,7 @@ use glam::DVec2;
 impl World {
     /// Works out where each body would go if it touched nothing, and which are active. Returns
     /// whether any is.
-    pub(super) fn fly(&mut self, store: &mut Store, step: &mut Step) -> Result<bool> {
+    pub(super) fn integrate(&mut self, store: &mut Store, step: &mut Step) -> Result<bool> {
         self.backup.copy_from(store)?;
         for &index in &self.stepped {
             let body = &mut self.bodies[index as usize];
@@ -27,7 +27,7 @@ impl World {
                 store.positions[body.row] = body.start.center;
             }
         }
-        let outcome = (step.fly)(store).map(|()| self.take_flights(store, step.dt));
+        let outcome = (step.integrate)(store).map(|()| self.take_flights(store, step.dt));
         self.backup.copy_to(store);
         outcome
     }

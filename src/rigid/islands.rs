@@ -44,7 +44,7 @@ pub(super) struct Island {
     /// The greatest of its bodies' squared accelerations.
     acceleration_squared: f64,
     /// The greatest 1 / (mass · size) of its bodies.
-    frailty: f64,
+    inverse_mass_size: f64,
     /// The least squared rate of sub-steps that its joints need.
     joint_rate_squared: f64,
 }
@@ -104,8 +104,8 @@ impl World {
     pub(super) fn build_islands(&mut self, store: &mut Store, dt: f64) -> Result<()> {
         self.connect_bodies()?;
         self.number_islands()?;
-        self.survey_contacts();
-        self.survey_joints();
+        self.add_contacts_to_islands();
+        self.add_joints_to_islands();
         let substep = dt / f64::from(self.settings.substeps);
         self.islands.list.iter_mut().for_each(|island| island.choose_level(substep));
         for &index in &self.islands.members {
@@ -158,7 +158,7 @@ impl World {
         Ok(())
     }
 
-    fn survey_contacts(&mut self) {
+    fn add_contacts_to_islands(&mut self) {
         let Islands { list, of_body, edges, .. } = &mut self.islands;
         for edge in edges {
             let [a, b] = edge.bodies.map(|body| of_body[body as usize]);
@@ -171,7 +171,7 @@ impl World {
         }
     }
 
-    fn survey_joints(&mut self) {
+    fn add_joints_to_islands(&mut self) {
         for joint in self.joints.all() {
             let index = self.islands.index_of_pair(joint.bodies) as usize;
             if index == 0 {
@@ -216,7 +216,7 @@ impl Island {
         self.acceleration_squared =
             self.acceleration_squared.max(body.acceleration.length_squared());
         if body.mass * body.size > 0.0 {
-            self.frailty = self.frailty.max((body.mass * body.size).recip());
+            self.inverse_mass_size = self.inverse_mass_size.max((body.mass * body.size).recip());
         }
     }
 
@@ -231,8 +231,8 @@ impl Island {
         if !(self.has_joints || self.is_held) {
             return;
         }
-        // At worst the frailest body bears the weight of all.
-        let load = self.mass * self.acceleration_squared.sqrt() * self.frailty;
+        // At worst the body of least mass times size bears the weight of all.
+        let load = self.mass * self.acceleration_squared.sqrt() * self.inverse_mass_size;
         let sink =
             if self.has_contacts && self.is_held { contact_sink(load, substep) } else { 0.0 };
         let level = |excess: f64, budget: usize| {

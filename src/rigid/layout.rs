@@ -63,7 +63,7 @@ impl World {
         Ok(())
     }
 
-    /// Drops the contacts of colliders that are gone, and wakes the bodies that leaned on them.
+    /// Drops the contacts of colliders that are gone, and wakes the bodies that rested on them.
     fn renumber_contacts(
         &mut self,
         bodies: &[RigidBody],

@@ -8,7 +8,7 @@ use super::body::{Collider, RigidBody};
 use super::broad_phase::BroadPhase;
 use super::pair::Pair;
 use crate::geometry::Aabb;
-use crate::geometry::planar::{Convex, Manifold, Pose, clip, gap};
+use crate::geometry::planar::{Convex, Manifold, Pose, clip, separation};
 use glam::DVec2;
 
 // As shares of a contact's size.
@@ -111,7 +111,7 @@ impl Seams<'_> {
                     && owner.may_meet(visitor));
             if is_neighbor && !is_near && !std::ptr::eq(collider, own) {
                 let probe = owner.pose().relative(Pose::at(point));
-                is_near = gap(&collider.shape, Convex::POINT, probe).distance < distance;
+                is_near = separation(&collider.shape, Convex::POINT, probe).distance < distance;
             }
         };
         let region = Aabb::at(point).grown(distance);

@@ -39,27 +39,27 @@ impl World {
     /// Times how long each active body has been still, and stops the islands that all are.
     pub(super) fn put_to_sleep(&mut self, store: &mut Store, dt: f64) {
         let activities = store.activities.values_mut().unwrap_or_default();
-        let mut has_sleepy_body = false;
+        let mut has_resting_body = false;
         let stepped =
             self.stepped.iter().map(|&index| (index as usize, &self.bodies[index as usize]));
         for (index, body) in stepped.filter(|(_, body)| body.is_active) {
             let island = &mut self.islands.list[self.islands.of_body[index] as usize];
             let may_sleep = self.settings.sleep && island.is_held && !island.is_driven;
-            let (mut still_for, mut is_sleepy) = (0.0, false);
+            let (mut still_for, mut is_at_rest) = (0.0, false);
             if let Activity::Awake { still_for: before } = activities[body.row]
                 && may_sleep
                 && store.seeks.get(body.row).is_none()
             {
                 let (speed, time) = thresholds(body, island.has_joints, dt);
                 still_for = if speed_of(body, dt) <= speed { before + dt } else { 0.0 };
-                is_sleepy = still_for >= time;
+                is_at_rest = still_for >= time;
             }
             activities[body.row] = Activity::Awake { still_for };
-            island.is_restless |= !is_sleepy;
-            has_sleepy_body |= is_sleepy;
+            island.is_restless |= !is_at_rest;
+            has_resting_body |= is_at_rest;
         }
         for index in
-            self.stepped.iter().map(|&index| index as usize).take_while(|_| has_sleepy_body)
+            self.stepped.iter().map(|&index| index as usize).take_while(|_| has_resting_body)
         {
             let body = &mut self.bodies[index];
             if body.is_active && !self.islands.of(index).is_restless {

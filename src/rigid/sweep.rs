@@ -1,13 +1,13 @@
 //! Keeps the middle of every collider on its own side of fixed bodies and walls.
 //!
-//! Contacts foresee the free flight, but not where a blow sends a body within the step, nor a load
+//! Contacts foresee the free flight, but not where an impact sends a body within the step, nor a load
 //! that presses it through a thin floor. This is the last guard against both.
 
 use super::World;
 use super::body::{Collider, RigidBody, WALLS};
 use crate::collision::Response;
 use crate::geometry::Aabb;
-use crate::geometry::planar::{Convex, Pose, Sweep, gap, time_of_impact};
+use crate::geometry::planar::{Convex, Pose, Sweep, separation, time_of_impact};
 use glam::DVec2;
 
 // As shares of a collider's inner radius.
@@ -112,7 +112,7 @@ impl World {
 /// Where a point's `path` comes nearer to a `fixed` shape than `clearance`, or than half its
 /// distance at the start if that is less. A point that starts inside is left to its contacts.
 fn obstacle(fixed: &Sweep, path: &Sweep, clearance: f64) -> Option<Obstacle> {
-    let at_start = gap(fixed.shape, path.shape, fixed.start.relative(path.start)).distance;
+    let at_start = separation(fixed.shape, path.shape, fixed.start.relative(path.start)).distance;
     if at_start <= 0.0 {
         return None;
     }
@@ -120,9 +120,9 @@ fn obstacle(fixed: &Sweep, path: &Sweep, clearance: f64) -> Option<Obstacle> {
     let least = 1e-8 * (fixed.shape.reach() + fixed.shape.radius + path.start.position.length());
     let clearance = clearance.min(0.5 * at_start).max(least);
     let hit = time_of_impact(fixed, path, clearance)?;
-    let lever = hit.gap.point - fixed.pose(hit.time).position;
+    let lever = hit.separation.point - fixed.pose(hit.time).position;
     let relative = path.travel - fixed.travel - lever.perp() * fixed.turn;
-    let at_end = hit.gap.distance + relative.dot(hit.gap.normal) * (1.0 - hit.time);
-    let way_out = hit.gap.normal * (2.0 * clearance - at_end);
+    let at_end = hit.separation.distance + relative.dot(hit.separation.normal) * (1.0 - hit.time);
+    let way_out = hit.separation.normal * (2.0 * clearance - at_end);
     (at_end < 0.5 * clearance).then_some(Obstacle { time: hit.time, way_out })
 }

@@ -22,7 +22,7 @@ pub(crate) struct Step<'a> {
     /// The sum of the forces that stand for gravity near the ground, if there is a character.
     pub gravity: DVec2,
     /// Moves every body by `dt` under the forces alone.
-    pub fly: &'a mut dyn FnMut(&mut Store) -> Result<()>,
+    pub integrate: &'a mut dyn FnMut(&mut Store) -> Result<()>,
     pub events: &'a mut EventQueue<DVec2>,
     /// Receives the bodies that have left the bounds.
     pub removed: &'a mut Vec<BodyId>,
@@ -94,7 +94,7 @@ impl World {
     /// Advances the bodies by one step. If it fails, they stay where they were.
     pub fn step(&mut self, store: &mut Store, step: &mut Step) -> Result<()> {
         let has_changed = self.take_in_edits(store, step)?;
-        let has_motion = self.fly(store, step)?;
+        let has_motion = self.integrate(store, step)?;
         if !(has_changed || has_motion) {
             return Ok(());
         }

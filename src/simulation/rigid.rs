@@ -25,10 +25,11 @@ impl Simulation2 {
         };
         let gravity =
             bodies.characters.values().map_or(DVec2::ZERO, |_| forces.iter().map(pull).sum());
-        let fly = &mut |bodies: &mut Store| integrator.integrate(bodies, forces, dt, workspace);
+        let integrate =
+            &mut |bodies: &mut Store| integrator.integrate(bodies, forces, dt, workspace);
         world.step(
             bodies,
-            &mut Step { time, dt, gravity, fly, events, removed: &mut scratch.removed },
+            &mut Step { time, dt, gravity, integrate, events, removed: &mut scratch.removed },
         )
     }
 

@@ -69,7 +69,7 @@ impl<V: Vector> Simulation<V> {
             None => self.all_or_none(if self.has_contacts() {
                 Self::move_with_contacts
             } else {
-                Self::fly
+                Self::integrate
             })?,
         }
         self.remove_departed();
@@ -114,7 +114,7 @@ impl<V: Vector> Simulation<V> {
         self.contacts.recheck_bounds();
     }
 
-    fn fly(&mut self) -> Result<()> {
+    fn integrate(&mut self) -> Result<()> {
         self.integrator.integrate(
             &mut self.bodies,
             &mut self.forces,

@@ -1,6 +1,6 @@
 //! The time of impact of two shapes that move and turn.
 
-use super::distance::{Gap, gap};
+use super::distance::{Separation, separation};
 use super::{Convex, Pose};
 use glam::DVec2;
 
@@ -39,7 +39,7 @@ impl<'a> Sweep<'a> {
 pub(crate) struct Hit {
     pub time: f64,
     /// In the world's frame.
-    pub gap: Gap,
+    pub separation: Separation,
 }
 
 /// The first time at which the shapes are within `distance`, and at least half of that apart
@@ -53,11 +53,11 @@ pub(crate) fn time_of_impact(a: &Sweep, b: &Sweep, distance: f64) -> Option<Hit>
     let (mut time, mut advances) = (0.0, 0);
     loop {
         let pose = a.pose(time);
-        let local = gap(a.shape, b.shape, pose.relative(b.pose(time)));
+        let local = separation(a.shape, b.shape, pose.relative(b.pose(time)));
         let normal = pose.rotate(local.normal);
         if local.distance <= distance || advances == MAX_ADVANCES {
-            let gap = Gap { normal, point: pose.transform(local.point), ..local };
-            return Some(Hit { time, gap });
+            let separation = Separation { normal, point: pose.transform(local.point), ..local };
+            return Some(Hit { time, separation });
         }
         let (left, speed) = (local.distance - 0.5 * distance, approach.dot(normal) + arcs);
         if left > speed * (1.0 - time) {
@@ -76,16 +76,17 @@ pub(crate) fn cast_parts(
     travel: DVec2,
     tolerance: f64,
     graze: f64,
-) -> Option<(f64, Gap)> {
+) -> Option<(f64, Separation)> {
     let (direction, length) = travel.normalize_and_length();
-    let mut first: Option<(f64, Gap)> = None;
+    let mut first: Option<(f64, Separation)> = None;
     for part in moving {
         let skin = graze.min(0.5 * part.inner_radius());
         let shrunk = Convex { radius: part.radius - skin, ..part.clone() };
         let sweep = Sweep::straight(&shrunk, poses[1], travel);
         for obstacle in still {
             let obstacle = Sweep::straight(obstacle, poses[0], DVec2::ZERO);
-            let Some(Hit { time, gap }) = time_of_impact(&obstacle, &sweep, tolerance) else {
+            let Some(Hit { time, separation: gap }) = time_of_impact(&obstacle, &sweep, tolerance)
+            else {
                 continue;
             };
             let closing = -gap.normal.dot(direction);

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 /// Where two shapes are nearest, or overlap least.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gap {
+pub(crate) struct Separation {
     /// Negative in an overlap.
     pub distance: f64,
     /// The unit vector from `a` toward `b`.
@@ -41,24 +41,24 @@ pub(super) fn separating_axis(a: &Convex, b: &Convex, pose: Pose) -> SeparatingA
 }
 
 /// The gap between `a` and `b`, where `b` is at `pose` in the frame of `a`.
-pub(crate) fn gap(a: &Convex, b: &Convex, pose: Pose) -> Gap {
+pub(crate) fn separation(a: &Convex, b: &Convex, pose: Pose) -> Separation {
     let cores = if a.is_circle() && b.is_circle() {
         between(a.vertices[0].point, pose.transform(b.vertices[0].point))
     } else {
         between_cores(a, b, pose)
     };
     let point = cores.point + cores.normal * a.radius;
-    Gap { distance: cores.distance - a.radius - b.radius, normal: cores.normal, point }
+    Separation { distance: cores.distance - a.radius - b.radius, normal: cores.normal, point }
 }
 
 #[inline]
-fn between(point: DVec2, other: DVec2) -> Gap {
+fn between(point: DVec2, other: DVec2) -> Separation {
     let distance = point.distance(other);
     let normal = if distance > 0.0 { (other - point) / distance } else { DVec2::Y };
-    Gap { distance, normal, point }
+    Separation { distance, normal, point }
 }
 
-fn between_cores(a: &Convex, b: &Convex, pose: Pose) -> Gap {
+fn between_cores(a: &Convex, b: &Convex, pose: Pose) -> Separation {
     let inverse = pose.inverse();
     let (of_a, of_b) = (separating_axis(a, b, pose), separating_axis(b, a, inverse));
     let (across, is_over_face) = if of_a.separation >= of_b.separation {
@@ -66,7 +66,7 @@ fn between_cores(a: &Convex, b: &Convex, pose: Pose) -> Gap {
     } else {
         let (gap, is_over_face) = across_face(b, of_b, a, inverse);
         let point = pose.transform(gap.point + gap.normal * gap.distance);
-        (Gap { normal: -pose.rotate(gap.normal), point, ..gap }, is_over_face)
+        (Separation { normal: -pose.rotate(gap.normal), point, ..gap }, is_over_face)
     };
     // No face separates two segments that lie on one line, so thin cores are always measured.
     if is_over_face || (across.distance <= 0.0 && (a.is_polygon() || b.is_polygon())) {
@@ -84,13 +84,13 @@ fn between_cores(a: &Convex, b: &Convex, pose: Pose) -> Gap {
 
 /// The gap between a face of `a` and the lowest vertex of `b`, and whether that is over the face.
 #[inline]
-fn across_face(a: &Convex, axis: SeparatingAxis, b: &Convex, pose: Pose) -> (Gap, bool) {
+fn across_face(a: &Convex, axis: SeparatingAxis, b: &Convex, pose: Pose) -> (Separation, bool) {
     let (normal, [from, to]) = (a.vertices[axis.face].normal, a.face(axis.face));
     let down = pose.unrotate(normal);
     let points = b.vertices.iter().map(|vertex| vertex.point);
     let lowest = points.reduce(|low, point| if down.dot(point - low) < 0.0 { point } else { low });
     let point = pose.transform(lowest.unwrap_or_default()) - normal * axis.separation;
-    (Gap { distance: axis.separation, normal, point }, (point - from).dot(point - to) <= 0.0)
+    (Separation { distance: axis.separation, normal, point }, (point - from).dot(point - to) <= 0.0)
 }
 
 /// The point on the outline of `a`, and the vertex of `b`, that are nearest each other.

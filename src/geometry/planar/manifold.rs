@@ -1,6 +1,6 @@
 //! The one or two points that stand for the contact of two convex shapes.
 
-use super::distance::{Gap, gap, separating_axis};
+use super::distance::{Separation, separating_axis, separation};
 use super::{Convex, Pose};
 use glam::DVec2;
 
@@ -21,7 +21,7 @@ pub(crate) struct Manifold {
 }
 
 impl Manifold {
-    fn single(Gap { distance, normal, point }: Gap) -> Self {
+    fn single(Separation { distance, normal, point }: Separation) -> Self {
         Self { normal, points: [ManifoldPoint { point, separation: distance }; 2], count: 1 }
     }
 
@@ -52,7 +52,7 @@ pub(crate) fn manifold(
     tolerance: f64,
 ) -> Option<Manifold> {
     let manifold = if a.is_circle() || b.is_circle() {
-        Manifold::single(gap(a, b, pose))
+        Manifold::single(separation(a, b, pose))
     } else {
         between_faces(a, b, pose, margin, tolerance)?
     };
@@ -83,7 +83,7 @@ fn between_faces(
         return clipped;
     }
     // They are nearest at two corners, which give a direction only while they are apart.
-    let gap = gap(a, b, pose);
+    let gap = separation(a, b, pose);
     if gap.distance + radii <= tolerance || is_as_near(gap.distance) {
         return clipped;
     }

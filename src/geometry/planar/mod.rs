@@ -11,5 +11,5 @@ mod oracle;
 
 pub(crate) use crate::bodies::figure::{Convex, Pose};
 pub(crate) use cast::{Hit, Sweep, cast_parts, time_of_impact};
-pub(crate) use distance::gap;
+pub(crate) use distance::separation;
 pub(crate) use manifold::{Manifold, clip, manifold, manifold_with_plane};

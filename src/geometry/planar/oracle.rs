@@ -1,6 +1,6 @@
 //! Holds distances, manifolds, casts and masses to those of the library Parry, on seeded shapes.
 
-use super::{Convex, Pose, Sweep, gap, manifold, time_of_impact};
+use super::{Convex, Pose, Sweep, manifold, separation, time_of_impact};
 use crate::bodies::Shape;
 use crate::bodies::figure::{Figure, MassProperties};
 use glam::{DVec2, dvec2};
@@ -78,7 +78,8 @@ fn gaps_and_overlaps_are_as_deep_as_parry_finds() {
     for seed in 0..TRIALS {
         let mut dice = Dice::new(seed);
         let ((a, their_a), (b, their_b), at) = (dice.shape(), dice.shape(), dice.pose(1.5));
-        let (ours, expected) = (gap(&a, &b, at), distance(&their_a, Pose::IDENTITY, &their_b, at));
+        let (ours, expected) =
+            (separation(&a, &b, at), distance(&their_a, Pose::IDENTITY, &their_b, at));
         // Parry only approaches the depth of an overlap of round shapes.
         let within = if expected < 0.0 { 1e-3 } else { 1e-6 };
         assert!((ours.distance - expected).abs() < within, "seed {seed}: {ours:?}, not {expected}");
@@ -97,7 +98,7 @@ fn a_manifold_lies_on_both_surfaces_and_is_as_near_as_they_are() {
     for seed in 0..TRIALS {
         let mut dice = Dice::new(seed);
         let ((a, their_a), (b, their_b), mut at) = (dice.shape(), dice.shape(), dice.pose(9.0));
-        let apart = gap(&a, &b, at);
+        let apart = separation(&a, &b, at);
         if apart.distance < 0.1 {
             continue;
         }

@@ -59,7 +59,7 @@ impl Placed<'_> {
             let pressed =
                 planar::Pose { position: pose.position - manifold.normal * 3.0 * graze, ..pose };
             let is_angular = a.is_polygon() && b.is_polygon();
-            if is_angular && depth < graze && planar::gap(a, b, pressed).distance > -graze {
+            if is_angular && depth < graze && planar::separation(a, b, pressed).distance > -graze {
                 continue;
             }
             let [first, second] = manifold.points.map(|it| {

@@ -25,7 +25,7 @@ struct Trees<V> {
     first_new: Option<BodyId>,
     /// The bodies that have been edited since.
     edited: Vec<BodyId>,
-    /// The queries since `moving` went out of date, and those of the last such spell that had any.
+    /// The queries since `moving` went out of date, and those of the last such period that had any.
     queries: u32,
     earlier_queries: u32,
 }

@@ -87,7 +87,7 @@ impl<'a> Placed<'a> {
             let within = radius + ROUNDING * self.bulk();
             return Ok(parts
                 .iter()
-                .any(|part| planar::gap(&region, part, pose).distance <= within));
+                .any(|part| planar::separation(&region, part, pose).distance <= within));
         }
         let cut = Solid::Box(size.into());
         let probe = Collider { radius, solid: (min != max).then_some(&cut) };
@@ -103,7 +103,9 @@ impl<'a> Placed<'a> {
         }
         let pose = self.pose(offset).relative(body.pose(DVec3::ZERO));
         let (own, others) = (self.collider.parts()?, body.collider.parts()?);
-        Ok(own.iter().any(|a| others.iter().any(|b| planar::gap(a, b, pose).distance < -depth)))
+        Ok(own
+            .iter()
+            .any(|a| others.iter().any(|b| planar::separation(a, b, pose).distance < -depth)))
     }
 
     /// Where it meets `body` as it goes from `offset` along `direction`, within `reach`.

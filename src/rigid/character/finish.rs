@@ -140,8 +140,8 @@ impl Walker {
         let travel =
             owner.sweep(Convex::POINT).pose(1.0).transform(spot) - owner.pose().transform(spot);
         let wanted = probe.body.start.center + travel + its_stride + was.belt_velocity(owner) * dt;
-        let (astray, along) = (wanted - end.center, gait.along(was.normal));
-        let slip = if self.drive == 0.0 { astray.dot(along) } else { 0.0 };
+        let (offset, along) = (wanted - end.center, gait.along(was.normal));
+        let slip = if self.drive == 0.0 { offset.dot(along) } else { 0.0 };
         let direction = along * slip.signum();
         let hits = probe.hits(end.center, direction, slip.abs());
         let others = hits.filter(|hit| hit.collider != was.hit.collider);
@@ -150,7 +150,7 @@ impl Walker {
 
         // A ground that has dropped away is followed however far it went.
         let fall = probe.room(center, -gait.up, (center - wanted).dot(gait.up).max(0.0));
-        let ground = probe.ground_after(was, center - gait.up * fall, astray.length())?;
+        let ground = probe.ground_after(was, center - gait.up * fall, offset.length())?;
         end.center = center - gait.up * (fall + ground.hit.distance);
 
         let (owner, along) = (probe.owner(ground.hit.collider), gait.along(ground.normal));

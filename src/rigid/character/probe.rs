@@ -1,7 +1,7 @@
 //! Casts a character's shape, or a ray, at the colliders near it.
 
 use super::Gait;
-use crate::geometry::planar::{Convex, Pose, Sweep, gap, time_of_impact};
+use crate::geometry::planar::{Convex, Pose, Sweep, separation, time_of_impact};
 use crate::rigid::body::{Collider, RigidBody, WALLS};
 use crate::rigid::contact::{MARGIN, ONE_WAY_COSINE};
 use glam::DVec2;
@@ -47,7 +47,7 @@ impl Probe<'_> {
     pub fn separation(&self, collider: usize, shape: &Convex, pose: Pose) -> (f64, DVec2, DVec2) {
         let (own, frame) = (&self.colliders[collider].shape, self.frame(collider));
         if collider >= WALLS {
-            let gap = gap(own, shape, frame.relative(pose));
+            let gap = separation(own, shape, frame.relative(pose));
             return (gap.distance, frame.rotate(gap.normal), frame.transform(gap.point));
         }
         let normal = own.vertices[0].normal;
@@ -164,7 +164,7 @@ impl Probe<'_> {
                     let shape = &self.colliders[collider].shape;
                     let still = Sweep::straight(shape, self.frame(collider), DVec2::ZERO);
                     let hit = time_of_impact(&still, &path, 1e-3 * self.gait.depth())?;
-                    (hit.time * reach, hit.gap.normal)
+                    (hit.time * reach, hit.separation.normal)
                 };
                 let point = from + direction * distance;
                 (distance <= reach && !self.passes(collider, normal, distance <= 0.0))

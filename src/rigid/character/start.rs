@@ -29,7 +29,7 @@ impl World {
                 continue;
             };
             if store.is_driven(body.row) || body.size == 0.0 {
-                self.bodies[index].look_around = 0.0;
+                self.bodies[index].walk_margin = 0.0;
                 continue;
             }
             let parts = &self.colliders[body.colliders.clone()];
@@ -51,7 +51,7 @@ impl World {
                 is_jointed: self.joints.all().iter().any(|it| it.bodies.contains(&(index as u32))),
                 ..Walker::default()
             };
-            self.bodies[index].look_around =
+            self.bodies[index].walk_margin =
                 if body.is_active { range + 4.0 * gait.depth() } else { 0.0 };
             push(&mut self.characters.walkers, walker)?;
         }

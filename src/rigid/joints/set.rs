@@ -191,8 +191,8 @@ impl Joints {
     pub(in crate::rigid) fn save_forces(&self, store: &Store, out: &mut Writer) -> Result<()> {
         // A joint that has lost a body is not saved, but the other body has yet to be woken.
         let orphans = self.list.iter().filter(|joint| !joint.has_bodies(store));
-        let bereft = orphans.flat_map(|joint| joint.rows(store)).flatten().map(|row| row as u32);
-        out.list(&bereft.collect::<Vec<_>>())?;
+        let remaining = orphans.flat_map(|joint| joint.rows(store)).flatten().map(|row| row as u32);
+        out.list(&remaining.collect::<Vec<_>>())?;
         self.living(store).try_for_each(|joint| {
             out.value(joint.forces)?;
             out.value(joint.force.extend(joint.torque))

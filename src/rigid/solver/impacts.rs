@@ -3,11 +3,12 @@
 //! Before a drift, each bouncing contact that will close during it gets its impulse, from the speed
 //! that the parabola has at the impact. The bodies are set back by what that impulse would have
 //! moved them until then, so they end the drift where they should. Impacts are taken one pair at a
-//! time, so none adds energy and a blow runs through a row. What is left is the other passes' work.
+//! time, so none adds energy and an impact runs through a row. What is left is the other passes' work.
 
 use super::Group;
 use super::coloring::Member;
-use super::contacts::{Batch, ContactSolver};
+use super::contact_batch::Batch;
+use super::contacts::ContactSolver;
 use super::lanes::{get, set};
 use super::slots::{Slots, widened};
 use crate::error::{Result, push};
@@ -80,7 +81,7 @@ impl Impacts {
         let count = self.bouncers.len();
         for round in 0..MAX_ROUNDS {
             let mut has_bounced = false;
-            // A blow runs through a whole row in one round if the order is its way.
+            // An impact runs through a whole row in one round if the order is its way.
             for at in 0..count {
                 let bouncer = &self.bouncers[if round % 2 == 0 { at } else { count - 1 - at }];
                 let batch = &mut contacts.batches[bouncer.member.batch_and_lane().0];
@@ -131,7 +132,7 @@ impl Bouncer {
         });
         let response = |jacobian: Pair| [0, 1].map(|end| jacobian[end] * inverse_masses[end]);
         let coupling = |a: &Impact, b: &Impact| dot(a.jacobian, response(b.jacobian));
-        let mut blows =
+        let mut impulses =
             [(first.jacobian, first.speed / coupling(&first, &first)), (first.jacobian, 0.0)];
         // A face that lands flat strikes at both ends at once, and so does not start to spin.
         if let [Some(a), Some(b)] = &impacts
@@ -141,7 +142,7 @@ impl Bouncer {
             let determinant = aa * bb - ab * ab;
             let shares = [bb * a.speed - ab * b.speed, aa * b.speed - ab * a.speed];
             if determinant > 1e-6 * aa * bb && shares[0] > 0.0 && shares[1] > 0.0 {
-                blows =
+                impulses =
                     [(a.jacobian, shares[0] / determinant), (b.jacobian, shares[1] / determinant)];
             }
         }
@@ -149,12 +150,12 @@ impl Bouncer {
         let add = |change: Pair, jacobian: Pair, impulse: f64| {
             [0, 1].map(|end| change[end] + response(jacobian)[end] * impulse)
         };
-        for (jacobian, stopping) in blows {
+        for (jacobian, stopping) in impulses {
             let impulse = stopping * (1.0 + self.restitution);
             (change, load) = (add(change, jacobian, impulse), load + impulse);
         }
 
-        // Friction follows the blow, and at most stops the sliding, so it only takes energy.
+        // Friction follows the impact, and at most stops the sliding, so it only takes energy.
         let tangent = jacobian(normal.perp(), &batch.friction.arms);
         let slip = dot(tangent, velocities)
             + dot(tangent, change)

@@ -94,7 +94,7 @@ pub(super) fn flushed(lanes: &f32x4, lane: usize) -> f64 {
 
 /// The impulse for a whole kick, from that of a `half` one and the `guess` that it started from.
 ///
-/// What the half kick added to the guess may have stopped a blow, and to double that would throw
+/// What the half kick added to the guess may have stopped an impact, and to double that would throw
 /// the bodies apart faster than they met. So it counts only once.
 #[inline(always)]
 pub(super) fn whole(half: f32x4, guess: f32x4) -> f32x4 {

@@ -9,8 +9,10 @@
 //! Islands with the same number of sub-steps are solved together, so that SIMD lanes are filled.
 
 mod coloring;
+mod contact_batch;
 mod contacts;
 mod impacts;
+mod joint_terms;
 mod lanes;
 mod mechanism;
 mod ordering;

@@ -39,7 +39,7 @@ pub(super) struct PinSolver {
 }
 
 impl PinSolver {
-    /// `pins` are indices of `joints`.
+    /// `pins` holds the index and the bodies of each joint.
     pub fn prepare(
         &mut self,
         group: &Group,

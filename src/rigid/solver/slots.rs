@@ -18,7 +18,7 @@ pub(super) const STILL: u32 = 0;
 const MAX_ZIGZAG: f64 = 1.5;
 
 /// The greatest mass times length squared over inertia that a body is solved with.
-const MAX_AGILITY: f64 = 1e18;
+const MAX_INERTIA_RATIO: f64 = 1e18;
 
 /// An island's units, each with its reciprocal. Its force is that on a mass of 1.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +37,7 @@ pub(super) struct Slot {
     mass: f64,
     inverse_mass: f64,
     /// Its inverse inertia over its inverse mass.
-    agility: f64,
+    inertia_ratio: f64,
     is_tracer: bool,
     /// Whether any impulse has acted on it. If none has, it keeps its free flight.
     pub is_pushed: bool,
@@ -103,13 +103,13 @@ impl Slots {
             }
             let (units, is_tracer) = (*units, body.kind == Kind::Tracer);
             let mass = if is_tracer { 1.0 } else { body.mass.max(f64::MIN_POSITIVE) };
-            let agility = body.stable_inverse_inertia(h) * mass * units.length * units.length;
+            let inertia_ratio = body.stable_inverse_inertia(h) * mass * units.length * units.length;
             let slot = Slot {
                 body: index as u32,
                 island,
                 mass,
                 inverse_mass: mass.recip(),
-                agility: agility.min(MAX_AGILITY),
+                inertia_ratio: inertia_ratio.min(MAX_INERTIA_RATIO),
                 is_tracer,
                 is_pushed: islands.list[island as usize].has_joints,
             };
@@ -188,7 +188,7 @@ impl Slots {
             if !ends[1 - end].is_tracer {
                 let inverse_mass = lighter.mass * ends[end].inverse_mass;
                 set(&mut pairs.inverse_mass[end], lane, inverse_mass);
-                set(&mut pairs.inverse_inertia[end], lane, inverse_mass * ends[end].agility);
+                set(&mut pairs.inverse_inertia[end], lane, inverse_mass * ends[end].inertia_ratio);
             }
         }
         self.units[island as usize].for_mass_of(lighter)
