@@ -35,7 +35,8 @@ impl<V: Vector> Simulation<V> {
             return Err(Error::invalid(r#"must be "gravity" or "electric""#).at("kind"));
         }
         Coords::from(point).check("point", V::DIM)?;
-        let potential = Probe::new(kind, &self.bodies, &self.forces)?.potential_at(point.to_3d());
+        let bodies = self.bodies_at_centers();
+        let potential = Probe::new(kind, &bodies, &self.forces)?.potential_at(point.to_3d());
         if !potential.is_finite() {
             return Err(
                 Error::limit("is so near a source that the potential overflows").at("point")

@@ -33,7 +33,7 @@ impl<V: Vector> Simulation<V> {
 
     /// The orbit that `body` would keep about `around` if there were nothing else, with its period.
     pub fn orbit_of(&self, body: impl Into<BodyRef>, around: impl Into<BodyRef>) -> Result<Orbit> {
-        let bodies = &self.bodies;
+        let bodies = self.bodies_at_centers();
         let (own, central) = (bodies.row_of(&body.into())?, bodies.row_of(&around.into())?);
         if own == central {
             return Err(Error::invalid("must be another body").at("around"));

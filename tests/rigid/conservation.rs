@@ -122,3 +122,21 @@ fn a_body_that_rocks_without_slipping_keeps_its_swing() {
         }
     }
 }
+
+#[test]
+fn the_potential_and_the_orbit_of_a_lopsided_body_are_those_of_its_centre_of_mass() {
+    let lopsided = json!({ "type": "compound", "parts": [{ "radius": 0.1, "offset": [1, 0] }] });
+    let bodies = json!([
+        { "mass": 4, "shape": lopsided },
+        { "mass": 0, "position": [5, 0], "velocity": [0, 1] },
+    ]);
+    let sim = run(json!({ "forces": [{ "type": "gravity" }], "bodies": bodies }), 0);
+    assert_near(
+        sim.potential_at(starwheel::FieldKind::Gravity, dvec2(3.0, 0.0)).unwrap(),
+        -2.0,
+        1e-12,
+    );
+    let orbit = sim.orbit_of(1, 0).unwrap();
+    assert_near(orbit.semi_major_axis, 4.0, 1e-12);
+    assert_near(orbit.eccentricity, 0.0, 1e-12);
+}
