@@ -173,9 +173,9 @@ fn the_merger_keeps_energy_and_momentum_and_ends_as_one() {
 
 #[test]
 fn the_samples_of_a_live_galaxy_and_a_core_open_whole() {
-    let saved = Simulation3::from_json(include_str!("../samples/live-saved-v2.json")).unwrap();
+    let saved = Simulation3::from_json(include_str!("../samples/live-saved-v1.json")).unwrap();
     let restored =
-        Simulation3::restore(include_bytes!("../samples/live-saved-v2.snapshot")).unwrap();
+        Simulation3::restore(include_bytes!("../samples/live-saved-v1.snapshot")).unwrap();
     let scene = saved.to_scene().unwrap();
     assert_eq!(scene, restored.to_scene().unwrap());
     let [live, rigid] = &scene.galaxies[..] else { panic!("there are two") };

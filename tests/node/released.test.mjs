@@ -37,30 +37,34 @@ function assertHolds(found, saved, place) {
   for (const key of Object.keys(saved)) assertHolds(found?.[key], saved[key], `${place}.${key}`);
 }
 
-for (const [start, end] of [
-  ["scene-v1", "saved-v1"],
-  ["space-v1", "space-saved-v1"],
-  ["stars-v1", "stars-saved-v1"],
-  ["live-v2", "live-saved-v2"],
-  ["game-v1", "game-saved-v1"],
-]) {
-  // The file's own text is the standard, so a value that both readers dropped is still missed.
-  const saved = JSON.parse(textOf(`tests/samples/${end}.json`));
+// The file's own text is the standard, so a value that both readers dropped is still missed.
+const sample = (name) => JSON.parse(textOf(`tests/samples/${name}.json`));
 
+const RUNS = {
+  "scene-v1": "saved-v1",
+  "space-v1": "space-saved-v1",
+  "stars-v1": "stars-saved-v1",
+  "live-v1": "live-saved-v1",
+  "game-v1": "game-saved-v1",
+};
+
+for (const [start, end] of Object.entries(RUNS)) {
   test(`${start}.json opens, and runs to the bodies and forces that it did`, () => {
     const sim = new Simulation(textOf(`tests/samples/${start}.json`));
     sim.step(30);
-    const { bodies, ...settings } = saved;
+    const { bodies, ...settings } = sample(end);
     assertHolds(sim.toScene(), settings, start);
     // A later release may round differently, and draw other random numbers.
     const lasting = bodies.map(({ position, velocity, star, ...rest }) => rest);
     assertHolds(sim.toScene().bodies, lasting, `${start}.bodies`);
   });
+}
 
+for (const end of [...Object.values(RUNS), "rigid-saved-v1"]) {
   test(`${end} opens whole, as a scene and as a snapshot, and runs on`, () => {
     const snapshot = readFileSync(join(root, `tests/samples/${end}.snapshot`));
-    for (const sim of [new Simulation(saved), Simulation.restore(snapshot)]) {
-      assertHolds(sim.toScene(), saved, end);
+    for (const sim of [new Simulation(sample(end)), Simulation.restore(snapshot)]) {
+      assertHolds(sim.toScene(), sample(end), end);
       sim.step(10);
     }
   });

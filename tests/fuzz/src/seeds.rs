@@ -24,7 +24,7 @@ pub fn plant(target: &str, seeds: Vec<Vec<u8>>) {
 /// Scenes that between them use every key and every solver.
 pub fn scenes() -> Vec<Vec<u8>> {
     let sample = |name| fs::read_to_string(here().join(format!("../samples/{name}.json"))).unwrap();
-    let mut scenes = Vec::from(["scene-v1", "rigid-v1", "live-v2", "game-v1"].map(sample));
+    let mut scenes = Vec::from(["scene-v1", "rigid-v1", "live-v1", "game-v1"].map(sample));
     for preset in presets() {
         let scene = Scene::preset(preset.name, &PresetOptions::new().count(20)).unwrap();
         scenes.push(scene.to_json().unwrap());
