@@ -1,5 +1,6 @@
 //! The tree and `auto` against the direct sum, on seeded scenes, through the public interface.
 
+mod parts;
 mod scenes;
 
 use scenes::{Cloud, Dice, Kind};

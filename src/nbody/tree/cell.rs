@@ -1,10 +1,12 @@
 //! The tree's cells, and their centres, radii and strengths.
 
 use super::log2::{Log2, OCTAVE, log2, octaves};
+use super::parts::{Part, Partition};
 use super::point::Point;
 use super::scratch::lengthen;
 use crate::error::Result;
 use crate::math::lanes::greater;
+use crate::parallel;
 use bytemuck::{Pod, Zeroable, cast_ref};
 use glam::DVec3;
 use std::ops::Range;
@@ -17,7 +19,7 @@ pub(super) const TRACERS: usize = 1;
 /// The index of the first cell that has a parent.
 pub(super) const ROOTS: usize = 2;
 
-/// A run of the sorted bodies. Cells are stored level by level, and siblings side by side.
+/// A run of the sorted bodies. A part's cells are stored level by level, and siblings side by side.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Cell {
@@ -111,30 +113,47 @@ pub(super) fn inverse(value: f64) -> f64 {
 }
 
 /// Gives every cell its centre, radius and strengths, from the leaves up.
-#[inline(never)]
 pub(super) fn measure(
     cells: &mut [Cell],
+    partition: &Partition,
     leaves: &[u32],
     summaries: &mut Vec<Summary>,
     bodies: &[Point],
 ) -> Result<()> {
     lengthen(summaries, cells.len())?;
-    for &leaf in leaves {
-        let cell = &mut cells[leaf as usize];
-        measure_leaf(cell, &mut summaries[leaf as usize], &bodies[cell.bodies()]);
-    }
-    for index in (0..cells.len()).rev() {
-        let child = cells[index].child as usize;
-        if child != 0 {
-            let ((above, children), (upper, lower)) =
-                (cells.split_at_mut(child), summaries.split_at_mut(child));
-            measure_branch(&mut above[index], &mut upper[index], &children[..2], &lower[..2]);
-        }
-    }
+    let shares = partition.by_cells(cells, 1).zip(partition.by_cells(summaries, 1));
+    parallel::for_each(partition.parts.iter().zip(shares), |(part, (cells, summaries))| {
+        measure_part(part, cells, leaves, summaries, bodies);
+    });
+    measure_part(&partition.top, cells, leaves, summaries, bodies);
     Ok(())
 }
 
-fn measure_leaf(cell: &mut Cell, summary: &mut Summary, bodies: &[Point]) {
+/// `cells` and `summaries` start with those of the part.
+#[inline(never)]
+fn measure_part(
+    part: &Part,
+    cells: &mut [Cell],
+    leaves: &[u32],
+    summaries: &mut [Summary],
+    bodies: &[Point],
+) {
+    for &leaf in &leaves[part.leaves.clone()] {
+        let index = leaf as usize - part.cells.start;
+        let cell = &mut cells[index];
+        summaries[index] = measure_leaf(cell, &bodies[cell.bodies()]);
+    }
+    for index in (0..part.cells.len()).rev() {
+        if !cells[index].is_leaf() {
+            let child = cells[index].child as usize - part.cells.start;
+            let (above, children) = cells.split_at_mut(child);
+            summaries[index] =
+                measure_branch(&mut above[index], &children[..2], &summaries[child..][..2]);
+        }
+    }
+}
+
+fn measure_leaf(cell: &mut Cell, bodies: &[Point]) -> Summary {
     let first = bodies.first().copied().unwrap_or_default();
     let ([mut low, mut high], mut moment) = ([first; 2], Point::default());
     let (mut abs_strength, mut net) = (0.0, 0.0);
@@ -154,23 +173,10 @@ fn measure_leaf(cell: &mut Cell, summary: &mut Summary, bodies: &[Point]) {
     cell.radius =
         bodies.iter().map(|&body| (body - center).length_squared()).fold(0.0, greater).sqrt();
     let noise = abs_strength.sqrt() * greater(high.strength(), -low.strength()).sqrt();
-    *summary = Summary {
-        low,
-        high,
-        net,
-        abs_strength,
-        effective_strength: greater(net.abs(), noise),
-        elongation: 0,
-    };
-    cell.set_effective_strength(summary.effective_strength);
+    summarize(cell, [low, high], net, abs_strength, noise)
 }
 
-fn measure_branch(
-    cell: &mut Cell,
-    summary: &mut Summary,
-    children: &[Cell],
-    summaries: &[Summary],
-) {
+fn measure_branch(cell: &mut Cell, children: &[Cell], summaries: &[Summary]) -> Summary {
     let (a, b) = (&summaries[0], &summaries[1]);
     let (low, high) = (a.low.min(b.low), a.high.max(b.high));
     let (net, abs_strength) = (a.net + b.net, a.abs_strength + b.abs_strength);
@@ -195,13 +201,19 @@ fn measure_branch(
         .length_squared()
         .sqrt()
         * abs_strength;
-    *summary = Summary {
-        low,
-        high,
-        net,
-        abs_strength,
-        effective_strength: greater(net.abs(), noise),
-        elongation: 0,
-    };
-    cell.set_effective_strength(summary.effective_strength);
+    summarize(cell, [low, high], net, abs_strength, noise)
+}
+
+/// Sets the effective strength of `cell`: its net strength, or the `noise` left where that cancels.
+#[inline]
+fn summarize(
+    cell: &mut Cell,
+    [low, high]: [Point; 2],
+    net: f64,
+    abs_strength: f64,
+    noise: f64,
+) -> Summary {
+    let effective_strength = greater(net.abs(), noise);
+    cell.set_effective_strength(effective_strength);
+    Summary { low, high, net, abs_strength, effective_strength, elongation: 0 }
 }

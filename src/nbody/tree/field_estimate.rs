@@ -1,12 +1,13 @@
 //! Estimates how strong the field is in each part of the tree, so that errors can be held to a
 //! fraction of it. One body in every few hundred is probed by a coarse Barnes–Hut walk.
 
-use super::cell::{Cell, ROOTS, SOURCES, Summary};
+use super::cell::{Cell, ROOTS, SOURCES, Summary, TRACERS};
 use super::log2::{Log2, OCTAVE, exp2, log2};
 use super::params::Params;
 use super::point::Point;
 use crate::error::{Result, push};
 use crate::math::lanes::greater;
+use crate::parallel;
 use glam::DVec3;
 
 /// However well the pulls on a body cancel, its field counts as this share of their sizes.
@@ -26,7 +27,6 @@ struct Probe {
 #[derive(Default)]
 pub(super) struct FieldEstimate {
     probes: Vec<Probe>,
-    stack: Vec<u32>,
     /// The tolerance counts a weaker field than this, a tenth of the median, as this.
     pub floor: Log2,
 }
@@ -47,56 +47,22 @@ impl FieldEstimate {
         for (index, cell) in cells.iter().enumerate() {
             let is_top = index < ROOTS || cells[cell.parent as usize].count > region_size;
             if is_top && cell.count > 0 && (cell.count <= region_size || cell.is_leaf()) {
-                let at = bodies[(cell.start + cell.count / 2) as usize].vector();
-                let field = self.probe(params, cells, summaries, bodies, at);
-                push(&mut self.probes, Probe { cell: index as u32, count: cell.count, field })?;
+                push(&mut self.probes, Probe { cell: index as u32, count: cell.count, field: 0 })?;
             }
         }
+        let chunks = bodies.len().div_ceil(parallel::part_len(bodies.len())).max(1);
+        let len = self.probes.len() / chunks + 1;
+        parallel::for_each(self.probes.chunks_mut(len), |probes| {
+            for Probe { cell, count, field } in probes {
+                let at = bodies[(cells[*cell as usize].start + *count / 2) as usize].vector();
+                *field = probe(params, cells, summaries, bodies, at);
+            }
+        });
         self.floor = self.median() - log2(10.0);
         self.average_upward(cells, region_size);
         // The least count keeps the few bodies of the outskirts within the tolerance too.
         smooth_downward(cells, summaries, region_size, 16 * (params.dimensions as u32 - 1));
         Ok(())
-    }
-
-    /// The logarithm of the size of the field at a point, roughly.
-    fn probe(
-        &mut self,
-        params: &Params,
-        cells: &[Cell],
-        summaries: &[Summary],
-        bodies: &[Point],
-        at: DVec3,
-    ) -> Log2 {
-        let (mut field, mut sizes) = (DVec3::ZERO, 0.0);
-        let mut add = |offset: DVec3, strength: f64| {
-            let pull = offset * params.kernel.inverse_cube(offset.length_squared()) * strength;
-            field += pull;
-            sizes += pull.abs().element_sum();
-        };
-        self.stack.push(SOURCES as u32);
-        while let Some(index) = self.stack.pop() {
-            let cell = &cells[index as usize];
-            let offset = cell.center - at;
-            let square = greater(
-                offset.length_squared() + params.smoothing,
-                params.kernel.min_distance_squared,
-            );
-            if cell.radius * cell.radius < PROBE_ANGLE_SQUARED * square {
-                add(offset, summaries[index as usize].net);
-            } else if cell.is_leaf() {
-                for body in &bodies[cell.bodies()] {
-                    add(body.vector() - at, body.strength());
-                }
-            } else {
-                self.stack.extend([cell.child, cell.child + 1]);
-            }
-        }
-        // The square of a field may overflow, so the length is taken in units of the sizes.
-        let unit = greater(sizes, 1e-300);
-        let share = log2((field / unit).length_squared()) / 2;
-        // Where pulls cancel their errors do not, so such a field counts as weaker still.
-        log2(unit) + (share + share / 4).max(log2(MIN_NET_FIELD))
     }
 
     /// The median of the probes over the bodies.
@@ -131,6 +97,49 @@ impl FieldEstimate {
             }
         }
     }
+}
+
+/// The logarithm of the size of the field at a point, roughly.
+fn probe(
+    params: &Params,
+    cells: &[Cell],
+    summaries: &[Summary],
+    bodies: &[Point],
+    at: DVec3,
+) -> Log2 {
+    let (mut field, mut sizes) = (DVec3::ZERO, 0.0);
+    let mut add = |offset: DVec3, strength: f64| {
+        let pull = offset * params.kernel.inverse_cube(offset.length_squared()) * strength;
+        field += pull;
+        sizes += pull.abs().element_sum();
+    };
+    let mut index = SOURCES;
+    while index != TRACERS {
+        let cell = &cells[index];
+        let offset = cell.center - at;
+        let square =
+            greater(offset.length_squared() + params.smoothing, params.kernel.min_distance_squared);
+        if cell.radius * cell.radius < PROBE_ANGLE_SQUARED * square {
+            add(offset, summaries[index].net);
+        } else if cell.is_leaf() {
+            for body in &bodies[cell.bodies()] {
+                add(body.vector() - at, body.strength());
+            }
+        } else {
+            index = cell.child as usize;
+            continue;
+        }
+        // Second children have odd indices.
+        while index % 2 == 1 {
+            index = cells[index].parent as usize;
+        }
+        index += 1;
+    }
+    // The square of a field may overflow, so the length is taken in units of the sizes.
+    let unit = greater(sizes, 1e-300);
+    let share = log2((field / unit).length_squared()) / 2;
+    // Where pulls cancel their errors do not, so such a field counts as weaker still.
+    log2(unit) + (share + share / 4).max(log2(MIN_NET_FIELD))
 }
 
 /// Smooths the sensitivities down the tree, and weighs each cell's errors.

@@ -101,6 +101,16 @@ impl InteractionLists {
         kept
     }
 
+    /// The number of accepted pairs that wait.
+    pub fn waiting(&self) -> usize {
+        self.waiting
+    }
+
+    /// Forgets the pairs that were accepted since `waiting` of them waited.
+    pub fn forget_since(&mut self, waiting: usize) {
+        self.waiting = waiting;
+    }
+
     /// Takes up to sixteen accepted pairs, and their number, if at least `least` wait.
     #[inline]
     pub fn take_batch(&mut self, least: usize) -> Option<(Pairs<'_>, usize)> {

@@ -6,11 +6,14 @@
 //! units of its own softened distance.
 
 use super::cell::Cell;
-use super::expansions::Expansions;
+use super::ghosts::Sums;
 use super::lanes::{LANES, Lanes};
 use super::log2::{OCTAVE, two_to, two_to_each};
 use super::params::Params;
-use super::terms::{Powers, Series, Terms};
+use super::store;
+use super::terms::{Powers, Registers, Series, Terms};
+use super::view::TreeView;
+use crate::error::Result;
 use crate::math::lanes::{columns, greater, narrow, unzip};
 use wide::{f32x4, f64x2, i32x4};
 
@@ -90,22 +93,21 @@ impl M2l {
     #[inline(never)]
     pub fn interact(
         &mut self,
-        params: &Params,
-        cells: &[Cell],
-        pairs: Pairs,
-        len: usize,
-        expansions: &mut Expansions,
-    ) -> f64 {
+        &TreeView { params, cells, terms, multipoles, .. }: &TreeView,
+        (pairs, len): (Pairs, usize),
+        Registers { series, powers }: &mut Registers,
+        locals: &mut Sums<f32x4>,
+    ) -> Result<f64> {
         debug_assert!((1..=LANES).contains(&len));
         self.fill(params, cells, pairs);
         for lane in len..LANES {
             (*self.gain[0].lane(lane), *self.gain[1].lane(lane)) = (0.0, 0.0);
         }
-        let Expansions { terms, multipoles, locals, series, powers } = expansions;
         let [derivatives, multipoles_a, multipoles_b, local_a, local_b] = series;
         differentiate(terms, self, derivatives);
         for (side, series) in [&mut *multipoles_a, &mut *multipoles_b].into_iter().enumerate() {
-            multipoles.gather(pairs[side], series);
+            let places = pairs[side].map(|cell| cell * multipoles.stride as u32);
+            store::gather(&multipoles.values, multipoles.stride, &places, series);
             powers[side].fill(1, terms.order - 1, self.ratio[side], self.ratio[side]);
             let scaled = series.0.iter_mut().zip(&terms.list[..terms.multipoles()]);
             for (moment, term) in scaled.skip(params.first_moment) {
@@ -122,7 +124,7 @@ impl M2l {
                     &cells[pairs[1][lane] as usize],
                 )
             };
-            return (0..len).map(|lane| f64::from(*energies.lane(lane)) * unit(lane)).sum();
+            return Ok((0..len).map(|lane| f64::from(*energies.lane(lane)) * unit(lane)).sum());
         }
         contract(
             params,
@@ -132,9 +134,14 @@ impl M2l {
             powers,
             [local_a, local_b],
         );
-        locals.scatter(pairs[0], local_a);
-        locals.scatter(pairs[1], local_b);
-        0.0
+        let (stride, mut places) = (terms.list.len().div_ceil(4), [0; LANES]);
+        for (side, local) in pairs.into_iter().zip([local_a, local_b]) {
+            for (place, &cell) in places.iter_mut().zip(side) {
+                *place = locals.place(cell, cell as usize * stride, stride)? as u32;
+            }
+            store::scatter(locals.lists(), stride, &places, local);
+        }
+        Ok(0.0)
     }
 }
 

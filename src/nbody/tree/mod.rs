@@ -11,31 +11,37 @@ mod build;
 mod cell;
 mod expansions;
 mod field_estimate;
+mod ghosts;
 mod interaction_lists;
+mod interactions;
 mod lanes;
 mod log2;
 mod m2l;
+mod morton;
 mod net_force;
 mod p2p;
 mod p2p_kernel;
 mod params;
+mod parts;
 mod point;
 mod scratch;
 mod store;
 mod terms;
 mod traversal;
+mod view;
 
 use super::{Kernel, Particles};
-use crate::error::{Result, reserve};
+use crate::error::{Result, resize};
+use crate::parallel::{self, MAX_PARTS};
 use build::Builder;
-use cell::{Cell, SOURCES, Summary, TRACERS};
+use cell::{Cell, SOURCES, Summary};
 use expansions::Expansions;
 use field_estimate::FieldEstimate;
+use interactions::{Interactions, TreeState};
 use net_force::NetForce;
 use params::Params;
 use point::Point;
 use terms::Terms;
-use traversal::{Traversal, TreeState};
 
 /// The tree solver. It keeps only scratch memory: a result depends on the bodies alone.
 #[derive(Default)]
@@ -61,7 +67,7 @@ impl Tree {
         let workspace = self.load(particles)?;
         let net_force = workspace.field(Params::new(particles.dimensions, kernel, tolerance))?;
         let correction = net_force.correction();
-        for (index, &field) in workspace.builder.order().zip(&workspace.field) {
+        for (index, &field) in workspace.builder.order(0..particles.len()).zip(&workspace.field) {
             particles.write(out, index, (field - correction * field.strength()).vector());
         }
         Ok(())
@@ -83,10 +89,18 @@ impl Tree {
     /// Copies the bodies into the workspace.
     fn load(&mut self, particles: &Particles) -> Result<&mut Workspace> {
         let workspace = self.workspace.get_or_insert_default();
-        let point = |(index, &strength)| Point::new(particles.position(index), strength);
-        workspace.field.clear();
-        reserve(&mut workspace.field, particles.len())?;
-        workspace.field.extend(particles.strengths.iter().enumerate().map(point));
+        resize(&mut workspace.field, particles.len(), Point::default())?;
+        let (len, mut bounds) =
+            (parallel::part_len(particles.len()), [[Point::default(); 2]; MAX_PARTS]);
+        let chunks = workspace.field.chunks_mut(len).zip(&mut bounds).enumerate();
+        parallel::for_each(chunks, |(chunk, (points, bounds))| {
+            *bounds = Point::bounds(points.iter_mut().zip(chunk * len..).map(|(point, index)| {
+                *point = Point::new(particles.position(index), particles.strengths[index]);
+                *point
+            }));
+        });
+        let corners = bounds[..particles.len().div_ceil(len)].as_flattened();
+        workspace.bounds = Point::bounds(corners.iter().copied());
         Ok(workspace)
     }
 }
@@ -95,6 +109,7 @@ impl Tree {
 struct Workspace {
     /// The bodies on the way in, and the field at each sorted body on the way out.
     field: Vec<Point>,
+    bounds: [Point; 2],
     /// The bodies in the tree's order.
     bodies: Vec<Point>,
     cells: Vec<Cell>,
@@ -102,20 +117,20 @@ struct Workspace {
     builder: Builder,
     field_estimate: FieldEstimate,
     expansions: Expansions,
-    traversal: Traversal,
+    interactions: Interactions,
+    /// One for each part.
+    net_forces: Vec<NetForce>,
 }
 
 impl Workspace {
     fn field(&mut self, mut params: Params) -> Result<NetForce> {
         self.prepare(&mut params)?;
-        // The traversal may add leaves of single bodies, which have no parent to inherit from.
-        let (cells, leaves) = (self.cells.len(), self.builder.leaves.len());
         self.traverse(&params)?;
-        self.expansions.downward_pass(&self.cells[..cells]);
-        let net_force = self.l2p(leaves);
-        for coincident in &self.builder.coincident {
+        self.expansions.downward_pass(&self.cells, &self.builder.partition);
+        let net_force = self.l2p()?;
+        for coincident in self.builder.coincident() {
             let shared = self.field[coincident.start];
-            self.field[coincident.clone()].fill(shared);
+            self.field[coincident].fill(shared);
         }
         Ok(net_force)
     }
@@ -127,13 +142,11 @@ impl Workspace {
 
     /// Builds the tree and its multipoles. Returns what [`Self::merge_coincident`] does.
     fn prepare(&mut self, params: &mut Params) -> Result<f64> {
-        self.builder.build(&self.field, params.dimensions, params.leaf, &mut self.cells)?;
-        self.bodies.clear();
-        reserve(&mut self.bodies, self.field.len())?;
-        self.bodies.extend(self.builder.order().map(|index| self.field[index]));
-        self.field.fill(Point::default());
+        self.builder.build(params, &self.field, self.bounds, &mut self.cells)?;
+        self.sort_bodies()?;
         let coincident_products = self.merge_coincident();
-        cell::measure(&mut self.cells, &self.builder.leaves, &mut self.summaries, &self.bodies)?;
+        let Builder { partition, leaves, .. } = &self.builder;
+        cell::measure(&mut self.cells, partition, leaves, &mut self.summaries, &self.bodies)?;
         if self.summaries[SOURCES].net.abs() != self.summaries[SOURCES].abs_strength {
             params.mix_signs();
         }
@@ -142,17 +155,32 @@ impl Workspace {
         if (terms.dimensions, terms.order) != (params.dimensions, params.order) {
             *terms = Terms::new(params.dimensions, params.order);
         }
-        let (leaves, tracers) = (&self.builder.leaves, self.cells[TRACERS].start);
-        let sources = leaves.partition_point(|&leaf| self.cells[leaf as usize].start < tracers);
-        self.expansions.upward_pass(&self.cells, &leaves[..sources], &self.bodies)?;
+        self.expansions.upward_pass(&self.cells, partition, leaves, &self.bodies)?;
         Ok(coincident_products)
+    }
+
+    /// Puts the bodies in the tree's order, and clears the field.
+    fn sort_bodies(&mut self) -> Result<()> {
+        let Self { field, bodies, builder, .. } = self;
+        resize(bodies, field.len(), Point::default())?;
+        let partition = &builder.partition;
+        parallel::for_each(
+            partition.parts.iter().zip(partition.by_bodies(bodies)),
+            |(part, bodies)| {
+                for (body, index) in bodies.iter_mut().zip(builder.order(part.bodies.clone())) {
+                    *body = field[index];
+                }
+            },
+        );
+        parallel::for_each(partition.by_bodies(field), |field| field.fill(Point::default()));
+        Ok(())
     }
 
     /// Gives the first body of each run of coincident bodies the strength of all. Returns the sum
     /// over their pairs of the product of the strengths.
     fn merge_coincident(&mut self) -> f64 {
         let mut products = 0.0;
-        for coincident in &self.builder.coincident {
+        for coincident in self.builder.coincident() {
             let mut total = 0.0;
             for body in &self.bodies[coincident.clone()] {
                 products += total * body.strength();
@@ -166,35 +194,29 @@ impl Workspace {
     }
 
     fn traverse(&mut self, params: &Params) -> Result<f64> {
-        let Self { cells, expansions, bodies, field, traversal, .. } = self;
-        if self.summaries[SOURCES].abs_strength == 0.0 {
-            return Ok(0.0);
-        }
-        traversal.run(&mut TreeState {
-            params,
-            cells,
-            leaves: &mut self.builder.leaves,
-            expansions,
-            bodies,
-            field,
-        })
+        let Self { cells, expansions, bodies, field, builder, interactions, .. } = self;
+        let partition = &builder.partition;
+        interactions.run(&mut TreeState { params, partition, cells, expansions, bodies, field })
     }
 
-    /// L2P: adds the far field to the bodies. The first `built` leaves hold each body once, so
-    /// those are done last, and each run of them is added to the net force while it is in the
-    /// cache.
-    fn l2p(&mut self, built: usize) -> NetForce {
-        let Self { cells, expansions, bodies, field, .. } = self;
-        let (leaves, singles) = self.builder.leaves.split_at(built);
-        expansions.l2p(cells, singles, bodies, field);
+    /// L2P: adds the far field to the bodies. Each part is added to the net force while it is in
+    /// the cache.
+    fn l2p(&mut self) -> Result<NetForce> {
+        let Self { cells, expansions, bodies, field, net_forces, .. } = self;
+        let Builder { partition, leaves, .. } = &self.builder;
+        for leaves in [&self.interactions.singles, &leaves[partition.top.leaves.clone()]] {
+            expansions.l2p(cells, leaves, bodies, field, 0);
+        }
         let mut net_force =
             NetForce::new(self.summaries[SOURCES].abs_strength, self.field_estimate.floor);
-        for run in leaves.chunks(32) {
-            expansions.l2p(cells, run, bodies, field);
-            let range = cells[run[0] as usize].bodies().start
-                ..cells[run[run.len() - 1] as usize].bodies().end;
-            net_force.accumulate(&bodies[range.clone()], &mut field[range]);
-        }
-        net_force
+        net_forces.clear();
+        resize(net_forces, partition.parts.len(), net_force)?;
+        let parts = partition.parts.iter().zip(partition.by_bodies(field)).zip(&mut *net_forces);
+        parallel::for_each(parts, |((part, field), net_force)| {
+            expansions.l2p(cells, &leaves[part.leaves.clone()], bodies, field, part.bodies.start);
+            net_force.accumulate(&bodies[part.bodies.clone()], field);
+        });
+        net_forces.iter().for_each(|part| net_force.include(part));
+        Ok(net_force)
     }
 }

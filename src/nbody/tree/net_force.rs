@@ -8,6 +8,7 @@ use super::cell::inverse;
 use super::log2::{Log2, exp2};
 use super::point::Point;
 
+#[derive(Clone, Copy)]
 pub(super) struct NetForce {
     /// One over the sum of the sizes of the strengths, which keeps the sums from overflowing.
     unit: f64,
@@ -33,6 +34,11 @@ impl NetForce {
             *field = Point::new(field.vector(), part);
         }
         (self.net, self.total) = (net, total);
+    }
+
+    /// Counts the bodies that `other` has counted.
+    pub fn include(&mut self, other: &Self) {
+        (self.net, self.total) = (self.net + other.net, self.total + other.total);
     }
 
     /// What to take from each body's field, times its part.

@@ -4,11 +4,13 @@
 //! is long and full. A pair that is too close for that precision is summed in `f64` instead.
 
 use super::cell::Cell;
+use super::ghosts::{self, Sums};
 use super::log2::{log2, octaves, two_to};
 use super::p2p_kernel::{Block, LeafKernel};
 use super::params::Params;
 use super::point::Point;
 use super::scratch::lengthen;
+use super::view::TreeView;
 use crate::error::Result;
 use crate::math::lanes::{after, greater, interleave, unzip, widen};
 use glam::DVec3;
@@ -23,6 +25,8 @@ const MIN_STRENGTH: f32 = 1e-17;
 pub(super) struct P2p {
     /// The index of each body in the list.
     members: Vec<u32>,
+    /// The place of each among the sums.
+    places: Vec<u32>,
     blocks: Vec<Block>,
 }
 
@@ -32,17 +36,16 @@ impl P2p {
     #[inline(never)]
     pub fn interact(
         &mut self,
-        params: &Params,
-        cells: &[Cell],
+        &TreeView { params, cells, bodies, .. }: &TreeView,
         (leaf, neighbours): (u32, &[u32]),
         with_itself: bool,
-        bodies: &[Point],
-        field: &mut [Point],
+        sums: &mut Sums<Point>,
     ) -> Result<f64> {
         let cell = &cells[leaf as usize];
         let own = cell.count as usize;
         debug_assert!(cell.is_leaf() && (1..=params.leaf).contains(&own));
-        let (len, reach, strength) = self.list(params, cells, cell, neighbours)?;
+        let (len, reach, strength) = self.list(params, cells, leaf, neighbours, sums)?;
+        let mut field = sums.lists();
         let length =
             octaves(log2(reach + params.smoothing + params.kernel.min_distance_squared) / 2) + 1;
         let scale = Point::new(DVec3::splat(two_to(-length)), two_to(-strength));
@@ -54,8 +57,14 @@ impl P2p {
         let mut energy = 0.0;
         while missed != 0 {
             let at = missed.trailing_zeros() as usize;
-            energy +=
-                self.sum_close_pairs(params, &kernel, at, at.max(skipped) + 1..len, bodies, field);
+            energy += self.sum_close_pairs(
+                params,
+                &kernel,
+                at,
+                at.max(skipped) + 1..len,
+                bodies,
+                &mut field,
+            );
             missed &= missed - 1;
         }
         if params.wants_energy {
@@ -86,7 +95,7 @@ impl P2p {
         at: usize,
         others: Range<usize>,
         bodies: &[Point],
-        field: &mut [Point],
+        field: &mut [&mut [Point]; 2],
     ) -> f64 {
         let mut energy = 0.0;
         for index in others.start / 4..others.end.div_ceil(4) {
@@ -94,7 +103,9 @@ impl P2p {
             while close != 0 {
                 let other = 4 * index + close.trailing_zeros() as usize;
                 if others.contains(&other) {
-                    energy += exact(params, [self.members[at], self.members[other]], bodies, field);
+                    let pair =
+                        [at, other].map(|at| (bodies[self.members[at] as usize], self.places[at]));
+                    energy += exact(params, pair, field);
                 }
                 close &= close - 1;
             }
@@ -108,30 +119,37 @@ impl P2p {
         &mut self,
         params: &Params,
         cells: &[Cell],
-        leaf: &Cell,
+        leaf: u32,
         neighbours: &[u32],
+        sums: &mut Sums<Point>,
     ) -> Result<(usize, f64, i32)> {
         let room = (neighbours.len() + 1) * params.leaf + 4;
         lengthen(&mut self.members, room)?;
+        lengthen(&mut self.places, room)?;
         lengthen(&mut self.blocks, room / 4)?;
         let (mut len, mut reach, mut strength) = (0, 0.0, i32::MIN);
-        for cell in
-            std::iter::once(leaf).chain(neighbours.iter().map(|&index| &cells[index as usize]))
-        {
+        let center = cells[leaf as usize].center;
+        for &index in std::iter::once(&leaf).chain(neighbours) {
+            let cell = &cells[index as usize];
+            let place = sums.place(index, cell.start as usize, cell.count as usize)? as u32;
             // Writing past a short leaf's end costs less than a loop whose length varies.
-            let mut indices = u32x4::splat(cell.start) + u32x4::from([0, 1, 2, 3]);
-            for slots in self.members[len..][..params.leaf].as_chunks_mut::<4>().0 {
-                *slots = indices.to_array();
-                indices += u32x4::splat(4);
+            let members = self.members[len..][..params.leaf].as_chunks_mut::<4>().0;
+            let places = self.places[len..][..params.leaf].as_chunks_mut::<4>().0;
+            let mut steps = u32x4::from([0, 1, 2, 3]);
+            for (members, places) in members.iter_mut().zip(places) {
+                *members = (steps + u32x4::splat(cell.start)).to_array();
+                *places = (steps + u32x4::splat(place)).to_array();
+                steps += u32x4::splat(4);
             }
             len += cell.count as usize;
-            reach = greater(
-                reach,
-                cell.center.distance_squared(leaf.center) + cell.radius * cell.radius,
-            );
+            reach =
+                greater(reach, cell.center.distance_squared(center) + cell.radius * cell.radius);
             strength = strength.max(cell.strength_unit);
         }
-        self.members[len..len + 4].copy_from_slice(&[leaf.start; 4]);
+        for list in [&mut self.members, &mut self.places] {
+            let first = list[0];
+            list[len..len + 4].copy_from_slice(&[first; 4]);
+        }
         Ok((len, reach, strength))
     }
 
@@ -152,34 +170,39 @@ impl P2p {
         }
     }
 
-    fn unload(&self, params: &Params, len: usize, field: &mut [Point], unit: f64) {
-        for (block, members) in
-            self.blocks[..len.div_ceil(4)].iter().zip(self.members.as_chunks::<4>().0)
+    fn unload(&self, params: &Params, len: usize, mut field: [&mut [Point]; 2], unit: f64) {
+        for (block, places) in
+            self.blocks[..len.div_ceil(4)].iter().zip(self.places.as_chunks::<4>().0)
         {
             let share = block.strength.simd_ne(f32x4::ZERO) & (f32x4::ONE / block.strength);
             let [first, second] = interleave(block.force[0] * share, block.force[1] * share);
             let ([a, b], [c, d]) = (widen(first), widen(second));
-            for (&member, value) in members.iter().zip([a, b, c, d]) {
-                field[member as usize].0[0] += value * unit;
+            for (&place, value) in places.iter().zip([a, b, c, d]) {
+                ghosts::at(&mut field, place).0[0] += value * unit;
             }
             if params.dimensions == 3 {
                 let [first, second] = widen(block.force[2] * share);
                 let ([a, b], [c, d]) =
                     (unzip(first * unit, f64x2::ZERO), unzip(second * unit, f64x2::ZERO));
-                for (&member, value) in members.iter().zip([a, b, c, d]) {
-                    field[member as usize].0[1] += value;
+                for (&place, value) in places.iter().zip([a, b, c, d]) {
+                    ghosts::at(&mut field, place).0[1] += value;
                 }
             }
         }
     }
 }
 
-/// One pair in `f64`. Returns its energy.
-fn exact(params: &Params, pair: [u32; 2], bodies: &[Point], field: &mut [Point]) -> f64 {
-    let [a, b] = pair.map(|index| index as usize);
-    let offset = bodies[b].vector() - bodies[a].vector();
+/// One pair in `f64`, each a body and its place in `field`. Returns its energy.
+fn exact(
+    params: &Params,
+    [(a, on_a), (b, on_b)]: [(Point, u32); 2],
+    field: &mut [&mut [Point]; 2],
+) -> f64 {
+    let offset = b.vector() - a.vector();
     let pull = offset * params.kernel.inverse_cube(offset.length_squared());
-    field[a] = Point::new(field[a].vector() + pull * bodies[b].strength(), 0.0);
-    field[b] = Point::new(field[b].vector() - pull * bodies[a].strength(), 0.0);
-    bodies[a].strength() * bodies[b].strength() * params.kernel.potential(offset.length_squared())
+    for (place, strength) in [(on_a, b.strength()), (on_b, -a.strength())] {
+        let sum = ghosts::at(field, place);
+        *sum = *sum + Point::new(pull * strength, 0.0);
+    }
+    a.strength() * b.strength() * params.kernel.potential(offset.length_squared())
 }

@@ -27,6 +27,19 @@ impl Point {
         self.0[1].to_array()[1]
     }
 
+    /// Whether it has a strength whose reciprocal is finite. Other bodies are tracers.
+    #[inline(always)]
+    pub fn is_source(self) -> bool {
+        self.strength().abs() > 1e-290
+    }
+
+    /// The least and the greatest of each number, or zeros if there are no `points`.
+    #[inline(always)]
+    pub fn bounds(mut points: impl Iterator<Item = Self>) -> [Self; 2] {
+        let first = points.next().unwrap_or_default();
+        points.fold([first; 2], |[low, high], point| [low.min(point), high.max(point)])
+    }
+
     /// The square of the length of [`Self::vector`].
     #[inline(always)]
     pub fn length_squared(self) -> f64 {

@@ -146,3 +146,15 @@ impl Powers {
         self.0[usize::from(term.degree & 15)]
     }
 }
+
+/// One thread's working space for series.
+pub(super) struct Registers {
+    pub series: [Box<Series>; 5],
+    pub powers: [Powers; 2],
+}
+
+impl Default for Registers {
+    fn default() -> Self {
+        Self { series: std::array::from_fn(|_| Series::boxed()), powers: Zeroable::zeroed() }
+    }
+}

@@ -4,19 +4,23 @@
 //! Each cell inherits from its parent an interaction list of the cells that were too near. It
 //! accepts some for M2L, replaces the larger ones by their children, and leaves the rest to its own
 //! children. What remains at a leaf is summed by P2P.
+//!
+//! Each part walks from the roots down to its own bodies. Where several parts pass through a cell,
+//! all find its list, and the one with its first body sums what it accepts.
 
 use super::acceptance::AcceptanceCriterion;
-use super::cell::{Cell, SOURCES, TRACERS};
-use super::expansions::Expansions;
+use super::cell::SOURCES;
+use super::ghosts::Sums;
 use super::interaction_lists::InteractionLists;
 use super::lanes::LANES;
 use super::m2l::M2l;
 use super::p2p::P2p;
-use super::params::Params;
 use super::point::Point;
-use super::scratch::lengthen;
-use crate::error::{Result, reserve};
+use super::terms::Registers;
+use super::view::TreeView;
+use crate::error::{Result, push};
 use std::ops::Range;
+use wide::f32x4;
 
 struct Visit {
     cell: u32,
@@ -35,62 +39,73 @@ impl Visit {
     }
 }
 
-/// The parts of the tree that a traversal reads and writes.
-pub(super) struct TreeState<'a> {
-    pub params: &'a Params,
-    pub cells: &'a mut Vec<Cell>,
-    pub leaves: &'a mut Vec<u32>,
-    pub expansions: &'a mut Expansions,
-    pub bodies: &'a [Point],
-    pub field: &'a mut [Point],
+/// What one part's traversal writes.
+pub(super) struct Output<'a> {
+    pub field: Sums<'a, Point>,
+    pub locals: Sums<'a, f32x4>,
+    /// The energy instead, if the parameters ask for that.
+    pub energy: &'a mut f64,
+    /// Pairs of a wide leaf and a populous cell, which are left out. The visited one is first.
+    pub unbalanced: &'a mut Vec<[u32; 2]>,
 }
 
+/// One thread's working space.
 #[derive(Default)]
 pub(super) struct Traversal {
     visits: Vec<Visit>,
-    /// By leaf, the first of the cells of its single bodies, or 0 if it has none.
-    singles: Vec<u32>,
     lists: InteractionLists,
     p2p: P2p,
     m2l: M2l,
-    energy: f64,
+    registers: Registers,
 }
 
 impl Traversal {
-    /// Adds the near field to the bodies and the far field to the cells' local expansion, or returns
-    /// the energy if `params` asks for that.
-    pub fn run(&mut self, tree: &mut TreeState) -> Result<f64> {
-        let criterion = AcceptanceCriterion::new(tree.params, tree.expansions.terms.list.len());
-        self.energy = 0.0;
+    /// Sums the part's share of the pairs that `cell` makes with `others`, and with itself if it is
+    /// the root of the sources and there are none. Some accepted pairs wait for [`Self::finish`].
+    #[inline(never)]
+    pub fn run(
+        &mut self,
+        tree: &TreeView,
+        cell: u32,
+        others: &[u32],
+        output: &mut Output,
+    ) -> Result<()> {
+        let criterion = AcceptanceCriterion::new(tree.params, tree.terms.list.len());
+        let part = output.field.first..output.field.first + output.field.own.len();
+        self.lists.make_room(others.len(), tree.cells.len())?;
+        self.lists.stacks[0][..others.len()].copy_from_slice(others);
+        let with_itself = others.is_empty();
+        self.visits.push(Visit { cell, stack: 0, inherited: 0..others.len(), top: 0, with_itself });
+        while let Some(visit) = self.visits.pop() {
+            let bodies = tree.cells[visit.cell as usize].bodies();
+            if bodies.start < part.end && part.start < bodies.end {
+                let waiting = self.lists.waiting();
+                self.visit(&visit, &criterion, tree, output)?;
+                if bodies.start < part.start {
+                    self.lists.forget_since(waiting);
+                }
+                self.sum_accepted(tree, LANES, output)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Forgets what a traversal that failed has left.
+    pub fn start(&mut self) {
         self.lists.clear();
         self.visits.clear();
-        self.singles.clear();
-        self.lists.make_room(0, tree.cells.len())?;
-        self.lists.stacks[0][0] = SOURCES as u32;
-        let root = |cell: usize, inherited| Visit {
-            cell: cell as u32,
-            stack: 0,
-            inherited,
-            top: 0,
-            with_itself: cell == SOURCES,
-        };
-        if tree.cells[TRACERS].count > 0 && !tree.params.wants_energy {
-            self.visits.push(root(TRACERS, 0..1));
-        }
-        self.visits.push(root(SOURCES, 1..1));
-        while let Some(visit) = self.visits.pop() {
-            self.visit(&visit, &criterion, tree)?;
-            self.sum_accepted(tree, LANES);
-        }
-        self.sum_accepted(tree, 1);
-        Ok(self.energy)
+    }
+
+    pub fn finish(&mut self, tree: &TreeView, output: &mut Output) -> Result<()> {
+        self.sum_accepted(tree, 1, output)
     }
 
     fn visit(
         &mut self,
         visit: &Visit,
         criterion: &AcceptanceCriterion,
-        tree: &mut TreeState,
+        tree: &TreeView,
+        output: &mut Output,
     ) -> Result<()> {
         let &Visit { cell: index, stack, top, with_itself, .. } = visit;
         let mut unread = visit.inherited.clone();
@@ -99,74 +114,28 @@ impl Traversal {
         self.lists.stacks[stack][unread.end] = index + 1;
         unread.end +=
             usize::from(with_itself & (index != SOURCES as u32) & index.is_multiple_of(2));
-        let mut kept = top..self.lists.classify(criterion, tree.cells, index, stack, unread, top);
+        let kept = top..self.lists.classify(criterion, tree.cells, index, stack, unread, top);
+        while let Some(other) = self.lists.unbalanced.pop() {
+            push(output.unbalanced, [index, other])?;
+        }
         let child = tree.cells[index as usize].child;
-        if child == 0 {
-            return self.finish_leaf(visit, kept, tree);
-        }
-        while let Some(wide) = self.lists.unbalanced.pop() {
-            let singles = self.open(wide, tree)?;
-            let unread = visit.inherited.end..visit.inherited.end + singles.len();
-            self.lists.make_room(kept.end.max(unread.end), tree.cells.len())?;
-            for (slot, single) in self.lists.stacks[stack][unread.clone()].iter_mut().zip(singles) {
-                *slot = single;
-            }
-            kept.end = self.lists.classify(criterion, tree.cells, index, stack, unread, kept.end);
-        }
-        self.visits.push(visit.child(child + 1, kept.clone(), with_itself));
-        self.visits.push(visit.child(child, kept, with_itself));
-        Ok(())
-    }
-
-    /// Sums a leaf with the leaves that were `kept`, and leaves any populous cells to its single
-    /// bodies.
-    fn finish_leaf(
-        &mut self,
-        visit: &Visit,
-        kept: Range<usize>,
-        tree: &mut TreeState,
-    ) -> Result<()> {
-        let for_children = &mut self.lists.stacks[1 - visit.stack];
-        if visit.with_itself || !kept.is_empty() {
-            let TreeState { params, cells, bodies, field, .. } = tree;
-            let leaves = (visit.cell, &for_children[kept]);
-            self.energy +=
-                self.p2p.interact(params, cells, leaves, visit.with_itself, bodies, field)?;
-        }
-        if !self.lists.unbalanced.is_empty() {
-            let populous = visit.top..visit.top + self.lists.unbalanced.len();
-            for_children[populous.clone()].copy_from_slice(&self.lists.unbalanced);
-            self.lists.unbalanced.clear();
-            for single in self.open(visit.cell, tree)? {
-                self.visits.push(visit.child(single, populous.clone(), false));
-            }
+        if child != 0 {
+            self.visits.push(visit.child(child + 1, kept.clone(), with_itself));
+            self.visits.push(visit.child(child, kept, with_itself));
+        } else if with_itself || !kept.is_empty() {
+            let leaves = (index, &self.lists.stacks[1 - stack][kept]);
+            *output.energy += self.p2p.interact(tree, leaves, with_itself, &mut output.field)?;
         }
         Ok(())
-    }
-
-    /// Cells for the bodies of a leaf, one each. Without them, a few scattered bodies around a
-    /// dense cell would be summed directly with every body in it.
-    #[cold]
-    fn open(&mut self, index: u32, tree: &mut TreeState) -> Result<Range<u32>> {
-        let leaf = tree.cells[index as usize];
-        lengthen(&mut self.singles, tree.cells.len())?;
-        let first = &mut self.singles[index as usize];
-        if *first == 0 {
-            *first = tree.cells.len() as u32;
-            reserve(tree.cells, leaf.count as usize)?;
-            tree.cells.extend(leaf.bodies().map(|body| leaf.single(body, tree.bodies[body])));
-            reserve(tree.leaves, leaf.count as usize)?;
-            let known = tree.leaves.len();
-            tree.leaves.extend(*first..*first + leaf.count);
-            tree.expansions.p2m(tree.cells, &tree.leaves[known..], tree.bodies)?;
-        }
-        Ok(*first..*first + leaf.count)
     }
 
     /// Sums the accepted pairs in batches, while at least `least` remain.
-    fn sum_accepted(&mut self, tree: &mut TreeState, least: usize) {
-        while let Some((pairs, len)) = self.lists.take_batch(least) {
-            self.energy += self.m2l.interact(tree.params, tree.cells, pairs, len, tree.expansions);
+    #[inline]
+    fn sum_accepted(&mut self, tree: &TreeView, least: usize, output: &mut Output) -> Result<()> {
+        while let Some(batch) = self.lists.take_batch(least) {
+            *output.energy +=
+                self.m2l.interact(tree, batch, &mut self.registers, &mut output.locals)?;
         }
+        Ok(())
     }
 }
