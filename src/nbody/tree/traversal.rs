@@ -118,11 +118,14 @@ impl Traversal {
         while let Some(other) = self.lists.unbalanced.pop() {
             push(output.unbalanced, [index, other])?;
         }
+        if kept.is_empty() && !with_itself {
+            return Ok(());
+        }
         let child = tree.cells[index as usize].child;
         if child != 0 {
             self.visits.push(visit.child(child + 1, kept.clone(), with_itself));
             self.visits.push(visit.child(child, kept, with_itself));
-        } else if with_itself || !kept.is_empty() {
+        } else {
             let leaves = (index, &self.lists.stacks[1 - stack][kept]);
             *output.energy += self.p2p.interact(tree, leaves, with_itself, &mut output.field)?;
         }
