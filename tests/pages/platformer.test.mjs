@@ -1,7 +1,8 @@
 // The platformer is won and lost with real input, on a clock that the test winds.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accessibilityFaults, chromiumForTests, fileUrl, newPage } from "../support/browser.mjs";
+import { accessibilityFaults, chromiumForTests } from "../support/browser.mjs";
+import { openGame } from "../support/games.mjs";
 import { blobOf, middleOf, misfits, smallPhone, touchScreen } from "../support/play.mjs";
 
 const browser = await chromiumForTests();
@@ -10,22 +11,8 @@ const KEYS = { left: "ArrowLeft", right: "ArrowRight", drop: "ArrowDown", jump: 
 const FRAME = 60;
 
 /** Opens the game. `hold` keeps exactly the named controls down, by keys or by fingers. */
-async function openGame(t, options) {
-  const { page, errors } = await newPage(t, browser, options);
-  t.after(() => assert.deepEqual(errors, []));
-  await page.clock.install({ time: 0 });
-  await page.clock.pauseAt(60_000);
-  await page.goto(fileUrl("examples/platformer.html"));
-  await page.evaluate(async () => {
-    await Starwheel.init();
-    const { advance } = Starwheel.Simulation.prototype;
-    Starwheel.Simulation.prototype.advance = function (...args) {
-      globalThis.sim = this;
-      return advance.apply(this, args);
-    };
-  });
-  await page.clock.runFor(50);
-
+async function openPlatformer(t, options) {
+  const page = await openGame(t, browser, "platformer", options);
   const touch = options.hasTouch && (await touchScreen(page));
   let held = [];
   async function hold(controls) {
@@ -112,7 +99,7 @@ async function lose({ play }) {
 }
 
 test("by the keys, the platformer is won and restarted", async (t) => {
-  const game = await openGame(t, { viewport: { width: 360, height: 640 } });
+  const game = await openPlatformer(t, { viewport: { width: 360, height: 640 } });
   await win(game);
   await game.page.keyboard.press("r");
   const start = await game.play([], () => true);
@@ -120,13 +107,13 @@ test("by the keys, the platformer is won and restarted", async (t) => {
 });
 
 test("by touch, it is lost on a phone held sideways", async (t) => {
-  const game = await openGame(t, smallPhone(568, 320));
+  const game = await openPlatformer(t, smallPhone(568, 320));
   assert.deepEqual(await misfits(game.page, "canvas, button, .gauges li"), []);
   await lose(game);
 });
 
 test("by touch on an upright phone, a ledge is jumped through and dropped from", async (t) => {
-  const { page, play, runTo, jump } = await openGame(t, smallPhone(320, 568));
+  const { page, play, runTo, jump } = await openPlatformer(t, smallPhone(320, 568));
   assert.deepEqual(await misfits(page, "canvas, button, .gauges li"), []);
   const before = await blobOf(page, [255, 122, 89]);
   await runTo(8.5);

@@ -34,8 +34,10 @@ async function playToWin(page, shoot) {
   while (now.stars > 0 && now.stones > 0) {
     await shoot(await angleToStar(page));
     await wait(page, 25);
-    assert.equal((await gauges(page)).stones, now.stones - 1);
+    const { stones } = now;
     now = await gauges(page);
+    // The last star may fall while the next stone is aimed.
+    if (now.stars > 0) assert.equal(now.stones, stones - 1);
   }
   assert.match(now.message, /^You win/, JSON.stringify(now));
 }

@@ -5,7 +5,7 @@ import { fileUrl, newPage, phone } from "./browser.mjs";
 const SMALL = { viewport: { width: 360, height: 640 } };
 export const PHONE = { ...phone, deviceScaleFactor: 1 };
 
-/** Opens a game, with the simulation that it last drew in the global `sim`. */
+/** Opens a game, with the simulation that it last advanced or drew in the global `sim`. */
 export async function openGame(t, browser, name, options = SMALL) {
   const { page, errors } = await newPage(t, browser, options);
   await page.clock.install({ time: 0 });
@@ -20,7 +20,12 @@ export async function openGame(t, browser, name, options = SMALL) {
   await page.goto(fileUrl(`examples/${name}.html`));
   await page.evaluate(async () => {
     await Starwheel.init();
+    const { advance } = Starwheel.Simulation.prototype;
     const { draw } = Starwheel.Renderer.prototype;
+    Starwheel.Simulation.prototype.advance = function (...args) {
+      globalThis.sim = this;
+      return advance.apply(this, args);
+    };
     Starwheel.Renderer.prototype.draw = function (sim) {
       globalThis.sim = sim;
       draw.call(this, sim);
