@@ -231,7 +231,7 @@ impl Collisions {
         Self::default()
     }
 
-    pub(crate) fn check(&self, _dimensions: usize) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         check::fraction("restitution", self.restitution)?;
         check::not_negative("friction", self.friction)
     }

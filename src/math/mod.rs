@@ -7,6 +7,7 @@ pub(crate) mod lanes;
 mod order;
 pub(crate) mod quick;
 mod random;
+pub(crate) mod union_find;
 mod vec2x4;
 mod vector;
 

@@ -7,6 +7,7 @@ use super::sleep::wake;
 use super::solver::contact_sink;
 use super::{Store, World};
 use crate::error::{Result, push, resize};
+use crate::math::union_find;
 
 /// An island may take up to 2 to this power times the scene's sub-steps.
 pub(super) const MAX_LEVEL: u32 = 4;
@@ -82,19 +83,9 @@ impl Islands {
     }
 
     #[inline]
-    fn root(&mut self, mut body: u32) -> u32 {
-        while self.parents[body as usize] != body {
-            let grandparent = self.parents[self.parents[body as usize] as usize];
-            (self.parents[body as usize], body) = (grandparent, grandparent);
-        }
-        body
-    }
-
-    #[inline]
     fn join(&mut self, pair: [u32; 2], bodies: &[RigidBody]) {
         if !pair.iter().any(|&body| bodies[body as usize].is_fixed()) {
-            let (a, b) = (self.root(pair[0]), self.root(pair[1]));
-            self.parents[a.max(b) as usize] = a.min(b);
+            union_find::join(&mut self.parents, pair);
         }
     }
 }

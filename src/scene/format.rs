@@ -163,7 +163,7 @@ impl Scene {
             bounds.check(dimensions).map_err(|error| error.at("bounds"))?;
         }
         if let Some(collisions) = &self.collisions {
-            collisions.check(dimensions).map_err(|error| error.at("collisions"))?;
+            collisions.check().map_err(|error| error.at("collisions"))?;
         }
         self.check_rigid()?;
         for (index, population) in self.populations.iter().enumerate() {

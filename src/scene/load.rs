@@ -2,10 +2,10 @@
 
 use super::format::check_version;
 use super::json::{Object, Raw};
-use super::{Population, Scene, text};
+use super::{Population, Scene, ids, text};
 use crate::bodies::{Body, check_count};
 use crate::error::{Error, ErrorCode, Result, push};
-use crate::forces::ForceId;
+use crate::forces::Force;
 use crate::galaxy::{Galaxies, GalaxyContext};
 use crate::math::{Random, Vector};
 use crate::rigid::World;
@@ -74,19 +74,6 @@ impl Scene {
         check_count(bodies.len()? as u64)?;
         bodies.for_each(&mut |body| push(&mut scene.bodies, body.clone()))?;
         Ok(scene)
-    }
-
-    /// The id of each force, with its place in the scene, in order of id.
-    fn force_order(&self) -> impl Iterator<Item = (ForceId, usize)> {
-        let mut next = 0;
-        let mut order = Vec::new();
-        for (index, force) in self.forces.iter().enumerate() {
-            let id = force.id().unwrap_or(next);
-            next = next.max(id.saturating_add(1));
-            order.push(u64::from(id) << 32 | index as u64);
-        }
-        order.sort_unstable();
-        order.into_iter().map(|both| ((both >> 32) as ForceId, both as u32 as usize))
     }
 
     fn check_load(&self, bodies: BodyList, dimensions: usize) -> Result<()> {
@@ -197,7 +184,7 @@ impl<V: Vector> Simulation<V> {
     }
 
     pub(super) fn add_scene_forces(&mut self, scene: &Scene) -> Result<()> {
-        for (id, index) in scene.force_order() {
+        for (id, index) in ids::in_order(&mut scene.forces.iter().map(Force::id)) {
             let mut force = scene.forces[index].clone();
             force.set_id(Some(id));
             self.forces

@@ -1,6 +1,7 @@
 //! Scenes: their format, the populations and presets that fill them, and files.
 
 mod format;
+mod ids;
 pub(crate) mod json;
 mod kind;
 mod load;

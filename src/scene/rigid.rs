@@ -1,8 +1,8 @@
 //! The keys of a scene that concern the rigid model.
 
-use super::Scene;
 use super::json::Raw;
 use super::load::as_a_bad_scene;
+use super::{Scene, ids};
 use crate::bodies::needs_rigid;
 use crate::error::Result;
 use crate::integrate::Integrator;
@@ -51,15 +51,7 @@ impl Scene {
 
     /// Adds the joints in order of id, once the bodies are in.
     pub(super) fn add_joints_to(&self, world: &mut World, store: &mut Store) -> Result<()> {
-        let (mut next, mut order) = (0, Vec::new());
-        for (index, joint) in self.joints.iter().enumerate() {
-            let id = joint.id.unwrap_or(next);
-            next = next.max(id.saturating_add(1));
-            order.push(u64::from(id) << 32 | index as u64);
-        }
-        order.sort_unstable();
-        for (id, index) in order.into_iter().map(|both| ((both >> 32) as u32, both as u32 as usize))
-        {
+        for (id, index) in ids::in_order(&mut self.joints.iter().map(|joint| joint.id)) {
             let added = world.joints.add(&self.joints[index].clone().id(id), store);
             added.map_err(|error| as_a_bad_scene(error).at_item("joints", index))?;
         }
@@ -71,8 +63,7 @@ impl Scene {
     pub(super) fn describe_rigid(&mut self, world: &World, store: &Store) {
         self.rigid = Some(world.settings);
         self.joints = world.joints.living(store).map(|joint| joint.describe()).collect();
-        // The next id is worth stating only if it does not follow from the ids in use.
-        let implied = self.joints.last().and_then(|joint| joint.id).map_or(0, |id| id + 1);
-        self.next_joint_id = Some(world.joints.next_id()).filter(|&id| id != implied).unwrap_or(0);
+        let greatest = self.joints.last().and_then(|joint| joint.id);
+        self.next_joint_id = ids::unless_implied(world.joints.next_id(), greatest);
     }
 }

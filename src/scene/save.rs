@@ -1,5 +1,6 @@
 //! From a simulation back to a scene, or its text.
 
+use super::ids::unless_implied;
 use super::{Scene, json};
 use crate::bytes::Writer;
 use crate::error::{Result, reserve};
@@ -38,10 +39,6 @@ impl<V: Vector> Simulation<V> {
     }
 
     pub(crate) fn scene_without_bodies(&self) -> Scene {
-        // The next id is worth stating only if it does not follow from the ids in use.
-        let unless_implied = |next: u32, greatest: Option<u32>| {
-            if greatest.map_or(0, |id| id + 1) == next { 0 } else { next }
-        };
         let mut scene = Scene {
             dimensions: V::DIM as u32,
             dt: self.dt,

@@ -21,7 +21,7 @@ pub(super) struct NormalConstraint<V> {
     pub a: u32,
     pub b: u32,
     pub normal: V,
-    /// The parts of a impulse that `a` and `b` take.
+    /// The parts of an impulse that `a` and `b` take.
     pub shares: [f64; 2],
     /// The least that `b` must move along the normal, relative to `a`.
     pub target: f64,

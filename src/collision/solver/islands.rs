@@ -3,6 +3,7 @@
 use crate::collision::narrow_phase::Contact;
 use crate::collision::spatial_order::counts_to_starts;
 use crate::error::{Result, reserve, resize};
+use crate::math::union_find;
 
 #[derive(Default)]
 pub(super) struct Islands {
@@ -28,15 +29,6 @@ struct Member {
 }
 
 impl Islands {
-    fn root(&mut self, mut slot: u32) -> u32 {
-        while self.parents[slot as usize] != slot {
-            let above = self.parents[self.parents[slot as usize] as usize];
-            self.parents[slot as usize] = above;
-            slot = above;
-        }
-        slot
-    }
-
     /// Finds the islands that have an active contact.
     #[inline(never)]
     pub fn find<V>(&mut self, slots: usize, contacts: &[Contact<V>]) -> Result<()> {
@@ -54,15 +46,14 @@ impl Islands {
         reserve(&mut self.members, contacts.len())?;
         for &Contact { pair, fixed, active, .. } in contacts {
             if fixed == [false; 2] {
-                let (first, second) = (self.root(pair.a), self.root(pair.b));
-                self.parents[first.max(second) as usize] = first.min(second);
+                union_find::join(&mut self.parents, [pair.a, pair.b]);
             }
             let slot = if fixed[0] { pair.b } else { pair.a };
             self.members.push(Member { slot, active, with_fixed: fixed[0] | fixed[1] });
         }
         let mut parts = 0;
         for place in 0..contacts.len() {
-            let root = self.root(self.members[place].slot);
+            let root = union_find::root(&mut self.parents, self.members[place].slot);
             self.members[place].slot = root;
             if self.members[place].active && self.first_parts[root as usize].is_none() {
                 self.first_parts[root as usize] = Some(parts);

@@ -97,7 +97,7 @@ impl<V: Vector> SoftSolver<V> {
         Ok(())
     }
 
-    /// Sets each constraint's target for the next `time`: an open gap may close, and a spring impulses back.
+    /// Sets the targets for the next `time`: an open gap may close, and a spring pushes back.
     #[inline(never)]
     fn set_targets(&self, constraints: &mut Constraints<V>, time: f64, opening: f64) {
         let per_time = 1.0 / time;

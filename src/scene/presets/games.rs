@@ -1,9 +1,10 @@
 //! Scenes of contacts and of the motions in games.
 
+use super::shared::{BLUE, GRAVITY, GREEN, ORANGE, RED, STEEL, YELLOW, framed, listed};
 use super::{Preset, PresetOptions};
 use crate::bodies::{Body, Color, Seek, Shape};
 use crate::collision::{Bounds, Collisions, Edge, Response, Sides};
-use crate::error::{Error, Result, reserve};
+use crate::error::{Result, reserve};
 use crate::forces::{Damping, Drag, Gravity, Spring, Uniform};
 use crate::math::Random;
 use crate::scene::{Scatter, Scene};
@@ -53,25 +54,8 @@ pub(super) const ACCRETION: Preset = Preset {
     build: accretion,
 };
 
-pub(super) const RED: Color = Color::hex(0xf0453a);
-pub(super) const ORANGE: Color = Color::hex(0xee8420);
-pub(super) const YELLOW: Color = Color::hex(0xd4a00f);
-pub(super) const GREEN: Color = Color::hex(0x2fb578);
-pub(super) const BLUE: Color = Color::hex(0x4a9cf5);
-pub(super) const STEEL: Color = Color::hex(0x909db5);
-pub(super) const GRAVITY: f64 = 9.81;
-/// Presets that list every body stop here, since a listed body takes some hundreds of bytes.
-const MOST_LISTED: u64 = 1_000_000;
-
 fn ball(position: DVec2, radius: f64, color: Color) -> Body {
     Body::new().position(position).radius(radius).color(color)
-}
-
-/// An empty scene that is framed between two corners.
-#[inline(never)]
-pub(super) fn framed(min: DVec2, max: DVec2) -> Scene {
-    let size = (max - min) * 1.06;
-    Scene::new().view(View::new().center(min.midpoint(max)).width(size.x).height(size.y))
 }
 
 fn falling(mut scene: Scene) -> Scene {
@@ -79,20 +63,10 @@ fn falling(mut scene: Scene) -> Scene {
     scene
 }
 
-/// Sets a step of `dt`, played in real time.
+/// Sets a step of `dt`, shown in real time.
 fn paced(mut scene: Scene, dt: f64) -> Scene {
     (scene.dt, scene.view.time_scale) = (dt, Some(1.0));
     scene
-}
-
-/// Makes room for the listed bodies, and returns their number.
-pub(super) fn listed(scene: &mut Scene, count: u64) -> Result<u32> {
-    if count > MOST_LISTED {
-        let problem = format!("must be at most {MOST_LISTED} in this preset, got {count}");
-        return Err(Error::limit(problem).at("count"));
-    }
-    reserve(&mut scene.bodies, count as usize)?;
-    Ok(count as u32)
 }
 
 /// In pixels, with y down as on a page.

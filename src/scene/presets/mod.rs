@@ -7,6 +7,7 @@ mod games;
 mod moving_frames;
 mod orbits;
 mod rigid;
+mod shared;
 
 use super::Scene;
 use super::format::check_seed;

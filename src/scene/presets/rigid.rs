@@ -1,6 +1,6 @@
 //! Scenes of bodies that turn.
 
-use super::games::{BLUE, GRAVITY, GREEN, ORANGE, RED, STEEL, YELLOW, framed, listed};
+use super::shared::{BLUE, GRAVITY, GREEN, ORANGE, RED, STEEL, YELLOW, framed, listed};
 use super::{Preset, PresetOptions};
 use crate::bodies::{Body, BodyId, Color, Shape};
 use crate::error::Result;
