@@ -147,7 +147,16 @@ impl<V: Vector> Bodies<V> {
         Runs { skipped: (self.still.count > 0).then(|| self.still.runs.clone()), ..self.all_runs() }
     }
 
-    /// Every row, in the same form.
+    /// Those among some `rows`.
+    pub fn moving_runs_within(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let skipped = &self.still.runs[self.still.run_after(rows.start)..];
+        let starts = std::iter::once(rows.start).chain(skipped.iter().map(|run| run.end));
+        let ends = skipped.iter().map(|run| run.start).chain([rows.end]);
+        let runs = starts.zip(ends).take_while(move |&(start, _)| start < rows.end);
+        runs.map(move |(start, end)| start..end.min(rows.end)).filter(|run| !run.is_empty())
+    }
+
+    /// Every row, in the form of [`Self::moving_runs`].
     pub fn all_runs(&self) -> Runs {
         Runs { skipped: None, next: 0, left: 0..self.len() }
     }

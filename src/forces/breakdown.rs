@@ -36,7 +36,7 @@ impl<V: Vector> Forces<V> {
                 continue;
             }
             for &row in rows {
-                let block = Block { bodies, first: row, positions: &bodies.positions[row..=row] };
+                let block = Block::new(bodies, row, &bodies.positions[row..=row]);
                 let (velocities, mut share) = (&bodies.velocities[row..=row], [V::ZERO]);
                 with_law!(force, law => law.accelerate(&block, prepared, &mut share));
                 with_law!(force, law => law.accelerate_by_velocity(&block, velocities, &mut share));

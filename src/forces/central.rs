@@ -5,6 +5,7 @@ use crate::bodies::BodyId;
 use crate::error::{Error, Result};
 use crate::math::Vector;
 use crate::math::lanes::unzip;
+use crate::parallel;
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use glam::DVec3;
 use wide::f64x2;
@@ -17,7 +18,7 @@ pub(super) const LEAST_CORE_SQUARED: f64 = 1e-120;
 pub(super) type Ratio = (f64x2, f64x2);
 
 /// A pull toward a centre that depends on the distance alone.
-pub(super) trait Central {
+pub(super) trait Central: Sync {
     /// The keys `position` and `body`.
     fn place(&self) -> Place;
 
@@ -34,6 +35,12 @@ pub(super) trait Central {
 /// One central force, or two about the same centre.
 pub(super) trait Stiffness: Copy {
     fn at(self, distance_squared: f64x2) -> f64x2;
+
+    /// The acceleration of a body from which the centre lies `inward`.
+    #[inline(always)]
+    fn pull<V: Vector>(self, inward: V) -> V {
+        inward * self.at(inward.length_squared().into()).as_array()[0]
+    }
 }
 
 impl<C: Central> Stiffness for &C {
@@ -65,15 +72,9 @@ pub(super) fn accelerate_together<V: Vector>(
     // Only the plane has a fast pass to share.
     let together = V::DIM == 2 && concentric && !(first.is_on_core || second.is_on_core);
     if together {
-        accelerate(laws, first.center, block.positions, following(block), out);
+        accelerate(laws, first.center, block.positions, block.ahead, out);
     }
     together
-}
-
-/// The positions and velocities of as many bodies after the block, or else of the last bodies.
-fn following<'a, V: Vector>(block: &Block<'a, V>) -> [&'a [V]; 2] {
-    let first = block.rows().end.min(block.bodies.len() - block.positions.len());
-    [&block.bodies.positions[first..], &block.bodies.velocities[first..]]
 }
 
 /// Adds the acceleration of bodies at `positions`.
@@ -82,7 +83,7 @@ fn following<'a, V: Vector>(block: &Block<'a, V>) -> [&'a [V]; 2] {
 /// which must be no shorter than `positions`. That stands in for a prefetch, which wasm lacks, and
 /// saves about a tenth of a step of a million bodies.
 #[inline(never)]
-pub(super) fn accelerate<V: Vector>(
+fn accelerate<V: Vector>(
     law: impl Stiffness,
     center: V,
     positions: &[V],
@@ -106,8 +107,7 @@ pub(super) fn accelerate<V: Vector>(
     }
     std::hint::black_box(touched);
     for (&position, out) in positions[done..].iter().zip(&mut out[done..]) {
-        let inward = center - position;
-        *out += inward * law.at(inward.length_squared().into()).as_array()[0];
+        *out += law.pull(center - position);
     }
 }
 
@@ -116,14 +116,21 @@ pub(super) fn accelerate<V: Vector>(
 pub(super) fn accelerate_two(
     law: impl Stiffness,
     center: f64x2,
-    [a, b]: [f64x2; 2],
+    positions: [f64x2; 2],
     sums: [f64x2; 2],
 ) -> [f64x2; 2] {
+    let [a, b] = pulls_on_two(law, center, positions);
+    [sums[0] + a, sums[1] + b]
+}
+
+/// The accelerations at two positions in the plane.
+#[inline(always)]
+pub(super) fn pulls_on_two(law: impl Stiffness, center: f64x2, [a, b]: [f64x2; 2]) -> [f64x2; 2] {
     let (a, b) = (center - a, center - b);
     let [x, y] = unzip(a, b);
     let both = law.at(x * x + y * y);
     let [on_a, on_b] = unzip(both, both);
-    [sums[0] + a * on_a, sums[1] + b * on_b]
+    [a * on_a, b * on_b]
 }
 
 /// Where a centre is when forces are evaluated, and the row of the body that carries it.
@@ -134,7 +141,7 @@ fn locate<V: Vector>((position, body): Place, input: &ForceInput<V>) -> (V, Opti
 }
 
 /// Adds the accelerations about a centre at some positions.
-type Pull<'a, V> = &'a dyn Fn(V, &[V], &mut [V]);
+type Pull<'a, V> = &'a (dyn Fn(V, &[V], &mut [V]) + Sync);
 
 /// Finds a centre and its reaction.
 #[inline(never)]
@@ -151,14 +158,21 @@ fn prepare<V: Vector>(
     else {
         return;
     };
-    let (mut positions, mut pulls, mut total) = ([V::ZERO; BLOCK], [V::ZERO; BLOCK], V::ZERO);
-    for (block, masses) in bodies.masses.chunks(BLOCK).enumerate() {
-        for at in 0..masses.len() {
-            (positions[at], pulls[at]) = (input.position(block * BLOCK + at), V::ZERO);
+    let (len, mut totals) = (parallel::part_len(bodies.len()), [V::ZERO; parallel::MAX_PARTS]);
+    parallel::for_each(bodies.masses.chunks(len).zip(&mut totals).enumerate(), |part| {
+        let (part, (masses, total)) = part;
+        let (mut positions, mut pulls, mut sum) = ([V::ZERO; BLOCK], [V::ZERO; BLOCK], V::ZERO);
+        for (block, masses) in masses.chunks(BLOCK).enumerate() {
+            let first = part * len + block * BLOCK;
+            for at in 0..masses.len() {
+                (positions[at], pulls[at]) = (input.position(first + at), V::ZERO);
+            }
+            pull(center, &positions[..masses.len()], &mut pulls[..masses.len()]);
+            masses.iter().zip(&pulls).for_each(|(&mass, &pull)| sum += pull * mass);
         }
-        pull(center, &positions[..masses.len()], &mut pulls[..masses.len()]);
-        masses.iter().zip(&pulls).for_each(|(&mass, &pull)| total += pull * mass);
-    }
+        *total = sum;
+    });
+    let total = totals.iter().fold(V::ZERO, |sum, &part| sum + part);
     prepared.reaction = Some((row, -total / bodies.masses[row]));
 }
 
@@ -202,7 +216,7 @@ impl<C: Central> Law for C {
         if prepared.is_on_core {
             return;
         }
-        accelerate(self, prepared.center, block.positions, following(block), out);
+        accelerate(self, prepared.center, block.positions, block.ahead, out);
         if let Some((row, reaction)) = prepared.reaction
             && block.rows().contains(&row)
         {

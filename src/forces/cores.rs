@@ -4,13 +4,17 @@
 //! that reaction alone, and not through `gravity`, which they would not feel in return. So the
 //! momentum of the bodies and the cores together is conserved.
 
-use super::central::accelerate;
+use super::central::{Stiffness, pulls_on_two};
 use super::law::{BLOCK, Block, ForceInput, Law, Prepared};
 use super::{Attractor, Force, Halo};
 use crate::bodies::{Bodies, BodyId};
 use crate::describe::description;
 use crate::error::{Result, resize};
 use crate::math::Vector;
+use crate::math::lanes::{advanced, unzip};
+use crate::parallel;
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+use wide::f64x2;
 
 description! {
     /// The massless body that carries a galaxy's halo and bulge.
@@ -49,11 +53,46 @@ struct Pair {
 }
 
 impl Pair {
-    fn accelerate<V: Vector>(&self, center: V, positions: &[V], out: &mut [V]) {
+    /// Both forces; one that is missing has no strength.
+    fn laws(&self) -> (Halo, Attractor) {
         let halo = self.halo.clone().unwrap_or(Halo::new(0.0, 1.0));
-        let bulge = self.bulge.clone().unwrap_or(Attractor::new(0.0).softening(1.0));
-        out.fill(V::ZERO);
-        accelerate((&halo, &bulge), center, positions, [positions; 2], out);
+        (halo, self.bulge.clone().unwrap_or(Attractor::new(0.0).softening(1.0)))
+    }
+
+    fn acceleration<V: Vector>(&self, center: V, position: V) -> V {
+        let (halo, bulge) = self.laws();
+        (&halo, &bulge).pull(center - position)
+    }
+
+    /// Adds the accelerations of the bodies `first..` to `out`, and returns the force on them all.
+    #[inline(never)]
+    fn pull<V: Vector>(&self, center: V, input: &ForceInput<V>, first: usize, out: &mut [V]) -> V {
+        let (halo, bulge) = self.laws();
+        let (laws, masses) = ((&halo, &bulge), &input.bodies.masses[first..]);
+        // In 2D a position is one SIMD value, and two bodies share each division.
+        let done = if V::DIM == 2 { out.len() / 2 * 2 } else { 0 };
+        let rows = first..first + done;
+        let positions = cast_slice::<V, [f64; 4]>(&input.positions[rows.clone()]);
+        let velocities = cast_slice::<V, [f64; 4]>(&input.velocities[rows]);
+        let states = positions.iter().zip(velocities).zip(masses.as_chunks::<2>().0);
+        let (middle, time) = (f64x2::new([center[0], center[1]]), f64x2::splat(input.drift_time));
+        let mut sum = f64x2::ZERO;
+        for (((&x, &v), &masses), out) in
+            states.zip(cast_slice_mut::<V, [f64; 4]>(&mut out[..done]))
+        {
+            let [a, b] = pulls_on_two(laws, middle, advanced(cast(x), cast(v), time));
+            let (sums, [of_a, of_b]): ([f64x2; 2], _) =
+                (cast(*out), unzip(masses.into(), masses.into()));
+            *out = cast([sums[0] + a, sums[1] + b]);
+            sum += a * of_a + b * of_b;
+        }
+        let mut total = V::from_fn(|axis| sum.as_array()[axis % 2]);
+        for (at, out) in out.iter_mut().enumerate().skip(done) {
+            let pull = laws.pull(center - input.position(first + at));
+            *out += pull;
+            total += pull * masses[at];
+        }
+        total
     }
 }
 
@@ -66,6 +105,8 @@ pub(super) struct Cores<V> {
     pub accelerations: Vec<V>,
     carriers: Vec<Carrier<V>>,
     pairs: Vec<Pair>,
+    /// For each part of the bodies, the force that each pair puts on it.
+    part_forces: Vec<V>,
 }
 
 impl<V: Vector> Cores<V> {
@@ -111,26 +152,22 @@ impl<V: Vector> Cores<V> {
         if count == 0 {
             return Ok(());
         }
-        let (mut positions, mut pulls) = ([V::ZERO; BLOCK], [V::ZERO; BLOCK]);
-        for (block, out) in self.accelerations.chunks_mut(BLOCK).enumerate() {
-            let rows = block * BLOCK..block * BLOCK + out.len();
-            let states = input.positions[rows.clone()].iter().zip(&input.velocities[rows.clone()]);
-            for (position, (&x, &v)) in positions.iter_mut().zip(states) {
-                *position = x + v * input.drift_time;
-            }
-            out.fill(V::ZERO);
-            for pair in &self.pairs {
-                let (carrier, pulls) = (&mut self.carriers[pair.carrier], &mut pulls[..out.len()]);
-                pair.accelerate(input.position(carrier.row), &positions[..out.len()], pulls);
-                let mut total = V::ZERO;
-                for ((out, &pull), &mass) in
-                    out.iter_mut().zip(&*pulls).zip(&input.bodies.masses[rows.clone()])
-                {
-                    *out += pull;
-                    total += pull * mass;
+        let Self { accelerations, carriers, pairs, part_forces, .. } = self;
+        let len = parallel::part_len(count);
+        part_forces.clear();
+        resize(part_forces, count.div_ceil(len) * pairs.len(), V::ZERO)?;
+        let parts = accelerations.chunks_mut(len).zip(part_forces.chunks_mut(pairs.len()));
+        parallel::for_each(parts.enumerate(), |(part, (out, forces))| {
+            for (block, out) in out.chunks_mut(BLOCK).enumerate() {
+                out.fill(V::ZERO);
+                for (pair, force) in pairs.iter().zip(&mut *forces) {
+                    let center = input.position(carriers[pair.carrier].row);
+                    *force += pair.pull(center, input, part * len + block * BLOCK, out);
                 }
-                carrier.force -= total;
             }
+        });
+        for (pair, &force) in pairs.iter().cycle().zip(&*part_forces) {
+            carriers[pair.carrier].force -= force;
         }
         self.add_mutual_forces(input);
         for carrier in &self.carriers {
@@ -144,9 +181,8 @@ impl<V: Vector> Cores<V> {
         for pair in &self.pairs {
             let center = input.position(self.carriers[pair.carrier].row);
             for other in (0..self.carriers.len()).filter(|&other| other != pair.carrier) {
-                let (Carrier { row, inertia, .. }, mut pull) = (&self.carriers[other], [V::ZERO]);
-                pair.accelerate(center, &[input.position(*row)], &mut pull);
-                let half = pull[0] * (0.5 * inertia);
+                let Carrier { row, inertia, .. } = self.carriers[other];
+                let half = pair.acceleration(center, input.position(row)) * (0.5 * inertia);
                 self.carriers[other].force += half;
                 self.carriers[pair.carrier].force -= half;
             }
@@ -157,10 +193,8 @@ impl<V: Vector> Cores<V> {
     pub fn cancel_gravity(&mut self, force: &Force, prepared: &Prepared<V>, input: &ForceInput<V>) {
         let Force::Gravity(gravity) = force else { return };
         for &Carrier { row, .. } in &self.carriers {
-            let block =
-                Block { bodies: input.bodies, first: row, positions: &[input.position(row)] };
-            let mut pull = [V::ZERO];
-            gravity.accelerate(&block, prepared, &mut pull);
+            let (position, mut pull) = ([input.position(row)], [V::ZERO]);
+            gravity.accelerate(&Block::new(input.bodies, row, &position), prepared, &mut pull);
             self.accelerations[row] -= pull[0];
         }
     }

@@ -7,6 +7,13 @@ use crate::math::Vector;
 use crate::nbody::mesh::FieldTable;
 use wide::f64x2;
 
+/// What holds a disc together, beside its own gravity.
+pub(crate) enum DiscKick<'a, V> {
+    Fixed(CentralKick),
+    /// Each body's acceleration from the forces that cores carry.
+    Carried(&'a [V]),
+}
+
 /// A halo and an attractor about one centre, scaled to give a kick.
 pub(crate) struct CentralKick {
     center: f64x2,
@@ -23,9 +30,10 @@ impl CentralKick {
 }
 
 impl<V: Vector> Forces<V> {
-    /// The kicks over `dt`, if the prepared forces are just gravity on a mesh, and a halo, an
-    /// attractor or both, about one centre that takes no reaction.
-    pub fn as_disc(&self, dt: f64) -> Option<(FieldTable<'_>, CentralKick)> {
+    /// The kicks over `dt`, if the prepared forces are just gravity on a mesh, and halos and
+    /// attractors that are all carried by cores, or are one of each about a centre that takes no
+    /// reaction.
+    pub fn as_disc(&self, dt: f64) -> Option<(FieldTable<'_>, DiscKick<'_, V>)> {
         let (mut table, mut halo, mut core, mut center) = (None, None, None, None);
         for Entry { force, prepared, .. } in &self.entries {
             let is_first = match force {
@@ -34,6 +42,7 @@ impl<V: Vector> Forces<V> {
                     own.unit *= law.constant * dt;
                     continue;
                 }
+                _ if prepared.is_on_core => continue,
                 Force::Halo(law) => {
                     halo.replace(Halo::new(law.speed * dt.sqrt(), law.core_radius)).is_none()
                 }
@@ -43,15 +52,19 @@ impl<V: Vector> Forces<V> {
                 _ => false,
             };
             let is_concentric = *center.get_or_insert(prepared.center) == prepared.center;
-            if !is_first || !is_concentric || prepared.reaction.is_some() || prepared.is_on_core {
+            if !is_first || !is_concentric || prepared.reaction.is_some() {
                 return None;
             }
+        }
+        if !self.cores.accelerations.is_empty() {
+            let carried = DiscKick::Carried(&self.cores.accelerations);
+            return table.filter(|_| center.is_none()).map(|table| (table, carried));
         }
         let central = CentralKick {
             center: center.map(|center| f64x2::new([center[0], center[1]]))?,
             halo: halo.unwrap_or(Halo::new(0.0, 1.0)),
             core: core.unwrap_or(Attractor::new(0.0).softening(1.0)),
         };
-        Some((table?, central))
+        Some((table?, DiscKick::Fixed(central)))
     }
 }

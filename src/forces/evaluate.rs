@@ -144,7 +144,7 @@ impl<V: Vector> Forces<V> {
     pub fn accelerations(&mut self, input: &ForceInput<V>, out: &mut [V]) -> Result<()> {
         debug_assert!(input.drift_time == 0.0 && out.len() == input.positions.len());
         self.prepare_all(input, true)?;
-        let all = Block { bodies: input.bodies, first: 0, positions: input.positions };
+        let all = Block::new(input.bodies, 0, input.positions);
         self.accelerate_run(&all, out);
         for entry in self.blockwise(Order::Forward) {
             with_law!(&entry.force, law => law.accelerate_by_velocity(&all, input.velocities, out));
@@ -160,14 +160,14 @@ impl<V: Vector> Forces<V> {
         for (index, (out, positions)) in
             out.chunks_mut(BLOCK).zip(run.positions.chunks(BLOCK)).enumerate()
         {
-            self.accelerate(&Block { first: run.first + index * BLOCK, positions, ..*run }, out);
+            self.accelerate(&Block::new(run.bodies, run.first + index * BLOCK, positions), out);
         }
         clear_driven(run, out);
     }
 
     /// The potential energy of every conservative force.
     pub fn potential(&mut self, bodies: &Bodies<V>) -> Result<f64> {
-        let all = Block { bodies, first: 0, positions: &bodies.positions };
+        let all = Block::new(bodies, 0, &bodies.positions);
         self.compact();
         self.entries.iter_mut().try_fold(0.0, |sum, Entry { force, prepared, .. }| {
             Ok(sum + with_law!(&*force, law => law.potential(&all, prepared))?)

@@ -73,15 +73,23 @@ impl<'a, V: Vector> ForceInput<'a, V> {
 /// Bodies in consecutive rows, where they are when forces are evaluated. [`Law::accelerate`] takes
 /// at most [`BLOCK`].
 ///
-/// Other rows of `bodies` may already hold the next step's positions and velocities.
+/// A step may have taken the columns of positions and velocities out of `bodies`.
 #[derive(Clone, Copy)]
 pub(crate) struct Block<'a, V> {
     pub bodies: &'a Bodies<V>,
     pub first: usize,
     pub positions: &'a [V],
+    /// What the caller will read next, for a force that waits for divisions to prefetch. Neither
+    /// is shorter than `positions`.
+    pub ahead: [&'a [V]; 2],
 }
 
-impl<V: Vector> Block<'_, V> {
+impl<'a, V: Vector> Block<'a, V> {
+    #[inline]
+    pub fn new(bodies: &'a Bodies<V>, first: usize, positions: &'a [V]) -> Self {
+        Self { bodies, first, positions, ahead: [positions; 2] }
+    }
+
     #[inline]
     pub fn rows(&self) -> Range<usize> {
         self.first..self.first + self.positions.len()

@@ -39,7 +39,7 @@ pub use attractor::Attractor;
 pub use cores::Core;
 pub(crate) use dampers::Dampers;
 pub use damping::Damping;
-pub(crate) use disc::CentralKick;
+pub(crate) use disc::DiscKick;
 pub use drag::Drag;
 pub use electric::Electric;
 pub use gravity::Gravity;

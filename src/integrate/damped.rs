@@ -38,7 +38,7 @@ impl<V: Vector> DampedStep<V> {
         resize(after, bodies.len(), V::ZERO)?;
         before.copy_from_slice(&bodies.velocities);
 
-        let all = Block { bodies, first: 0, positions: &bodies.positions };
+        let all = Block::new(bodies, 0, &bodies.positions);
         forces.kick_by_velocity(&all, before, 0.5 * dt, Order::Forward, lorentz);
         forces.accelerate_run(&all, after);
         for row in 0..bodies.len() {

@@ -1,19 +1,18 @@
-//! The disc kernel: drift, kick and drift for stars that feel only a mesh and one central
-//! potential.
+//! The disc kernel: drift, kick and drift for stars that feel only a mesh and their galaxies'
+//! halos and bulges.
 //!
 //! The general step takes a loop for each force and is bound by its instructions. Here the same
 //! arithmetic is in three loops, and memory is read while the central force's divisions are
 //! awaited.
 
 use crate::bodies::Bodies;
-use crate::forces::{CentralKick, Forces};
+use crate::forces::{DiscKick, Forces};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
 use crate::math::lanes::{advanced, high_words};
 use crate::nbody::mesh::{BATCH, CellCoords, FieldTable};
-use bytemuck::{Zeroable, cast, try_cast_slice_mut};
+use bytemuck::{Zeroable, cast, cast_slice, try_cast_slice_mut};
 use glam::DVec2;
-use std::ops::Range;
 use wide::{f64x2, i32x4};
 
 /// The vectors of four bodies.
@@ -22,18 +21,19 @@ type Four = [DVec2; 4];
 /// The positions and the velocities of some bodies.
 type State<'a> = [&'a mut [Four]; 2];
 
-pub(super) struct DiscKernel<'a> {
-    step: Step<'a>,
-    /// A batch after the first drift and the central kick.
-    halfway: [[Four; BATCH]; 2],
+/// A batch after the first drift and the central kick.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Halfway {
+    state: [[Four; BATCH]; 2],
     coords: [CellCoords; BATCH],
 }
 
 /// What is the same for every batch.
-struct Step<'a> {
+pub(super) struct DiscKernel<'a> {
     table: FieldTable<'a>,
-    central: CentralKick,
+    central: DiscKick<'a, DVec2>,
     before: f64x2,
+    dt: f64x2,
     after: f64x2,
     /// A body on the mesh that is no faster than this stays in range to the end of the step.
     speeds: Bound,
@@ -54,49 +54,81 @@ impl<'a> DiscKernel<'a> {
         // A quarter of the range each for the mesh's place, a body's own speed and the mesh's kick.
         let (room, speed) = (0.25 * MAX_NUMBER, 0.25 * MAX_NUMBER / (1.0 + after));
         let is_safe = table.reach <= room && FieldTable::LIMIT * table.unit.abs() <= speed;
-        let (before, after, speeds) = (before.into(), after.into(), Bound::new(speed));
-        let step = Step { table, central, before, after, speeds };
-        (is_safe && bodies.thrusts.values().is_none() && !bodies.has_driven()).then(|| Self {
-            step,
-            halfway: Zeroable::zeroed(),
-            coords: Zeroable::zeroed(),
-        })
+        let central = match central {
+            DiscKick::Fixed(kick) => DiscKick::Fixed(kick),
+            DiscKick::Carried(accelerations) => DiscKick::Carried(cast_slice(accelerations)),
+        };
+        let ([before, dt, after], speeds) =
+            ([before, dt, after].map(f64x2::splat), Bound::new(speed));
+        let is_free = bodies.thrusts.values().is_none() && !bodies.has_driven();
+        (is_safe && is_free).then_some(Self { table, central, before, dt, after, speeds })
     }
 
-    /// Takes some rows through the step, and says whether it did. It leaves them as they are unless
-    /// they come in fours, and all are on the mesh and none is very fast.
-    pub fn advance<V: Vector>(&mut self, bodies: &mut Bodies<V>, rows: Range<usize>) -> bool {
-        debug_assert!(rows.len() <= Self::BODIES);
-        let positions = try_cast_slice_mut(&mut bodies.positions[rows.clone()]);
+    /// Takes the bodies `first..` through the step, and says whether it did. It leaves them as they
+    /// are unless they come in fours, and all are on the mesh and none is very fast.
+    #[inline]
+    pub fn advance<V: Vector>(
+        &self,
+        first: usize,
+        [positions, velocities]: [&mut [V]; 2],
+        Halfway { state: [drifted, kicked], coords }: &mut Halfway,
+    ) -> bool {
+        debug_assert!(positions.len() <= Self::BODIES);
         let (Ok(positions), Ok(velocities)) =
-            (positions, try_cast_slice_mut(&mut bodies.velocities[rows]))
+            (try_cast_slice_mut(positions), try_cast_slice_mut(velocities))
         else {
             return false;
         };
-        let ([drifted, kicked], len) = (&mut self.halfway, positions.len());
+        let len = positions.len();
         let (drifted, kicked) = (&mut drifted[..len], &mut kicked[..len]);
-        let is_on_mesh = self.step.begin([positions, velocities], [drifted, kicked])
-            && self.step.table.locate(drifted, &mut self.coords);
+        let (now, halfway) = ([&mut *positions, &mut *velocities], [&mut *drifted, &mut *kicked]);
+        let is_slow = match &self.central {
+            DiscKick::Fixed(central) => self.begin(
+                now,
+                halfway,
+                std::iter::repeat(()),
+                #[inline(always)]
+                |x, v, _, _| central.kick(x, v),
+            ),
+            DiscKick::Carried(accelerations) => {
+                let (fours, dt) = (accelerations[first..].as_chunks::<4>().0.iter(), self.dt);
+                self.begin(
+                    now,
+                    halfway,
+                    fours,
+                    #[inline(always)]
+                    move |_, v, four, half| advanced(v, two(four, half), dt),
+                )
+            }
+        };
+        let is_on_mesh = is_slow && self.table.locate(drifted, coords);
         if is_on_mesh {
-            self.step.finish([drifted, kicked], &self.coords[..len], [positions, velocities]);
+            self.finish([drifted, kicked], &coords[..len], [positions, velocities]);
         }
         is_on_mesh
     }
-}
 
-impl Step<'_> {
     /// The first drift and the central kick. Says whether all speeds are within their bound.
+    ///
+    /// `kick` takes the positions and velocities of a half of four bodies, their item of `inputs`,
+    /// and which half it is.
     #[inline(never)]
-    fn begin(&self, [positions, velocities]: State, [drifted, kicked]: State) -> bool {
-        let Self { ref central, before, speeds, .. } = *self;
+    fn begin<T: Copy>(
+        &self,
+        [positions, velocities]: State,
+        [drifted, kicked]: State,
+        inputs: impl Iterator<Item = T>,
+        kick: impl Fn([f64x2; 2], [f64x2; 2], T, usize) -> [f64x2; 2],
+    ) -> bool {
+        let Self { before, speeds, .. } = *self;
         let mut fastest = i32x4::ZERO;
-        let outs = drifted.iter_mut().zip(kicked);
-        for ((x, v), (drifted, kicked)) in positions.iter().zip(&*velocities).zip(outs) {
+        let states = positions.iter().zip(&*velocities).zip(drifted.iter_mut().zip(kicked));
+        for (((x, v), (drifted, kicked)), input) in states.zip(inputs) {
             for half in 0..2 {
                 let (x, v) = (two(x, half), two(v, half));
                 let x = advanced(x, v, before);
                 set_two(drifted, half, x);
-                let v = central.kick(x, v);
+                let v = kick(x, v, input, half);
                 set_two(kicked, half, v);
                 fastest = fastest.max(speeds.sizes(v));
             }

@@ -63,8 +63,7 @@ impl<V: Vector> Workspace<V> {
         for rows in bodies.moving_runs() {
             self.turned.clear();
             self.turned.extend_from_slice(&bodies.velocities[rows.clone()]);
-            let block =
-                Block { bodies, first: rows.start, positions: &bodies.positions[rows.clone()] };
+            let block = Block::new(bodies, rows.start, &bodies.positions[rows.clone()]);
             forces.turn_charges(&block, &mut self.turned, duration, order);
             for (row, &velocity) in rows.zip(&self.turned) {
                 if !bodies.is_driven(row) {

@@ -237,7 +237,6 @@ fn accelerate<V: Vector>(
     out: &mut ByRow<V>,
 ) -> Result<()> {
     out.renew(bodies, &mut |rows, out| {
-        forces
-            .accelerate_run(&Block { bodies, first: rows.start, positions: &positions[rows] }, out);
+        forces.accelerate_run(&Block::new(bodies, rows.start, &positions[rows]), out);
     })
 }

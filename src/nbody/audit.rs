@@ -3,6 +3,7 @@
 use super::direct::field_at;
 use super::{Particles, Settings, direct_f32};
 use crate::math::{Random, Vector};
+use crate::parallel;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
@@ -32,11 +33,7 @@ pub(super) struct Sample {
 
 impl Sample {
     /// Draws enough bodies to judge a solver at once, for about the cost of a step of the tree.
-    pub fn new(
-        particles: &Particles,
-        Settings { kernel, tolerance, .. }: &Settings,
-        seed: u32,
-    ) -> Self {
+    pub fn new(particles: &Particles, settings: &Settings, seed: u32) -> Self {
         let count = particles.len();
         let size = (25_000_000 / count.max(1)).clamp(WINDOW, 512).min(count);
         // One from each equal run of the list, so that no population is missed by chance.
@@ -47,14 +44,8 @@ impl Sample {
             *index = start(run) + random.index(start(run + 1) - start(run));
             *point = particles.position(*index);
         }
-        let is_coarse = *tolerance >= direct_f32::FINEST_TOLERANCE;
-        let coarse =
-            if is_coarse { direct_f32::field_at(particles, kernel, &points) } else { None };
-        let exact = coarse.unwrap_or_else(|| {
-            let mut exact = vec![DVec3::ZERO; size];
-            field_at(particles, kernel, &points, &mut exact);
-            exact
-        });
+        let mut exact = vec![DVec3::ZERO; size];
+        exact_field(particles, settings, &points, &mut exact);
         Self { indices, exact }
     }
 
@@ -98,7 +89,7 @@ impl RollingAudit {
             }
             self.credit -= price;
             let (index, mut exact) = (random.index(particles.len()), [DVec3::ZERO]);
-            field_at(particles, &settings.kernel, &[particles.position(index)], &mut exact);
+            exact_field(particles, settings, &[particles.position(index)], &mut exact);
             self.samples[self.filled as usize] = body_error(found(index), exact[0]);
             self.filled = (self.filled + 1) % WINDOW as u64;
             if self.filled == 0 {
@@ -120,6 +111,29 @@ impl RollingAudit {
     pub fn is_valid(&self) -> bool {
         self.filled < WINDOW as u64 && self.credit >= 0.0
     }
+}
+
+/// Writes the direct sum at some `points`, closely enough to judge the tolerance. Threads share
+/// the points if there are many, and otherwise the bodies.
+fn exact_field(particles: &Particles, settings: &Settings, points: &[DVec3], out: &mut [DVec3]) {
+    let sum = |particles: &Particles, points: &[DVec3], out: &mut [DVec3]| {
+        let is_coarse = settings.tolerance >= direct_f32::FINEST_TOLERANCE;
+        if !(is_coarse && direct_f32::field_at(particles, &settings.kernel, points, out)) {
+            out.fill(DVec3::ZERO);
+            field_at(particles, &settings.kernel, points, out);
+        }
+    };
+    let (count, len) = (particles.len(), parallel::part_len(particles.len()));
+    if points.len() > 1 {
+        let len = if len < count { points.len().div_ceil(8).max(16) } else { points.len() };
+        let parts = points.chunks(len).zip(out.chunks_mut(len));
+        return parallel::for_each(parts, |(points, out)| sum(particles, points, out));
+    }
+    let mut sums = [[DVec3::ZERO]; parallel::MAX_PARTS];
+    parallel::for_each((0..count).step_by(len).zip(&mut sums), |(first, out)| {
+        sum(&particles.slice(first..count.min(first + len)), points, out);
+    });
+    out[0] = sums.iter().map(|[sum]| sum).sum();
 }
 
 fn body_error(field: DVec3, exact: DVec3) -> BodyError {

@@ -44,6 +44,13 @@ impl<'a> Particles<'a> {
         Self::new(positions, positions, 0.0, strengths)
     }
 
+    /// Some of the bodies.
+    pub fn slice(&self, rows: std::ops::Range<usize>) -> Self {
+        let numbers = rows.start * self.dimensions..rows.end * self.dimensions;
+        let (positions, velocities) = (&self.positions[numbers.clone()], &self.velocities[numbers]);
+        Self { positions, velocities, strengths: &self.strengths[rows], ..*self }
+    }
+
     /// How many bodies have a strength.
     pub fn sources(&self) -> usize {
         match self.strengths.first() {

@@ -8,6 +8,8 @@ mod patterns;
 mod population;
 mod rebirth;
 mod stepping;
+#[cfg(all(feature = "threads", not(target_arch = "wasm32")))]
+mod threads;
 
 use starwheel::forces::Gravity;
 use starwheel::{DVec2, GalaxyPopulation, PresetOptions, Scene, Simulation2};

@@ -1,8 +1,8 @@
 //! The disc kernel agrees with the general step.
 
-use crate::galaxy;
+use crate::{galaxy, preset, scene};
 use starwheel::forces::Uniform;
-use starwheel::{Body, ErrorCode, Integrator, Scene, Simulation2, Solver, dvec2};
+use starwheel::{Body, ErrorCode, GalaxyPopulation, Integrator, Scene, Simulation2, Solver, dvec2};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -39,6 +39,15 @@ fn the_disc_kernel_runs_and_differs_from_the_general_step_only_by_rounding() {
         scene
     };
     for scene in [disc(), disc().integrator(Integrator::Euler), without(1), without(2)] {
+        let share = share_rounded_differently(&scene);
+        assert!(share > 0.005, "the disc kernel did not run: {share}");
+    }
+}
+
+#[test]
+fn the_disc_kernel_serves_galaxies_that_move() {
+    let lone = scene(GalaxyPopulation::new(8_003).velocity([0.3, 0.1]));
+    for scene in [lone, preset("galaxies", 20_000, 1)] {
         let share = share_rounded_differently(&scene);
         assert!(share > 0.005, "the disc kernel did not run: {share}");
     }

@@ -1,15 +1,20 @@
 //! Convolution of the density with a kernel in open space, by an FFT padded to twice the mesh.
 //!
-//! The kernel is complex, so one convolution gives both components of the field. Columns that are
-//! all padding are never transformed, on the way in or out.
+//! The kernel is complex, so one convolution gives both components of the field. Rows that are all
+//! padding are never transformed, on the way in or out.
 
 use super::fft::{Complex, Fft};
 use crate::error::{Result, resize};
 use crate::math::lanes::interleave;
+use crate::parallel;
 use bytemuck::cast;
 use glam::DVec2;
 use std::f64::consts::PI;
 use wide::f32x4;
+
+/// The most bands of rows that threads share a mesh in, and the fewest nodes in a band.
+const MAX_BANDS: usize = 8;
+const BAND_NODES: usize = 2048;
 
 /// A kernel's spectrum, for a mesh of one shape.
 pub(super) struct Convolution {
@@ -17,51 +22,60 @@ pub(super) struct Convolution {
     height: usize,
     along_x: Fft,
     along_y: Fft,
-    /// A row of every x frequency for each four y frequencies.
+    /// A column of every y frequency for each four x frequencies.
     spectrum: Vec<Complex>,
 }
 
 /// The space that a convolution works in.
 #[derive(Default)]
 pub(super) struct Scratch {
-    line: Vec<Complex>,
-    /// A row of `width` values for each four y frequencies.
-    rows: Vec<Complex>,
+    /// A line for each band.
+    lines: Vec<Complex>,
+    /// For each band, and within it for each four x frequencies, a value for each of its rows.
+    bands: Vec<Complex>,
+}
+
+/// The rows in each band of a mesh but the last, a multiple of 4.
+pub(super) fn band_rows([width, height]: [usize; 2]) -> usize {
+    let bands = if width * height < 4 * BAND_NODES { 1 } else { width * height / BAND_NODES };
+    height.div_ceil(1 << bands.min(MAX_BANDS).ilog2()).next_multiple_of(4)
 }
 
 impl Convolution {
     /// `kernel(d)` is what a unit source at offset `d`, in cells, adds to a node. Its first
-    /// component must be even in `d.y`, and its second odd.
+    /// component must be odd in `d.x`, and its second even.
     pub fn new([width, height]: [usize; 2], kernel: &dyn Fn(DVec2) -> DVec2) -> Result<Self> {
         let (along_x, along_y) = (Fft::new(2 * width), Fft::new(2 * height));
         let mut spectrum = Vec::new();
         resize(&mut spectrum, width * height, Complex::default())?;
-        let mut line = vec![Complex::default(); 2 * height];
+        let mut line = vec![Complex::default(); 2 * width];
         // The middle index stands for both ends. No pair is that far apart, and 0 keeps an odd kernel
         // odd, so that a body does not pull itself.
-        let offset =
-            |index: usize| if index < width { -(index as f64) } else { (2 * width - index) as f64 };
-        for x in (0..2 * width).step_by(4) {
-            line[height] = Complex::default();
-            for y in 0..height {
+        let offset = |index: usize| {
+            if index < height { -(index as f64) } else { (2 * height - index) as f64 }
+        };
+        for y in (0..2 * height).step_by(4) {
+            line[width] = Complex::default();
+            for x in 0..width {
                 let (mut re, mut im) = ([0.0; 4], [0.0; 4]);
-                for lane in (0..4).filter(|lane| x + lane != width) {
-                    let d = DVec2::new(offset(x + lane), -(y as f64));
+                for lane in (0..4).filter(|lane| y + lane != height) {
+                    let d = DVec2::new(-(x as f64), offset(y + lane));
                     [re[lane], im[lane]] = kernel(d).as_vec2().to_array();
                 }
                 let (re, im) = (f32x4::new(re), f32x4::new(im));
-                line[(2 * height - y) % (2 * height)] = Complex { re, im: -im };
-                line[y] = Complex { re, im };
+                line[if x == 0 { 0 } else { 2 * width - x }] = Complex { re: -re, im };
+                line[x] = Complex { re, im };
             }
-            along_y.forward(&mut line);
-            store_columns(&line, &mut spectrum, 2 * width, x);
+            along_x.forward(&mut line);
+            store_rows(&line, &mut spectrum, 2 * height, y);
         }
         let (gains_x, gains_y) =
             (influence_function(&along_x, 2 * width), influence_function(&along_y, 2 * height));
-        for (row, &gain_y) in spectrum.chunks_exact_mut(2 * width).zip(gains_y.as_chunks::<4>().0) {
-            along_x.forward(row);
-            for (value, &gain_x) in row.iter_mut().zip(&gains_x) {
-                *value = value.scaled(f32x4::new(gain_y) * gain_x);
+        let columns = spectrum.chunks_exact_mut(2 * height);
+        for (column, &gain_x) in columns.zip(gains_x.as_chunks::<4>().0) {
+            along_y.forward(column);
+            for (value, &gain_y) in column.iter_mut().zip(&gains_y) {
+                *value = value.scaled(f32x4::new(gain_x) * gain_y);
             }
         }
         Ok(Self { width, height, along_x, along_y, spectrum })
@@ -72,55 +86,107 @@ impl Convolution {
     pub fn apply(
         &self,
         density: &[f32],
-        scratch: &mut Scratch,
+        Scratch { lines, bands }: &mut Scratch,
         out: &mut [[f32; 2]],
     ) -> Result<()> {
         let Self { width, height, .. } = *self;
-        resize(&mut scratch.line, 2 * width.max(height), Complex::default())?;
-        resize(&mut scratch.rows, width * height / 2, Complex::default())?;
-
-        let line = &mut scratch.line[..2 * height];
-        for x in (0..width).step_by(4) {
-            let nodes = density.as_chunks::<4>().0[x / 4..].iter().step_by(width / 4);
-            for (value, &nodes) in line.iter_mut().zip(nodes) {
-                *value = Complex { re: nodes.into(), im: f32x4::ZERO };
-            }
-            line[height..].fill(Complex::default());
-            self.along_y.forward(line);
-            store_columns(line, &mut scratch.rows, width, x);
+        let (rows, line_len) = (band_rows([width, height]), 2 * width.max(height));
+        let (count, band_len) = (height.div_ceil(rows), rows * width / 2);
+        // Meshes of several sizes take turns here, so the buffers never shrink.
+        for (buffer, len) in [(&mut *lines, count * line_len), (&mut *bands, width * height / 2)] {
+            resize(buffer, len.max(buffer.len()), Complex::default())?;
         }
+        let bands = &mut bands[..width * height / 2];
 
-        let line = &mut scratch.line[..2 * width];
-        let spectra = self.spectrum.chunks_exact(2 * width);
-        for (row, spectrum) in scratch.rows.chunks_exact_mut(width).zip(spectra) {
-            line[..width].copy_from_slice(row);
-            line[width..].fill(Complex::default());
-            self.along_x.forward(line);
-            line.iter_mut().zip(spectrum).for_each(|(value, &factor)| *value = *value * factor);
-            self.along_x.inverse(line);
-            row.copy_from_slice(&line[..width]);
-        }
+        let parts = bands.chunks_mut(band_len).zip(lines.chunks_mut(line_len));
+        parallel::for_each(parts.zip(density.chunks(rows * width)), |((band, line), density)| {
+            self.transform_rows(density, &mut line[..2 * width], band);
+        });
 
-        let line = &mut scratch.line[..2 * height];
-        for x in (0..width).step_by(4) {
-            let rows = scratch.rows.chunks_exact(width);
-            for (block, row) in line.as_chunks_mut::<4>().0.iter_mut().zip(rows) {
-                *block = transposed(&row.as_chunks().0[x / 4]);
-            }
-            self.along_y.inverse(line);
-            let nodes = out.as_chunks_mut::<4>().0[x / 4..].iter_mut().step_by(width / 4);
-            for (nodes, value) in nodes.zip(&*line) {
-                *nodes = cast(interleave(value.re, value.im));
-            }
-        }
+        // Each part takes a run of columns, and so a piece of every band.
+        let (columns, mut all) = ((width / 2).div_ceil(count), bands.chunks_mut(band_len));
+        let mut pieces: [_; MAX_BANDS] = std::array::from_fn(|_| {
+            all.next().map(|band| band.chunks_mut(columns * (band.len() / (width / 2))))
+        });
+        let parts = self.spectrum.chunks(columns * 2 * height).zip(lines.chunks_mut(line_len));
+        let parts = parts.map(|part| {
+            (part, pieces.each_mut().map(|band| band.as_mut().and_then(Iterator::next)))
+        });
+        parallel::for_each(parts, |((spectrum, line), mut pieces)| {
+            self.convolve_columns(spectrum, &mut line[..2 * height], rows, &mut pieces);
+        });
+
+        let parts = bands.chunks(band_len).zip(lines.chunks_mut(line_len));
+        parallel::for_each(parts.zip(out.chunks_mut(rows * width)), |((band, line), out)| {
+            self.restore_rows(band, &mut line[..2 * width], out);
+        });
         Ok(())
+    }
+
+    /// Transforms a band's rows along x, four at a time.
+    #[inline(never)]
+    fn transform_rows(&self, density: &[f32], line: &mut [Complex], band: &mut [Complex]) {
+        let (quarter, rows) = (self.width / 4, density.len() / self.width);
+        for (group, nodes) in density.as_chunks::<4>().0.chunks_exact(self.width).enumerate() {
+            for (x, block) in line.as_chunks_mut::<4>().0[..quarter].iter_mut().enumerate() {
+                let row = |y: usize| f32x4::new(nodes[y * quarter + x]);
+                let columns = f32x4::transpose([row(0), row(1), row(2), row(3)]);
+                for (value, re) in block.iter_mut().zip(columns) {
+                    *value = Complex { re, im: f32x4::ZERO };
+                }
+            }
+            self.along_x.forward_padded(line);
+            store_rows(line, band, rows, 4 * group);
+        }
+    }
+
+    /// Convolves some columns along y. Each of `pieces` has their values in one band of `rows`.
+    #[inline(never)]
+    fn convolve_columns(
+        &self,
+        spectrum: &[Complex],
+        line: &mut [Complex],
+        rows: usize,
+        pieces: &mut [Option<&mut [Complex]>],
+    ) {
+        for (column, spectrum) in spectrum.chunks_exact(line.len()).enumerate() {
+            for (own, piece) in line[..self.height].chunks_mut(rows).zip(pieces.iter().flatten()) {
+                own.copy_from_slice(&piece[column * own.len()..][..own.len()]);
+            }
+            self.along_y.forward_padded(line);
+            line.iter_mut().zip(spectrum).for_each(|(value, &factor)| *value = *value * factor);
+            self.along_y.inverse_cropped(line);
+            for (own, piece) in line[..self.height].chunks(rows).zip(pieces.iter_mut().flatten()) {
+                piece[column * own.len()..][..own.len()].copy_from_slice(own);
+            }
+        }
+    }
+
+    /// Transforms a band's rows back, four at a time.
+    #[inline(never)]
+    fn restore_rows(&self, band: &[Complex], line: &mut [Complex], out: &mut [[f32; 2]]) {
+        let (quarter, rows) = (self.width / 4, out.len() / self.width);
+        for (group, nodes) in out.as_chunks_mut::<4>().0.chunks_exact_mut(self.width).enumerate() {
+            for (block, column) in
+                line.as_chunks_mut::<4>().0.iter_mut().zip(band.chunks_exact(rows))
+            {
+                *block = transposed(&column.as_chunks().0[group]);
+            }
+            self.along_x.inverse_cropped(line);
+            for (x, block) in line.as_chunks::<4>().0[..quarter].iter().enumerate() {
+                for (y, value) in transposed(block).iter().enumerate() {
+                    nodes[y * quarter + x] = cast(interleave(value.re, value.im));
+                }
+            }
+        }
     }
 }
 
-/// Files the transforms of the columns `x..x + 4` under their frequencies.
-fn store_columns(line: &[Complex], rows: &mut [Complex], row_len: usize, x: usize) {
-    for (block, row) in line.as_chunks::<4>().0.iter().zip(rows.chunks_exact_mut(row_len)) {
-        row.as_chunks_mut().0[x / 4] = transposed(block);
+/// Files the transforms of the rows `y..y + 4` under their frequencies.
+fn store_rows(line: &[Complex], columns: &mut [Complex], column_len: usize, y: usize) {
+    for (block, column) in line.as_chunks::<4>().0.iter().zip(columns.chunks_exact_mut(column_len))
+    {
+        column.as_chunks_mut().0[y / 4] = transposed(block);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Four fast Fourier transforms at once, one to a lane, of any length 2ᵃ·3ᵇ.
+//! Four fast Fourier transforms at once, one to a lane, of any even length 2ᵃ·3ᵇ.
 //!
 //! A convolution never needs its frequencies in order, so the forward transform (decimation in
 //! frequency) leaves them scrambled, and the inverse (decimation in time) takes them so. With a
@@ -88,11 +88,14 @@ impl Fft {
         len > 0 && 3_usize.pow(12).is_multiple_of(len >> len.trailing_zeros())
     }
 
+    /// The length must be even, for the first pass halves it.
     pub fn new(len: usize) -> Self {
+        debug_assert!(len.is_multiple_of(2) && Self::supports(len));
         let mut passes = Vec::new();
         let mut run = len;
         while run > 1 {
             let radix = match run {
+                _ if run == len => 2,
                 _ if run.is_multiple_of(3) => 3,
                 _ if run.trailing_zeros() % 2 == 1 => 2,
                 _ => 4,
@@ -121,9 +124,27 @@ impl Fft {
         self.passes.iter().for_each(|pass| pass.run::<false>(line));
     }
 
-    /// Undoes [`Self::forward`], but for a factor of the length.
-    pub fn inverse(&self, line: &mut [Complex]) {
-        self.passes.iter().rev().for_each(|pass| pass.run::<true>(line));
+    /// [`Self::forward`] of a line whose second half counts as 0, which spares most of a pass.
+    #[inline(never)]
+    pub fn forward_padded(&self, line: &mut [Complex]) {
+        let (first, second) = line.split_at_mut(line.len() / 2);
+        for ((&value, padding), &twiddle) in first.iter().zip(second).zip(&self.passes[0].twiddles)
+        {
+            *padding = value * twiddle;
+        }
+        self.passes[1..].iter().for_each(|pass| pass.run::<false>(line));
+    }
+
+    /// Undoes [`Self::forward`] in the first half of the line, but for a factor of the length.
+    #[inline(never)]
+    pub fn inverse_cropped(&self, line: &mut [Complex]) {
+        self.passes[1..].iter().rev().for_each(|pass| pass.run::<true>(line));
+        let (first, second) = line.split_at_mut(line.len() / 2);
+        for ((value, &other), &twiddle) in
+            first.iter_mut().zip(&*second).zip(&self.passes[0].twiddles)
+        {
+            *value = *value + (other.swapped_if(true) * twiddle).swapped_if(true);
+        }
     }
 }
 
@@ -204,7 +225,7 @@ mod tests {
 
     #[test]
     fn a_transform_is_the_plain_fourier_sum_and_the_inverse_undoes_it() {
-        for len in (2..=216).filter(|&len| Fft::supports(len)) {
+        for len in (2..=216).step_by(2).filter(|&len| Fft::supports(len)) {
             let signal = |n: usize| ((n * n % 7) as f64 - 3.0, (n % 5) as f64 - 2.0);
             let splat =
                 |(re, im): (f64, f64)| Complex { re: (re as f32).into(), im: (im as f32).into() };
@@ -221,9 +242,14 @@ mod tests {
                 });
                 assert!(apart(value, splat(sum)) < 1e-3, "length {len}, index {index}");
             }
-            fft.inverse(&mut line);
-            for (n, value) in line.iter().enumerate() {
-                assert!(apart(value.scaled((1.0 / len as f32).into()), splat(signal(n))) < 1e-5);
+            let mut padded: Vec<_> = (0..len).map(|n| splat(signal(n))).collect();
+            fft.forward_padded(&mut padded);
+            for mut line in [line, padded] {
+                fft.inverse_cropped(&mut line);
+                for (n, value) in line[..len / 2].iter().enumerate() {
+                    let value = value.scaled((1.0 / len as f32).into());
+                    assert!(apart(value, splat(signal(n))) < 1e-5);
+                }
             }
         }
     }

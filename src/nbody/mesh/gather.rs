@@ -1,9 +1,12 @@
 //! Interpolates the field of the nodes at the bodies, with the cloud in cell weights of their deposit.
 
+use super::convolution::band_rows;
 use super::locator::{BATCH, CellCoords, Locator, padded};
 use crate::math::lanes::{advanced, pair_halves, shuffle, widen};
+use crate::parallel;
 use bytemuck::{Zeroable, cast};
 use glam::DVec2;
+use std::sync::atomic::{AtomicBool, Ordering};
 use wide::{f32x4, f64x2, i32x4};
 
 /// A field this large leaves too little of the range of an `f32`.
@@ -11,8 +14,16 @@ const MAX_FIELD: f32 = 1e37;
 
 /// Lays the field of the nodes out for a [`FieldTable`]: each slot gets its node's field, and how that
 /// changes toward the node above. Returns whether all of it is below [`MAX_FIELD`].
+pub(super) fn tabulate(nodes: &[[f32; 2]], shape: [usize; 2], table: &mut [f32x4]) -> bool {
+    let (len, fits) = (band_rows(shape) * shape[0], AtomicBool::new(true));
+    parallel::for_each(table.chunks_mut(len).enumerate(), |(band, table)| {
+        fits.fetch_and(tabulate_band(&nodes[band * len..], shape[0], table), Ordering::Relaxed);
+    });
+    fits.into_inner()
+}
+
 #[inline(never)]
-pub(super) fn tabulate(nodes: &[[f32; 2]], width: usize, table: &mut [f32x4]) -> bool {
+fn tabulate_band(nodes: &[[f32; 2]], width: usize, table: &mut [f32x4]) -> bool {
     let pairs = nodes.as_chunks::<2>().0;
     let mut sizes = f32x4::ZERO;
     for ((&low, &high), slots) in pairs.iter().zip(&pairs[width / 2..]).zip(table.as_chunks_mut().0)

@@ -18,6 +18,7 @@ pub(crate) use locator::{BATCH, CellCoords};
 use super::{Kernel, Particles};
 use crate::error::{Result, resize};
 use convolution::{Convolution, Scratch};
+use deposit::Deposit;
 use glam::DVec2;
 use locator::{FIRST_SLOT, Locator};
 use outside::Outside;
@@ -55,6 +56,7 @@ pub(super) struct Mesh {
     /// The field on each node, in multiples of `field_unit`.
     field: Vec<[f32; 2]>,
     field_unit: f64,
+    deposit: Deposit,
     scratch: Scratch,
     outside: Outside,
 }
@@ -76,14 +78,11 @@ impl Mesh {
             };
         }
         (self.layout, self.locator) = (*layout, Locator::new(layout));
-        self.outside.indices.clear();
         resize(&mut self.density, width * height, 0.0)?;
-        self.cells.clear();
         resize(&mut self.cells, FIRST_SLOT + width * height, f32x4::ZERO)?;
-        let outliers = &mut self.outside.indices;
-        let unit =
-            deposit::deposit(particles, &self.locator, layout.unit, &mut self.cells, outliers)?;
-        deposit::moments_to_nodes(&self.cells[FIRST_SLOT..], width, unit, &mut self.density);
+        let Self { locator, cells, density, deposit, outside, .. } = self;
+        let unit = deposit.run(particles, locator, layout.unit, cells, &mut outside.indices)?;
+        deposit::moments_to_nodes(&cells[FIRST_SLOT..], layout.shape(), unit, density);
         Ok(self.outside.indices.len())
     }
 
@@ -102,7 +101,7 @@ impl Mesh {
             self.outside.add_to_nodes(&layout, self.field_unit, nodes);
         }
         self.cells[0] = f32x4::ZERO;
-        Ok(gather::tabulate(nodes, layout.shape()[0], &mut self.cells[FIRST_SLOT..]))
+        Ok(gather::tabulate(nodes, layout.shape(), &mut self.cells[FIRST_SLOT..]))
     }
 
     /// The field that was found, but for that at the bodies outside.
@@ -137,7 +136,7 @@ impl Mesh {
         potential_kernel.potential.apply(&self.density, &mut self.scratch, &mut self.field)?;
         let terms = self.density.iter().zip(&self.field);
         let all: f64 =
-            terms.map(|(&node, potential)| f64::from(node) * f64::from(potential[0])).sum();
+            terms.map(|(&node, potential)| f64::from(node) * f64::from(potential[1])).sum();
         let pairs = 0.5 * (all - potential_kernel.self_energy(particles, &layout));
         let mut total = pairs * layout.unit * (layout.unit / kernel.smoothing());
         if !self.outside.indices.is_empty() {
@@ -169,13 +168,13 @@ impl Mesh {
 impl PotentialKernel {
     fn new(spectra: &Spectra, scratch: &mut Scratch, nodes: &mut [[f32; 2]]) -> Result<Self> {
         let Spectra { shape, kernel, .. } = *spectra;
-        let law = |d: DVec2| DVec2::X * (kernel.potential(d.length_squared()) * kernel.smoothing());
+        let law = |d: DVec2| DVec2::Y * (kernel.potential(d.length_squared()) * kernel.smoothing());
         let potential = Convolution::new(shape, &law)?;
         let mut single = Vec::new();
         resize(&mut single, nodes.len(), 0.0)?;
         single[0] = 1.0;
         potential.apply(&single, scratch, nodes)?;
-        Ok(Self { potential, nearby: [0, 1, shape[0], shape[0] + 1].map(|node| nodes[node][0]) })
+        Ok(Self { potential, nearby: [0, 1, shape[0], shape[0] + 1].map(|node| nodes[node][1]) })
     }
 
     /// The self-energy of the bodies on the mesh, which belongs to no pair.

@@ -47,14 +47,20 @@ fn tracers_are_no_sources_so_they_do_not_count_toward_the_limit_on_pairs() {
     assert!(case.relative_error(&case.solve(&mut Field::default()), 199_999) < 1e-14);
 }
 
+fn sum_in_f32(case: &Case<DVec2>, points: &[DVec3]) -> Option<Vec<DVec3>> {
+    let (kernel, mut fields) = (&case.settings.kernel, points.to_vec());
+    crate::nbody::direct_f32::field_at(&case.particles(), kernel, points, &mut fields)
+        .then_some(fields)
+}
+
 #[test]
 fn the_f32_sum_is_the_plain_sum_to_five_digits_or_declines() {
     let sum = |case: &Case<DVec2>| {
         let points: Vec<_> = case.positions[..20].iter().map(|at| at.extend(0.0)).collect();
-        crate::nbody::direct_f32::field_at(&case.particles(), &case.settings.kernel, &points)
+        sum_in_f32(case, &points)
     };
     for (scale, shift) in [(1.0, 0.0), (1e-40, 0.0), (1e40, 1e45)] {
-        let mut case = disc(3001, 0.05 * scale, 7);
+        let mut case = disc(3003, 0.05 * scale, 7);
         case.positions.iter_mut().for_each(|at| *at = *at * scale + shift);
         case.strengths[5..9].copy_from_slice(&[0.0, -1e-3, 1e-2, 1e-9]);
         for (index, found) in sum(&case).unwrap().into_iter().enumerate() {
@@ -76,8 +82,7 @@ fn the_f32_sum_is_the_plain_sum_for_subnormal_strengths() {
     case.strengths.fill(1e-310);
     let point = case.positions[1].extend(0.0);
     let points = [point, point + 1.0];
-    let found =
-        crate::nbody::direct_f32::field_at(&case.particles(), &case.settings.kernel, &points);
+    let found = sum_in_f32(&case, &points);
     let [found, exact] = [found.unwrap()[0].truncate(), case.exact_field(1)].map(|a| a * 1e300);
     assert!((found - exact).length() < 2e-5 * exact.length(), "{found} and {exact}");
 }
