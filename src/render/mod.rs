@@ -251,7 +251,8 @@ impl Renderer {
 fn aim(view: &View, scene: &SceneRef, fit: &Fit, tracker: &Tracker, screen: Screen) -> Camera {
     let frame = tracker.shown;
     let offset = frame.is_following.then(|| view.follow_offset.unwrap_or_default().to());
-    let camera = Camera::facing(view, scene.dimensions, scene.time).turned(frame.axes, offset);
+    let camera =
+        Camera::facing(view, scene.dimensions, scene.world.shown_time()).turned(frame.axes, offset);
     let fixed_center = view.center.map_or(fit.center, |center| center.to());
     let center = offset.map_or(fixed_center, |offset| frame.to_world(offset));
     // What is followed is framed where it was first seen, so that following does not zoom.

@@ -34,7 +34,7 @@ impl<V: Vector> Simulation<V> {
     pub fn advance(&mut self, duration: f64, max_steps: u32) -> Result<u32> {
         check::not_negative("duration", duration)?;
         check_steps("maxSteps", max_steps)?;
-        let owed = self.remainder.unwrap_or(0.0) + duration;
+        let owed = self.remainder.unwrap_or(0.0).max(0.0) + duration;
         let whole = (owed / self.dt + SLACK).floor();
         let steps = whole.min(max_steps.into()) as u32;
         if self.remainder.is_none() {
@@ -62,7 +62,8 @@ impl<V: Vector> Simulation<V> {
         rows.map(move |(row, &position)| between(position, *previous.get(row), lag))
     }
 
-    /// How far back toward their previous positions bodies are shown, from 0 to 1.
+    /// How far back toward their previous positions bodies are shown, in steps. It is at most 1,
+    /// except after an update from another thread.
     pub(crate) fn lag(&self) -> f64 {
         self.remainder.map_or(0.0, |remainder| (1.0 - remainder / self.dt).max(0.0))
     }

@@ -69,7 +69,7 @@ pub struct Simulation<V: Vector> {
     pub(crate) dt: f64,
     pub(crate) time: f64,
     /// Time that `advance` was given and has not yet stepped. `None` until it is first called,
-    /// and again after a plain step.
+    /// and again after a plain step. It is negative while the picture lags by more than a step.
     pub(crate) remainder: Option<f64>,
     pub(crate) seed: u64,
     pub(crate) integrator: Integrator,
@@ -83,7 +83,7 @@ pub struct Simulation<V: Vector> {
     pub(crate) galaxies: Galaxies,
     pub(crate) events: EventQueue<V>,
     pub(crate) view: View,
-    query_index: QueryIndex<V>,
+    pub(crate) query_index: QueryIndex<V>,
     scratch: step::Scratch<V>,
 }
 

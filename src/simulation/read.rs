@@ -34,6 +34,9 @@ impl<V: Vector> Simulation<V> {
     /// Changes the length of a step, which must be more than 0.
     pub fn set_dt(&mut self, dt: f64) -> Result<()> {
         check::positive("dt", dt)?;
+        // A picture that lags by more than a step goes on lagging by as many steps.
+        self.remainder =
+            self.remainder.map(|time| if time < 0.0 { time / self.dt * dt } else { time });
         self.dt = dt;
         Ok(())
     }

@@ -164,7 +164,8 @@ pub fn id_list(name: &str, list: &JsValue) -> Result<Vec<BodyId>> {
     flat(list, 1, as_id).map_err(|error| error.at(name))
 }
 
-fn read_block(list: &JsValue, first: usize, block: &mut [f64]) -> Result<()> {
+/// Fills `block` with the numbers of `list` from the index `first` on.
+pub fn read_block(list: &JsValue, first: usize, block: &mut [f64]) -> Result<()> {
     if ArrayBuffer::is_view(list) {
         let part = list.unchecked_ref::<List>().subarray(first, first + block.len());
         return copy_numbers(block, &part).map_err(|_| refuse("a flat array of numbers", list));

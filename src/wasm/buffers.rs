@@ -97,6 +97,15 @@ pub fn copy_each<T: Element, Item: Pod>(
     Ok(out.into())
 }
 
+/// Copies two lists of vectors into one flat array, one after another.
+pub fn copy_joined<V: Vector>(lists: [&[V]; 2], out: JsValue) -> Outcome {
+    let [first, second]: [&[f64]; 2] = lists.map(cast_slice);
+    let out = destination(out, &["Float64Array"], first.len() + second.len())?;
+    out.set_floats(first, 0);
+    out.set_floats(second, first.len());
+    Ok(out.into())
+}
+
 /// Copies vectors as one flat array.
 pub fn copy_vectors<V: Vector>(vectors: &[V], out: JsValue) -> Outcome {
     copy::<f64>(cast_slice(vectors), out)

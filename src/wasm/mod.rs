@@ -21,6 +21,7 @@ mod queries;
 mod renderer;
 mod reports;
 mod simulation;
+mod updates;
 
 use crate::error::Error;
 use wasm_bindgen::prelude::*;

@@ -142,13 +142,19 @@ impl Joints {
         }
     }
 
+    /// Drops the joints that were removed, or whose bodies were.
+    pub fn drop_gone(&mut self, store: &Store) {
+        self.list.retain(|joint| !self.removed.contains(&joint.id) && joint.has_bodies(store));
+        self.removed.clear();
+        self.is_planned = false;
+    }
+
     /// Drops the joints that are gone, and finds the others' bodies.
     pub(in crate::rigid) fn plan(&mut self, store: &mut Store, bodies: &[RigidBody]) -> Result<()> {
         if self.is_planned {
             return Ok(());
         }
-        self.list.retain(|joint| !self.removed.contains(&joint.id) && joint.has_bodies(store));
-        self.removed.clear();
+        self.drop_gone(store);
         self.apart.clear();
         self.apart.try_reserve(self.list.len()).map_err(|_| out_of_memory())?;
         for joint in &mut self.list {

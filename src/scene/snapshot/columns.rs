@@ -44,7 +44,16 @@ macro_rules! plain_columns {
     };
 }
 
-trait PlainColumn {
+/// The plain columns, with their tags.
+pub(super) fn plain<V: Vector>(bodies: &Bodies<V>) -> [(Tag, &dyn PlainColumn); 20] {
+    plain_columns!(&bodies)
+}
+
+pub(super) fn plain_mut<V: Vector>(bodies: &mut Bodies<V>) -> [(Tag, &mut dyn PlainColumn); 20] {
+    plain_columns!(&mut bodies)
+}
+
+pub(super) trait PlainColumn {
     fn save(&self, tag: Tag, draft: &mut Draft) -> Result<()>;
     fn load(&mut self, count: usize, input: &mut Reader) -> Result<()>;
 }
@@ -71,8 +80,7 @@ pub(super) fn save<V: Vector>(bodies: &Bodies<V>, draft: &mut Draft) -> Result<(
         out.raw(bytemuck::cast_slice(&bodies.velocities))?;
         out.raw(bytemuck::cast_slice(&bodies.masses))
     })?;
-    let columns: [(Tag, &dyn PlainColumn); _] = plain_columns!(&bodies);
-    columns.into_iter().try_for_each(|(tag, column)| column.save(tag, draft))?;
+    plain(bodies).into_iter().try_for_each(|(tag, column)| column.save(tag, draft))?;
     save_shared(&bodies.names, NAMES, draft, |name| Ok(name.into()))?;
     save_shared(&bodies.solids, SHAPES, draft, |solid| json::to_text(&solid.describe()))
 }
@@ -82,8 +90,7 @@ pub(super) fn load<V: Vector>(sections: &Sections, bodies: &mut Bodies<V>) -> Re
     require(sections.find(BODIES).is_some())?;
     sections.read(BODIES, &mut |input| load_required(input, bodies))?;
     let count = bodies.len();
-    let columns: [(Tag, &mut dyn PlainColumn); _] = plain_columns!(&mut bodies);
-    for (tag, column) in columns {
+    for (tag, column) in plain_mut(bodies) {
         sections.read(tag, &mut |input| column.load(count, input))?;
     }
     bodies.review_stillness(0..count);

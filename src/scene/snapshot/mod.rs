@@ -5,6 +5,8 @@
 mod cell;
 mod columns;
 mod envelope;
+#[cfg(all(feature = "bindings", target_arch = "wasm32"))]
+mod update;
 
 pub(super) use envelope::SIGNATURE;
 
@@ -47,9 +49,19 @@ impl<V: Vector> Simulation<V> {
     /// ```
     pub fn snapshot(&self) -> Result<Vec<u8>> {
         let mut draft = Draft::new()?;
+        self.save_contents(&mut draft)?;
+        self.save_history(&mut draft)?;
+        draft.seal()
+    }
+
+    fn save_contents(&self, draft: &mut Draft) -> Result<()> {
         draft.section(SCENE, &mut |out| json::write(&self.scene_without_bodies(), out))?;
-        columns::save(&self.bodies, &mut draft)?;
-        draft.section(REMAINDER, &mut |out| self.remainder.write(out))?;
+        columns::save(&self.bodies, draft)?;
+        draft.section(REMAINDER, &mut |out| self.remainder.map(|time| time.max(0.0)).write(out))
+    }
+
+    /// Saves what earlier steps have left: events, and the state of the solvers and the contacts.
+    fn save_history(&self, draft: &mut Draft) -> Result<()> {
         draft.section(EVENTS, &mut |out| {
             self.events.overflow.iter().chain(&self.events.unread).try_for_each(|event| {
                 // Bodies are within the limit on numbers, but their surfaces may lie past it.
@@ -67,7 +79,7 @@ impl<V: Vector> Simulation<V> {
         if let Some((world, store)) = self.rigid() {
             draft.section(RIGID, &mut |out| world.save(store, out))?;
         }
-        draft.seal()
+        Ok(())
     }
 
     /// Continues from a snapshot, whose dimensions must be those of `V`.
@@ -99,12 +111,15 @@ impl<V: Vector> Simulation<V> {
                 ": the snapshot is in {given}D and this simulation in {own}D; restore it as a new one"
             )));
         }
-        let mut loaded = Self::from_sections(&sections, &scene).map_err(blame_snapshot)?;
+        self.replace_with(Self::from_sections(&sections, &scene).map_err(blame_snapshot)?);
+        Ok(())
+    }
+
+    fn replace_with(&mut self, mut loaded: Self) {
         // A renderer tells by these that what it has kept is out of date.
         loaded.bodies.revision += self.bodies.revision + 1;
         loaded.forces.revision += self.forces.revision + 1;
         *self = loaded;
-        Ok(())
     }
 
     fn from_sections(sections: &Sections, scene: &Scene) -> Result<Self> {
@@ -116,18 +131,25 @@ impl<V: Vector> Simulation<V> {
             sim.remainder = Cell::read(input)?;
             require(sim.remainder.is_none_or(|time| (0.0..=MAX_NUMBER).contains(&time)))
         })?;
-        sections.read(EVENTS, &mut |input| sim.restore_events(input))?;
-        sections.read(SOLVERS, &mut |input| sim.restore_solvers(input))?;
-        sections
-            .read(CONTACTS, &mut |input| Contacts::load(input).map(|saved| sim.contacts = saved))?;
         if let Some((world, store)) = sim.rigid_mut() {
             // Adding a joint would wake its bodies.
             let activities = store.activities.clone();
             scene.add_joints_to(world, store)?;
             store.activities = activities;
-            sections.read(RIGID, &mut |input| world.load(store, input))?;
         }
+        sim.restore_history(sections)?;
         Ok(sim)
+    }
+
+    /// A rigid world must not have been stepped.
+    fn restore_history(&mut self, sections: &Sections) -> Result<()> {
+        sections.read(EVENTS, &mut |input| self.restore_events(input))?;
+        sections.read(SOLVERS, &mut |input| self.restore_solvers(input))?;
+        sections.read(CONTACTS, &mut |input| {
+            Contacts::load(input).map(|saved| self.contacts = saved)
+        })?;
+        let Some((world, store)) = self.rigid_mut() else { return Ok(()) };
+        sections.read(RIGID, &mut |input| world.load(store, input))
     }
 
     fn restore_events(&mut self, input: &mut Reader) -> Result<()> {
@@ -175,12 +197,16 @@ impl AnySimulation {
 /// A snapshot's sections, and its scene with the settings checked.
 fn open(snapshot: &[u8]) -> Result<(Sections<'_>, Scene)> {
     let sections = Sections::open(snapshot)?;
+    scene_in(&sections).map(|scene| (sections, scene))
+}
+
+fn scene_in(sections: &Sections) -> Result<Scene> {
     let text =
         sections.find(SCENE).and_then(|bytes| str::from_utf8(bytes).ok()).ok_or_else(damaged)?;
     let scene = Scene::from_json(text).map_err(blame_snapshot)?;
     require(scene.bodies.is_empty() && scene.populations.is_empty())?;
     scene.check_settings().map_err(blame_snapshot)?;
-    Ok((sections, scene))
+    Ok(scene)
 }
 
 /// Rewords the refusal of a value, which the user did not write and cannot mend.
