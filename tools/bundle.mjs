@@ -104,6 +104,8 @@ function declareTypes() {
   // The library replaces wasm-bindgen's `free` with `dispose`.
   const bindings = readFileSync("www/src/bindings/starwheel.d.ts", "utf8")
     .replace(/^ *free\(\): void;$/gm, "    /** The same as {@link dispose}, for `using`. */")
+    // Nor does it export the functions that only it calls.
+    .replace(/^\/\*\*\n \* @internal .*\n \*\/\nexport function .*\n/gm, "")
     .replace(/^export type InitInput.*/ms, "");
   mkdirSync("www/dist/types/bindings");
   writeFileSync("www/dist/types/bindings/starwheel.d.ts", bindings);

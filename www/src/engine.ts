@@ -87,3 +87,12 @@ export type Renderer = bindings.Renderer;
 
 /** @internal A scene as the bytes of a file. */
 export const sceneFile = guarded(bindings.sceneFile);
+
+/** @internal Steps that are taken on one thread and shown on another. */
+export const stepForUpdate = guarded(bindings.stepForUpdate);
+/** @internal */
+export const motionOf = guarded(bindings.motionOf);
+/** @internal */
+export const applyUpdate = guarded(bindings.applyUpdate);
+/** @internal */
+export const glide = guarded(bindings.glide);

@@ -32,6 +32,8 @@ export class Player {
   #stale = false;
   /** Whether a scene is loaded and sound. */
   #sound = false;
+  /** Whether a frame has played since the last pause. */
+  #isPlaying = false;
   #awaitingFrame = false;
   /** Withdraws the request for the next refresh, while there is one. */
   #cancelRefresh: (() => void) | undefined;
@@ -142,13 +144,24 @@ export class Player {
 
   #schedule(): void {
     const showing = this.#sound && this.#visible;
-    if (!showing || this.#speed === 0) this.#lastTime = undefined;
+    if (!showing || this.#speed === 0) this.#rest();
     if (showing && (this.#speed > 0 || this.#stale)) {
       this.#cancelRefresh ??= this.#requestRefresh();
     } else {
       this.#cancelRefresh?.();
       this.#cancelRefresh = undefined;
     }
+  }
+
+  /** Steps may be on their way from a second worker. Later calls and pictures come after them. */
+  #rest(): void {
+    const wasPlaying = this.#isPlaying;
+    this.#isPlaying = false;
+    this.#lastTime = undefined;
+    if (!wasPlaying || !this.#channel.isSplit) return;
+    this.#stale = true;
+    // It fails only if the channel has been closed.
+    this.#channel.send("rest", []).catch(() => {});
   }
 
   #requestRefresh(): () => void {
@@ -184,6 +197,7 @@ export class Player {
     this.#stale = false;
     const { width, height } = this.canvas.getBoundingClientRect();
     const size = { width, height, pixelRatio: windowOf(this.canvas).devicePixelRatio };
+    this.#isPlaying ||= seconds * this.#speed > 0;
     const request = { seconds, speed: this.#speed, budget: this.#budget, size, redraw };
     const picture = await this.#channel.send("frame", [request]);
     this.picture = picture ?? this.picture;

@@ -42,7 +42,7 @@ export class HeldBody {
     this.#sim.setBody(this.#before.id, { position: this.#withinWalls() });
   }
 
-  /** Sends the body to the target over the coming frame, which lasts `duration`. */
+  /** Sends the body to the target over the coming steps, which last `duration`. */
   follow(duration: number): void {
     const { id } = this.#before;
     const target = this.#withinWalls();

@@ -36,8 +36,8 @@ export class Manipulator implements Commands {
     return this.#lastHeld?.isIn(this.#playback.sim) ? this.#lastHeld : undefined;
   }
 
-  /** Call it before each frame's steps, with their simulated time, to bring a held body along. */
-  beforeFrame(duration: number): void {
+  /** Call it before steps are taken, with their simulated time, to bring a held body along. */
+  beforeSteps(duration: number): void {
     this.#held?.follow(duration);
   }
 

@@ -25,7 +25,7 @@ export function bodyAt(
     const [x, y] = renderer.toScreen(center.map((c, i) => (i === axis ? c + width : c)));
     return { origin: center[axis] ?? 0, x: (x - middleX) / width, y: (y - middleY) / width };
   });
-  const [positions, radii, ids] = [sim.positions(), sim.radii(), sim.ids()];
+  const [positions, radii, ids] = [sim.interpolatedPositions(), sim.radii(), sim.ids()];
   const isDraggable = (id: BodyId | undefined): id is BodyId => {
     const body = id === undefined ? undefined : sim.getBody(id);
     return body !== undefined && !body.star && body.draggable !== false;

@@ -34,6 +34,9 @@ export interface Commands {
   resetCamera(): Awaitable<void>;
 }
 
+/** The commands that change the simulation. */
+export const EDITS: (keyof Commands)[] = ["grab", "drag", "release"];
+
 /** How a page or an element takes input. */
 export interface InputOptions {
   commands: Commands;

@@ -1,8 +1,18 @@
-import { type Bounds, Renderer, type Scene, type Simulation, type View } from "starwheel";
+import {
+  type Bounds,
+  type Diagnostics,
+  Renderer,
+  type Scene,
+  type Simulation,
+  type View,
+} from "starwheel";
 import type { Playback } from "../interact/manipulator.js";
-import { Pacer, timeScaleOf } from "../pacer.js";
+import { timeScaleOf } from "../pacer.js";
 import { prefersReducedMotion } from "../page.js";
+import { plumbing } from "../plumbing.js";
 import { openingSpeed } from "../preset-playback.js";
+import type { Runner } from "../worker/runner.js";
+import type { SecondWorker } from "../worker/second-worker.js";
 import { mergeViews, type Session } from "./session.js";
 
 /** After a longer gap between frames, the rest of it is skipped. In seconds. */
@@ -20,8 +30,8 @@ interface Events {
   start: [];
   /** The pause, the speed, the view, a force or a body was changed by the visitor. */
   change: [];
-  /** A frame is about to play this much simulated time. */
-  frame: [duration: number];
+  /** Steps of this much simulated time are about to be taken. */
+  stepping: [duration: number];
   stepped: [steps: number, milliseconds: number];
   fail: [error: unknown];
 }
@@ -43,7 +53,8 @@ export class Player implements Playback {
   session: Session;
   #paused = true;
   #speed = 1;
-  #pacer = new Pacer();
+  readonly #runner: Runner;
+  readonly #secondWorker: SecondWorker;
   /** Whether the picture no longer shows the simulation as it is. */
   #stale = true;
   #lastTime: number | undefined;
@@ -51,7 +62,7 @@ export class Player implements Playback {
     open: [],
     start: [],
     change: [],
-    frame: [],
+    stepping: [],
     stepped: [],
     fail: [],
   };
@@ -60,6 +71,9 @@ export class Player implements Playback {
     this.canvas = canvas;
     this.renderer = new Renderer(canvas);
     this.session = session;
+    const { Runner, SecondWorker } = plumbing();
+    this.#runner = new Runner(this);
+    this.#secondWorker = new SecondWorker((ticket, port) => this.#runner.connect(ticket, port));
     new ResizeObserver(() => {
       this.#stale = true;
     }).observe(canvas);
@@ -84,6 +98,7 @@ export class Player implements Playback {
 
   /** Plays `session`, in place of the last. */
   open(session: Session, { view = {}, speed, paused }: Settings = {}): void {
+    this.#runner.reset();
     if (session !== this.session) this.sim.dispose();
     this.session = session;
     this.renderer.view = view;
@@ -94,11 +109,11 @@ export class Player implements Playback {
   }
 
   restart(): void {
+    this.#runner.reset();
     if (this.attempt(() => this.session.restart())) this.#begin();
   }
 
   #begin(): void {
-    this.#pacer = new Pacer();
     // Drawn at once, so that the pointer and the sliders never see the last scene's camera.
     this.attempt(() => this.renderer.draw(this.sim));
     this.#emit("start");
@@ -122,6 +137,20 @@ export class Player implements Playback {
     }
   }
 
+  /** Has `work` change the simulation: at once, or after the steps that a second worker is taking. */
+  edit(work: () => void): void {
+    this.#runner.edit(() => {
+      if (this.attempt(work)) this.changed();
+    });
+  }
+
+  /** Measures the simulation, in the second worker if there is one. */
+  diagnose(then: (diagnostics: Diagnostics) => void): void {
+    this.#runner.measure("diagnostics", [], (result) => {
+      this.attempt(() => then(result() as Diagnostics));
+    });
+  }
+
   get paused(): boolean {
     return this.#paused;
   }
@@ -129,6 +158,7 @@ export class Player implements Playback {
   set paused(paused: boolean) {
     this.#paused = paused;
     this.changed();
+    if (paused) this.edit(() => this.#runner.rest());
   }
 
   /** Multiplies the scene's own pace. */
@@ -173,18 +203,14 @@ export class Player implements Playback {
   /** Pauses, and takes one step. */
   step(): void {
     this.paused = true;
-    this.attempt(() => {
-      this.#timed(() => {
-        this.sim.step();
-        return 1;
-      });
+    this.edit(() => {
+      const start = performance.now();
+      this.sim.step();
+      this.#onSteps(1, performance.now() - start);
     });
   }
 
-  #timed(takeSteps: () => number): void {
-    const start = performance.now();
-    const steps = takeSteps();
-    const spent = performance.now() - start;
+  #onSteps(steps: number, spent: number): void {
     if (steps === 0) return;
     this.#emit("stepped", steps, spent);
     if (spent / steps > LONGEST_STEP && !this.#paused) {
@@ -199,17 +225,22 @@ export class Player implements Playback {
     requestAnimationFrame((next) => this.#onRefresh(next));
     const seconds = Math.min((time - (this.#lastTime ?? time)) / 1000, LONGEST_GAP);
     this.#lastTime = time;
+    this.#secondWorker.follow(this.#runner.ticket);
     if (this.#paused && !this.#stale) return;
     const wentWell = this.attempt(() => {
-      if (!this.#paused) this.#play(seconds * this.timeScale);
+      if (!this.#paused) this.#play(seconds);
       this.#stale = false;
       this.renderer.draw(this.sim);
     });
     if (!wentWell && !this.#paused) this.paused = true;
   }
 
-  #play(duration: number): void {
-    this.#emit("frame", duration);
-    this.#timed(() => this.#pacer.play(this.sim, duration, BUDGET));
+  #play(seconds: number): void {
+    const { steps, milliseconds } = this.#runner.play(seconds, this.timeScale, BUDGET);
+    this.#onSteps(steps, milliseconds);
+  }
+
+  beforeSteps(duration: number): void {
+    this.#emit("stepping", duration);
   }
 }

@@ -96,7 +96,7 @@ export class Plots {
       this.#timing.clear();
       this.#totals = { steps: 0, milliseconds: 0, since: 0 };
       find("#timing").textContent = this.#bodiesAndSolver();
-      player.attempt(() => this.#sampleEnergy());
+      this.#sampleEnergy();
     });
     player.on("stepped", (steps, milliseconds) => this.#onStepped(steps, milliseconds));
   }
@@ -121,10 +121,10 @@ export class Plots {
   }
 
   #sampleEnergy(): void {
-    const { sim } = this.#player;
-    const { kineticEnergy, potentialEnergy } = sim.diagnostics();
-    const total = kineticEnergy + potentialEnergy;
-    this.#energy.add(sim.time, kineticEnergy, potentialEnergy, total);
-    find("#energy").textContent = `${brief(total)} at t = ${brief(sim.time)}`;
+    this.#player.diagnose(({ kineticEnergy, potentialEnergy }) => {
+      const [{ time }, total] = [this.#player.sim, kineticEnergy + potentialEnergy];
+      this.#energy.add(time, kineticEnergy, potentialEnergy, total);
+      find("#energy").textContent = `${brief(total)} at t = ${brief(time)}`;
+    });
   }
 }

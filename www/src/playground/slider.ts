@@ -50,35 +50,38 @@ export function addSlider(
     [min, max] = [Math.min(min, value), Math.max(max, value)];
     slider.min(min).max(max).updateDisplay();
     withdraw(fault);
-    player.changed();
   };
-  const commit = (read: () => number) => {
-    try {
-      accept(read());
-    } catch (error) {
-      fault = `${name} stays at ${value}: ${messageOf(error)}`;
-      complain(fault);
-    }
-    show(value);
-  };
+  const commit = (read: () => number) =>
+    player.edit(() => {
+      try {
+        accept(read());
+      } catch (error) {
+        fault = `${name} stays at ${value}: ${messageOf(error)}`;
+        complain(fault);
+      }
+      show(value);
+    });
 
   slider.onChange((moved: number) => commit(() => moved));
   field.onchange = () => commit(() => parseNumber(field.value));
-  field.oninput = () => {
-    try {
-      // A number that is being typed passes through 0, which can make a step very slow.
-      const typed = parseNumber(field.value);
-      if (typed !== 0) accept(typed);
-    } catch {
-      // It is judged when it is finished.
-    }
-  };
+  field.oninput = () =>
+    player.edit(() => {
+      try {
+        // A number that is being typed passes through 0, which can make a step very slow.
+        const typed = parseNumber(field.value);
+        if (typed !== 0) accept(typed);
+      } catch {
+        // It is judged when it is finished.
+      }
+    });
   field.onkeydown = (event) => {
     const direction = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");
     if (direction === 0) return;
     event.preventDefault();
-    const next = Number((value + (direction * (max - min)) / KEY_STEPS).toPrecision(12));
-    commit(() => Math.min(Math.max(next, min), max));
+    commit(() => {
+      const next = Number((value + (direction * (max - min)) / KEY_STEPS).toPrecision(12));
+      return Math.min(Math.max(next, min), max);
+    });
   };
   return (next) => next !== value && show(next);
 }

@@ -2,6 +2,7 @@ import { disposed, invalid, StarwheelError } from "../errors.js";
 import { compile, init } from "../loader.js";
 import { Host } from "./host.js";
 import type { Commands, Reply, Request, Status } from "./protocol.js";
+import { SecondWorker } from "./second-worker.js";
 import { spawn, type Thread } from "./spawn.js";
 
 /** The page's end of the line to a host, which is in a worker wherever one is allowed. */
@@ -10,8 +11,15 @@ export class Channel {
   onChange = () => {};
   /** The simulation's properties, as of the last reply. */
   lastStatus: Status | undefined;
+  /** Whether the host may have steps on their way from a second worker. */
+  isSplit = false;
   readonly #peer: Thread | Host;
-  readonly #waiting: ((reply: Reply) => void)[] = [];
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  #requests = 0;
+  readonly #secondWorker = new SecondWorker((ticket, port) => {
+    // It fails only if the channel has been closed.
+    this.send("connect", [ticket, port], port ? [port] : []).catch(() => {});
+  });
   #closed: StarwheelError | undefined;
 
   static async open(wantWorker = true): Promise<Channel> {
@@ -24,8 +32,10 @@ export class Channel {
     this.#peer = peer;
     if (peer instanceof Host) return;
     peer.onMessage = (reply) => {
-      this.#waiting.shift()?.(reply as Reply);
-      peer.keepAlive(this.#waiting.length > 0);
+      // A worker that cannot read a request has no id to answer with.
+      if (!reply) return peer.onCrash();
+      this.#receive(reply as Reply);
+      peer.keepAlive(this.#waiting.size > 0);
     };
     peer.onCrash = () => this.close(new StarwheelError("internal", "the worker has crashed"));
   }
@@ -50,22 +60,34 @@ export class Channel {
     transfer: Transferable[] = [],
   ): Promise<ReturnType<Commands[Name]>> {
     if (this.#closed) throw this.#closed;
-    const { value, error, status } = await this.#exchange({ command, args }, transfer);
+    const request = { id: this.#requests++, command, args };
+    const { value, error, status } = await this.#exchange(request, transfer);
     this.lastStatus = status ?? this.lastStatus;
     if (error) throw new StarwheelError(error.code, error.message);
     return value as ReturnType<Commands[Name]>;
   }
 
-  #exchange(request: Request, transfer: Transferable[]): Reply | Promise<Reply> {
+  #exchange(request: Request, transfer: Transferable[]): Promise<Reply> {
     const peer = this.#peer;
-    if (peer instanceof Host) return peer.answer(request);
-    try {
-      peer.post(request, transfer);
-    } catch {
-      throw invalid("arguments must be plain data, with no function, symbol or proxy in them");
-    }
-    peer.keepAlive(true);
-    return new Promise((resolve) => this.#waiting.push(resolve));
+    return new Promise((resolve) => {
+      this.#waiting.set(request.id, resolve);
+      if (peer instanceof Host) return peer.answer(request, (reply) => this.#receive(reply));
+      try {
+        peer.post(request, transfer);
+      } catch {
+        this.#waiting.delete(request.id);
+        throw invalid("arguments must be plain data, with no function, symbol or proxy in them");
+      }
+      peer.keepAlive(true);
+    });
+  }
+
+  #receive(reply: Reply): void {
+    if (this.#closed) return;
+    this.#waiting.get(reply.id)?.(reply);
+    this.#waiting.delete(reply.id);
+    this.isSplit = Boolean(reply.ticket);
+    this.#secondWorker.follow(reply.ticket ?? 0);
   }
 
   /** Stops the host, even in the middle of a step, and fails the requests that are waiting. */
@@ -74,6 +96,8 @@ export class Channel {
     this.#closed = reason;
     if (this.#peer instanceof Host) this.#peer.dispose();
     else this.#peer.stop();
-    for (const settle of this.#waiting.splice(0)) settle({ error: reason });
+    this.#secondWorker.follow(0);
+    for (const [id, settle] of this.#waiting) settle({ id, error: reason });
+    this.#waiting.clear();
   }
 }

@@ -1,38 +1,77 @@
 import { Simulation } from "../engine.js";
 import { coded, disposed } from "../errors.js";
 import { refuse } from "../input/values.js";
+import { EDITS } from "../interact/types.js";
 import type * as T from "../types/index.js";
-import type {
-  Commands,
-  FrameRequest,
-  Gesture,
-  GestureOutcome,
-  Method,
-  Origin,
-  Picture,
-  Reply,
-  Request,
-  Settable,
+import {
+  CHANGES,
+  type Commands,
+  type FrameRequest,
+  type Gesture,
+  type GestureOutcome,
+  type Method,
+  type Origin,
+  type Picture,
+  type Reply,
+  type Request,
+  type Settable,
 } from "./protocol.js";
 import { Stage } from "./stage.js";
 
 /** A reader would give up long before more steps than this were taken. */
 const MOST_SKIPPED_STEPS = 1e6;
 
+/** The methods that cost about as much as a step, and so would hold up the pictures. */
+const MEASURES: Method[] = ["diagnostics", "accelerations", "rotationCurve"];
+
+/** How a request takes its turn while a second worker is stepping. */
+function turnOf({ command, args: [first] }: Request): "now" | "read" | "edit" | "measure" {
+  switch (command) {
+    case "connect":
+      return "now";
+    case "frame":
+      return (first as FrameRequest).seconds * (first as FrameRequest).speed > 0 ? "now" : "read";
+    case "gesture":
+      return EDITS.includes((first as Gesture).name) ? "edit" : "now";
+    case "call":
+      if (MEASURES.includes(first as Method)) return "measure";
+      return CHANGES.test(first as Method) ? "edit" : "read";
+    case "load":
+    case "set":
+    case "skipTo":
+    case "rest":
+      return "edit";
+    default:
+      return "read";
+  }
+}
+
 /** Owns a simulation and answers requests about it: in a worker, or where those are barred, not. */
 export class Host implements Commands {
   #simulation: Simulation | undefined;
   #stage: Stage | undefined;
 
-  /** Carries out a request. It never throws. */
-  answer({ command, args }: Request): Reply {
-    const reply: Reply = {};
+  /** Carries out a request in its turn, which is at once unless a second worker is stepping. */
+  answer(request: Request, respond: (reply: Reply) => void): void {
+    const { id, command, args } = request;
+    const finish = (result: () => unknown) => respond(this.#reply(id, result));
+    const work = () => finish(() => Reflect.apply(this[command], this, args));
+    const [runner, turn] = [this.#stage?.runner, turnOf(request)];
+    if (!runner || !this.#simulation || turn === "now") work();
+    else if (turn === "measure") runner.measure(args[0] as Method, args[1] as unknown[], finish);
+    else runner[turn](work);
+  }
+
+  /** It never throws. */
+  #reply(id: number, result: () => unknown): Reply {
+    const reply: Reply = { id };
     try {
-      reply.value = Reflect.apply(this[command], this, args);
+      reply.value = result();
     } catch (thrown) {
       const { code, message } = coded(thrown);
       reply.error = { code, message };
     }
+    reply.ticket = this.#stage?.runner.ticket;
     // After a trap the simulation can no longer be read.
     if (this.#simulation && reply.error?.code !== "internal") {
       const { count, dimensions, time, dt, solver, view, rigid } = this.#simulation;
@@ -57,6 +96,7 @@ export class Host implements Commands {
       "snapshot" in origin
         ? Simulation.restore(origin.snapshot)
         : new Simulation("scene" in origin ? origin.scene : (scene ?? undefined));
+    this.#stage?.runner.reset();
     this.#simulation?.dispose();
     this.#simulation = next;
     return scene;
@@ -76,6 +116,14 @@ export class Host implements Commands {
 
   frame(request: FrameRequest): Picture | null {
     return this.#attached.frame(request);
+  }
+
+  rest(): void {
+    this.#attached.runner.rest();
+  }
+
+  connect(ticket: number, port: MessagePort | null): void {
+    this.#attached.runner.connect(ticket, port);
   }
 
   skipTo(time: number, budget: number): boolean {

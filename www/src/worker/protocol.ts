@@ -22,6 +22,9 @@ export type Settable = Pick<Status, "dt" | "view">;
 /** The methods of a simulation that can be called from afar. */
 export type Method = Exclude<keyof Simulation, keyof Status | "dispose" | symbol>;
 
+/** The methods that change a simulation, and after which a picture is out of date. */
+export const CHANGES = /^(step|advance|add|set|remove|apply|load)/;
+
 /** What the element asks for on each refresh of the screen. */
 export interface FrameRequest {
   /** Real time to play. */
@@ -67,6 +70,10 @@ export interface Commands {
   attach(canvas: HTMLCanvasElement | OffscreenCanvas): void;
   /** Plays and draws. It returns null if there was nothing new to draw. */
   frame(request: FrameRequest): Picture | null;
+  /** Waits for any steps that a second worker is taking, and asks it for no more. */
+  rest(): void;
+  /** Gives it the second worker that a {@link Reply.ticket} asked for. */
+  connect(ticket: number, port: MessagePort | null): void;
   /** Steps toward `time` for about `budget` milliseconds, and returns whether it is there. */
   skipTo(time: number, budget: number): boolean;
   replaceView(view: T.View): void;
@@ -77,13 +84,34 @@ export interface Commands {
 }
 
 export interface Request {
+  id: number;
   command: keyof Commands;
   args: unknown[];
 }
 
-/** Replies come in the order of their requests. */
+/** Replies come in the order of their requests, but frames and camera moves may overtake. */
 export interface Reply {
+  /** That of its request. */
+  id: number;
+  /** Asks for a second worker, as `Runner.ticket` does. */
+  ticket?: number | undefined;
   value?: unknown;
   error?: { code: string; message: string };
   status?: Status | undefined;
+}
+
+/** What a second worker is asked. All but an edit are answered, in order. */
+export type TwinRequest =
+  | { snapshot: Uint8Array }
+  | { edit: string; args: unknown[] }
+  | { read: Method; args: unknown[] }
+  | { steps: number; spare: TwinReply["motion"] };
+
+/** A read gives a value, and steps give the rest. */
+export interface TwinReply {
+  value?: unknown;
+  update?: Uint8Array<ArrayBuffer>;
+  motion?: Float64Array<ArrayBuffer> | undefined;
+  /** The milliseconds that the steps took. */
+  stepping?: number;
 }

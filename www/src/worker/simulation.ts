@@ -4,10 +4,7 @@ import { destination } from "../input/arrays.js";
 import { positive } from "../input/values.js";
 import type * as T from "../types/index.js";
 import { Channel } from "./channel.js";
-import type { Method, Origin, Settable, Status } from "./protocol.js";
-
-/** The methods after which a picture is out of date. */
-const CHANGES = /^(step|advance|add|set|remove|apply|load)/;
+import { CHANGES, type Method, type Origin, type Settable, type Status } from "./protocol.js";
 
 /** The methods that fill the caller's array. That is done here, since sending it would take it away. */
 const FILLS = [

@@ -1,9 +1,10 @@
 import { Renderer, type Simulation } from "../engine.js";
 import { StarwheelError } from "../errors.js";
 import { Manipulator } from "../interact/manipulator.js";
-import { Pacer, timeScaleOf } from "../pacer.js";
+import { timeScaleOf } from "../pacer.js";
 import type { Bounds, View, ViewPatch } from "../types/index.js";
 import type { FrameRequest, Gesture, GestureOutcome, Picture } from "./protocol.js";
+import { Runner } from "./runner.js";
 import { patched } from "./view-patch.js";
 
 /** Milliseconds. */
@@ -15,24 +16,24 @@ const QUICK_DRAW = 4;
  */
 export class Stage {
   readonly renderer: Renderer;
+  readonly runner = new Runner(this);
   bounds: Bounds | undefined;
   readonly #canvas: HTMLCanvasElement | OffscreenCanvas;
   readonly #loaded: () => Simulation;
   readonly #manipulator = new Manipulator(this);
   /** The keys of the renderer's view that the page has set, without the reader's camera moves. */
   #pageView: View = {};
-  #shown: Simulation | undefined;
+  #hasPicture = false;
   #speed = 0;
   #hasChanged = false;
   #drawTime = 0;
-  #pacer = new Pacer();
 
   constructor(canvas: HTMLCanvasElement | OffscreenCanvas, loaded: () => Simulation) {
     this.#canvas = canvas;
     this.#loaded = loaded;
     this.renderer = new Renderer(canvas);
     // A browser that is short of memory may drop the pixels, and a paused scene draws no more.
-    canvas.addEventListener("contextrestored", () => this.#shown && this.#draw());
+    canvas.addEventListener("contextrestored", () => this.#hasPicture && this.#draw());
   }
 
   get sim(): Simulation {
@@ -47,18 +48,20 @@ export class Stage {
     this.#hasChanged = true;
   }
 
-  frame(request: FrameRequest): Picture | null {
-    const { sim } = this;
-    if (sim !== this.#shown) this.#pacer = new Pacer();
-    this.#shown = sim;
-    this.#speed = request.speed;
-    const duration = request.seconds * this.timeScale;
-    if (duration > 0) this.#manipulator.beforeFrame(duration);
-    const steps = duration > 0 ? this.#pacer.play(sim, duration, request.budget) : 0;
-    // Between steps the picture is interpolated, which is worth drawing only if that is quick.
-    const glides = duration > 0 && this.#drawTime < QUICK_DRAW;
-    if (steps === 0 && !glides && !request.redraw) return null;
-    const { width, height, pixelRatio } = request.size;
+  beforeSteps(duration: number): void {
+    this.#manipulator.beforeSteps(duration);
+  }
+
+  frame({ seconds, speed, budget, size, redraw }: FrameRequest): Picture | null {
+    this.#hasPicture = true;
+    this.#speed = speed;
+    const { timeScale } = this;
+    const progress = seconds * timeScale > 0 && this.runner.play(seconds, timeScale, budget);
+    // A picture between steps that are taken on this thread is worth drawing only if that is quick.
+    const hasMoved =
+      progress && (progress.steps > 0 || progress.glided || this.#drawTime < QUICK_DRAW);
+    if (!hasMoved && !redraw) return null;
+    const { width, height, pixelRatio } = size;
     if (width * height > 0 && !("style" in this.#canvas)) {
       this.renderer.resize(width, height, pixelRatio);
     }
@@ -114,7 +117,8 @@ export class Stage {
   }
 
   dispose(): void {
-    this.#shown = undefined;
+    this.#hasPicture = false;
+    this.runner.reset();
     this.renderer.dispose();
   }
 }
