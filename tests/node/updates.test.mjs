@@ -32,7 +32,7 @@ function smallPreset(name) {
   return isCrowd ? Simulation.presetScene(name, { count: 3000 }) : scene;
 }
 
-const FILES = ["scene-v1", "space-v1", "stars-v1", "live-v2", "game-v1", "rigid-v1"]
+const FILES = ["scene-v1", "space-v1", "stars-v1", "live-v1", "game-v1", "rigid-v1"]
   .map((name) => `tests/samples/${name}.json`)
   .concat("tests/pages/mixed-run.json", "tests/pages/space-run.json");
 

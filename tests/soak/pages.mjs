@@ -1,7 +1,9 @@
 // The pages under load, and for a long time. SOAK_MINUTES shortens the ten minutes.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { test } from "node:test";
 import { chromiumForTests, fileUrl, newPage, openPage } from "../support/browser.mjs";
+import { claimCores, secondWorker } from "../support/heavy.mjs";
 import { publish, SCRIPT, untilLit, untilRunning } from "../support/post.mjs";
 
 const browser = await chromiumForTests();
@@ -62,20 +64,63 @@ test(`index.html runs for ${MINUTES} minutes with flat memory, and still shows a
   assert.deepEqual(errors, []);
 });
 
-test("with a million stars in the element, the page has no task over 50 ms", async (t) => {
-  const { page } = await newPage(t, browser);
+/** The bytes that a worker holds after a collection: in its heap, and in arrays and the engine. */
+async function memoryOf(devtools, { targetId }) {
+  const { sessionId } = await devtools.send("Target.attachToTarget", { targetId });
+  const send = (method, params) => {
+    const reply = once(devtools, "Target.receivedMessageFromTarget");
+    const message = JSON.stringify({ id: 1, method, params });
+    devtools.send("Target.sendMessageToTarget", { sessionId, message });
+    return reply.then(([{ message }]) => JSON.parse(message).result);
+  };
+  await send("HeapProfiler.collectGarbage");
+  const { usedSize, backingStorageSize } = await send("Runtime.getHeapUsage");
+  const prototype = await send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype" });
+  const { objects } = await send("Runtime.queryObjects", {
+    prototypeObjectId: prototype.result.objectId,
+  });
+  const { result } = await send("Runtime.callFunctionOn", {
+    objectId: objects.objectId,
+    functionDeclaration: "function () { return this[0].buffer.byteLength }",
+  });
+  await devtools.send("Target.detachFromTarget", { sessionId });
+  return { heap: usedSize, arrays: backingStorageSize, engine: result.value };
+}
+
+test(`a million stars in the element: ${MINUTES} minutes with flat memory, and no task over 50 ms`, async (t) => {
+  const { page, errors } = await newPage(t, browser);
+  await page.addInitScript(claimCores, 2);
   await page.goto(await publish(t, `${SCRIPT}<starwheel-sim preset="galaxy" count="1000000">`));
   await untilRunning(page);
-  const { frames, longTasks } = await page.$eval("starwheel-sim", async (element) => {
-    const seen = { frames: 0, longTasks: [] };
+  await page.$eval("starwheel-sim", (element) => {
+    window.seen = { frames: 0, longTasks: [] };
     element.addEventListener("frame", () => seen.frames++);
     new PerformanceObserver((list) => {
       seen.longTasks.push(...list.getEntries().map(({ duration }) => duration));
     }).observe({ type: "longtask" });
-    await new Promise((resolve) => setTimeout(resolve, 15_000));
-    return seen;
   });
-  t.diagnostic(`${frames} frames in 15 s`);
-  assert.ok(frames > 10);
-  assert.deepEqual(longTasks, []);
+  await secondWorker(page);
+  const devtools = await page.context().newCDPSession(page);
+  const samples = [];
+  for (let sample = 0; sample < 10; sample++) {
+    await page.waitForTimeout(MINUTES * 6000);
+    const { targetInfos } = await devtools.send("Target.getTargets");
+    const workers = targetInfos.filter(({ type }) => type === "worker");
+    assert.equal(workers.length, 2);
+    const total = { heap: 0, arrays: 0, engine: 0 };
+    for (const worker of workers) {
+      const memory = await memoryOf(devtools, worker);
+      for (const key of Object.keys(total)) total[key] += memory[key];
+    }
+    samples.push({ ...total, time: await page.$eval("starwheel-sim", ({ time }) => time) });
+  }
+  const [first, last] = [samples[1], samples.at(-1)];
+  const { frames, longTasks } = await page.evaluate("seen");
+  t.diagnostic(JSON.stringify({ first, last, frames }));
+  assert.ok(last.time > first.time && frames > 10);
+  assert.ok(last.engine - first.engine <= 4 * MEBIBYTE, "the engines' memory grew");
+  assert.ok(last.heap - first.heap <= 2 * MEBIBYTE, "the workers' heaps grew");
+  // One array of the stars' motion, 32 MB, passes between the two. A sample may see it in both, or neither.
+  assert.ok(last.arrays - first.arrays <= 64e6 + MEBIBYTE, "the workers' arrays grew");
+  assert.deepEqual([longTasks, errors], [[], []]);
 });
