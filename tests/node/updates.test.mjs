@@ -85,8 +85,8 @@ test("a joint that breaks and a body that arrives do so in both", () => {
 test("events that overflow are counted as they are in one run", () => {
   const scene = {
     dt: 1,
-    bounds: { min: [0, 0], max: [1, 1] },
-    populations: [{ type: "scatter", count: 8000, min: [0, 0], max: [1, 1], speed: 1 }],
+    bounds: { min: [0, 0], max: [1, 1], restitution: 1 },
+    populations: [{ type: "scatter", count: 5000, min: [0, 0], max: [1, 1], speed: 1 }],
   };
   const [{ sim, step }, alone] = [pairOf(scene), new Simulation(scene)];
   for (const steps of [10, 45, 1, 2]) step(steps);

@@ -46,10 +46,11 @@ export class Schedule {
     const span = Math.min(Math.max(OVERHEADS_A_BATCH * this.#overhead, BATCH.least), BATCH.most);
     const steps = Math.min(Math.round(wanted * span) || 1, Math.ceil(span / this.#step));
     const wait = this.#overhead + steps * this.#step;
-    this.#mostRate = lag / (RESERVE * wait);
-    // Without the second rate, a fast scene in a hidden tab would run far ahead of its picture.
-    const rate = Math.min(wanted, (2 * steps) / wait);
-    return lag > rate * (RESERVE * wait + this.#frame) ? 0 : steps;
+    const [pace, reserve] = [steps / wait, RESERVE * wait + this.#frame];
+    // Between the pace of the steps and the rate that the lag affords, so it varies less than either.
+    this.#mostRate = Math.sqrt((pace * lag) / reserve);
+    // Without the bound by pace, a fast scene whose frames have stopped would run far ahead.
+    return lag > Math.min(wanted, 2 * pace) * reserve ? 0 : steps;
   }
 
   noteBatch({ steps, stepping, waited }: Batch): void {
