@@ -224,6 +224,16 @@ impl<'a> Canvas<'a> {
 
     /// A line with its ends cut along an axis, so that the pieces of a curve join with no seam.
     pub fn line(&mut self, from: DVec2, to: DVec2, width: f64, paint: Paint) {
+        self.stroke(from, to, width, paint, false);
+    }
+
+    /// A piece of a translucent curve, which may be shorter than a pixel. Its ends are anti-aliased,
+    /// since whole pixels would leave gaps where the pieces change from one axis to the other.
+    pub fn short_line(&mut self, from: DVec2, to: DVec2, width: f64, paint: Paint) {
+        self.stroke(from, to, width, paint, true);
+    }
+
+    fn stroke(&mut self, from: DVec2, to: DVec2, width: f64, paint: Paint, has_soft_ends: bool) {
         // Walk along x, having swapped the axes of a steep line.
         let is_steep = (to.y - from.y).abs() > (to.x - from.x).abs();
         let upright = |point: DVec2| if is_steep { dvec2(point.y, point.x) } else { point };
@@ -232,7 +242,9 @@ impl<'a> Canvas<'a> {
             true => (self.height, self.width, self.width, 1),
             false => (self.width, self.height, 1, self.width),
         };
-        let along = centers_within(from.x.min(to.x), from.x.max(to.x), length);
+        let (start, end) = (from.x.min(to.x), from.x.max(to.x));
+        let beyond = if has_soft_ends && start < end { 0.5 } else { 0.0 };
+        let along = centers_within(start - beyond, end + beyond, length);
         let is_off = from.y.max(to.y) < -width || from.y.min(to.y) > breadth as f64 + width;
         if along.is_empty()
             || is_off
@@ -247,6 +259,9 @@ impl<'a> Canvas<'a> {
         for x in along {
             let middle = anchor.y + slope * (x as f64 + 0.5 - anchor.x);
             let (low, high) = (middle - half, middle + half);
+            // Two pieces that share a pixel paint over each other, so each takes a little more of it.
+            let share = if has_soft_ends { overlap(x, start, end) } else { 1.0 };
+            let paint = paint.faded(share * (1.0 + 0.2 * (1.0 - share)));
             for y in centers_within(low - 0.5, high + 0.5, breadth) {
                 paint.cover(
                     &mut self.pixels[x * step_along + y * step_across],

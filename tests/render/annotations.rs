@@ -248,3 +248,42 @@ fn every_annotation_draws_on_every_preset_at_any_zoom() {
         }
     }
 }
+
+/// The Sun and Jupiter of `trojans`, and where its marks fall in a picture `side` pixels square.
+fn trojans(side: u32) -> (Image, Vec<Text>, [DVec2; 2]) {
+    let sim = AnySimulation::preset("trojans", &PresetOptions::new().count(2)).unwrap();
+    let mut renderer = Renderer::new();
+    renderer.set_view(View::new().background(Color::hex(0))).unwrap();
+    let image = Image::drawn(&mut renderer, &sim, Screen::new(side, side));
+    let texts = renderer.draw_any(&sim, Screen::new(side, side)).unwrap().texts.to_vec();
+    // L1 and L2 are at these shares of Jupiter's distance from the barycentre.
+    let place = |share: f64| (dvec2(share * 5.203 / 14.0, 0.0) + 0.5) * f64::from(side);
+    (image, texts, [0.9324, 1.0688].map(place))
+}
+
+#[test]
+fn no_label_hides_the_mark_of_a_lagrange_point() {
+    for side in [400, 560, 900] {
+        let (_, labels, marks) = trojans(side);
+        assert!(labels.iter().any(|label| label.text == "Jupiter"), "{side}");
+        for (label, mark) in labels.iter().flat_map(|label| marks.map(|mark| (label, mark))) {
+            let apart = (label.center - mark).abs() - dvec2(label.width, label.size) / 2.0;
+            assert!(apart.max_element() > 3.0, "{} hides a mark at {side}", label.text);
+        }
+    }
+}
+
+#[test]
+fn a_contour_narrower_than_a_cell_is_unbroken() {
+    // The horseshoe holds L3, L4 and L5, so every ray from the Sun on that side crosses it.
+    for side in [140, 200, 260] {
+        let (image, ..) = trojans(side);
+        let (middle, radius) = (f64::from(side) / 2.0, f64::from(side) * 5.203 / 14.0);
+        for degrees in 90..=270 {
+            let way = DVec2::from_angle(f64::from(degrees).to_radians());
+            let places = (-8..=8).map(|step| middle + way * (radius + f64::from(step) / 4.0));
+            let brightest = places.map(|at| image.at(at.x as usize, at.y as usize)[2]).max();
+            assert!(brightest > Some(20), "a gap at {degrees}° in a picture of {side}");
+        }
+    }
+}

@@ -1,7 +1,7 @@
-//! Draws contours of a potential, by marching squares on a grid over the picture.
+//! Draws contours of a potential, from its values on a grid over the picture.
 
-use super::lagrange;
 use super::text::Callout;
+use super::{contours, lagrange};
 use crate::error::{Result, resize};
 use crate::forces::{FieldKind, Force};
 use crate::render::canvas::Canvas;
@@ -18,8 +18,8 @@ const STEPS: f64 = 10.0;
 
 #[derive(Default)]
 pub(super) struct Equipotentials {
-    /// At each node, the potential, and how many levels lie below it.
-    nodes: Vec<(f64, usize)>,
+    /// The potential at each node.
+    nodes: Vec<f64>,
     levels: Vec<f64>,
     /// The field and the scale for which evenly spaced levels were chosen.
     chosen_for: Option<(FieldKind, f64)>,
@@ -60,7 +60,7 @@ impl Equipotentials {
             .max((canvas.size().element_product() / most_nodes).sqrt())
             .max(2.0);
         let [columns, rows] = canvas.size().to_array().map(|pixels| (pixels / cell) as usize + 2);
-        resize(&mut self.nodes, columns * rows, (0.0, 0))?;
+        resize(&mut self.nodes, columns * rows, 0.0)?;
         // The contours lie in the frame's plane z = 0.
         let on_plane = |point: DVec3| point - sight * (point.z / sight.z);
         let [across, down] = [projection.right, projection.down]
@@ -70,7 +70,7 @@ impl Equipotentials {
             - down * projection.middle.y;
         for (y, row) in self.nodes.chunks_exact_mut(columns).enumerate() {
             for (x, node) in row.iter_mut().enumerate() {
-                node.0 = potential(corner + (across * x as f64 + down * y as f64) * cell);
+                *node = potential(corner + (across * x as f64 + down * y as f64) * cell);
             }
         }
 
@@ -88,10 +88,10 @@ impl Equipotentials {
         } else {
             self.choose_even_levels(kind, projection.scale);
         }
-        for (value, below) in &mut self.nodes {
-            *below = self.levels.partition_point(|level| level < value);
-        }
-        self.march(columns, cell, frame, canvas);
+        let paint = style.field.faded(0.55);
+        contours::trace(&self.nodes, columns, &self.levels, &mut |from, to| {
+            canvas.short_line(from * cell, to * cell, style.pixel, paint);
+        });
         Ok(())
     }
 
@@ -116,7 +116,7 @@ impl Equipotentials {
         {
             return;
         }
-        let mut values: Vec<f64> = self.nodes.iter().step_by(7).map(|node| node.0).collect();
+        let mut values: Vec<f64> = self.nodes.iter().step_by(7).copied().collect();
         values.sort_unstable_by(f64::total_cmp);
         let [low, middle, high] = [1, 10, 19].map(|share| values[values.len() * share / 20]);
         let step = (high - low) / STEPS;
@@ -126,35 +126,6 @@ impl Equipotentials {
             self.levels.extend(
                 (-30..=30).map(|steps| ((middle / step).round() + f64::from(steps)) * step),
             );
-        }
-    }
-
-    fn march(&self, columns: usize, cell: f64, frame: &Frame, canvas: &mut Canvas) {
-        const CORNERS: [DVec2; 4] = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
-        let paint = frame.style.field.faded(0.55);
-        for first in (0..self.nodes.len() - columns).filter(|first| first % columns + 1 < columns) {
-            let corners = [0, 1, columns + 1, columns].map(|offset| self.nodes[first + offset]);
-            let (least, most) = corners
-                .iter()
-                .fold((usize::MAX, 0), |(least, most), node| (node.1.min(least), node.1.max(most)));
-            // Near a pole the contours are too close to tell apart.
-            if least == most || most - least > 3 {
-                continue;
-            }
-            let origin = dvec2((first % columns) as f64, (first / columns) as f64);
-            for level in &self.levels[least..most] {
-                let mut crossings = (0..4).filter_map(|side| {
-                    let (from, to) = (corners[side].0, corners[(side + 1) % 4].0);
-                    let share =
-                        ((from > *level) != (to > *level)).then(|| (level - from) / (to - from))?;
-                    share.is_finite().then(|| {
-                        (origin + CORNERS[side].lerp(CORNERS[(side + 1) % 4], share)) * cell
-                    })
-                });
-                while let Some((from, to)) = crossings.next().zip(crossings.next()) {
-                    canvas.line(from, to, frame.style.pixel, paint);
-                }
-            }
         }
     }
 }

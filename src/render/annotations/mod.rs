@@ -1,6 +1,7 @@
 //! What a figure draws besides the scene: equipotentials, ellipses, arrows and text.
 
 mod arrows;
+mod contours;
 mod ellipses;
 mod equipotentials;
 mod lagrange;
@@ -43,11 +44,15 @@ impl Annotations {
         legend::scale_bar(frame, &mut self.layout, canvas);
         self.arrows.draw(frame, canvas)?;
         if frame.view.labels == Some(true) {
+            let radius = 4.0 * frame.style.pixel;
+            for mark in &self.equipotentials.marks {
+                self.layout.keep_clear(mark.place, radius);
+            }
             legend::names(frame, &mut self.layout);
             for Callout { name, place, toward } in
                 self.equipotentials.marks.iter().chain(&self.arrows.tips)
             {
-                self.layout.place_beside(name, *place, 4.0 * frame.style.pixel, *toward);
+                self.layout.place_beside(name, *place, radius, *toward);
             }
         }
         Ok(())

@@ -1,5 +1,5 @@
-//! Lays out lines of text so that none overlaps another. The renderer has no font, and leaves the
-//! drawing of them to whoever shows the picture.
+//! Lays out lines of text so that none hides another, or a mark. The renderer has no font, and
+//! leaves the drawing of them to whoever shows the picture.
 
 use crate::bodies::Color;
 use crate::render::style::Style;
@@ -44,6 +44,8 @@ pub(super) struct Callout {
 #[derive(Default)]
 pub(super) struct Layout {
     pub texts: Vec<Text>,
+    /// The boxes that no more text may enter: the middle of each, and half its size.
+    taken: Vec<(DVec2, DVec2)>,
     picture: DVec2,
     size: f64,
     colors: Option<[Color; 2]>,
@@ -52,6 +54,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn start(&mut self, style: &Style, picture: DVec2) {
         self.texts.clear();
+        self.taken.clear();
         let [red, green, blue, _] = style.background.0;
         (self.picture, self.size) = (picture, SIZE * style.pixel);
         self.colors = Some([style.text, Color([red, green, blue, 200])]);
@@ -66,14 +69,24 @@ impl Layout {
         Text { text, center: DVec2::ZERO, size: self.size, width, color, outline }
     }
 
+    /// Keeps the lines that are placed beside something off a mark.
+    pub fn keep_clear(&mut self, center: DVec2, radius: f64) {
+        self.taken.push((center, DVec2::splat(radius)));
+    }
+
+    fn add(&mut self, text: Text) {
+        self.taken.push((text.center, text.half()));
+        self.texts.push(text);
+    }
+
     /// Places a line with the middle of its left end at `start`.
     pub fn place_at(&mut self, words: &str, start: DVec2) {
         let line = self.line(words);
-        self.texts.push(Text { center: start + dvec2(line.width / 2.0, 0.0), ..line });
+        self.add(Text { center: start + dvec2(line.width / 2.0, 0.0), ..line });
     }
 
     /// Places a line beside a circle, as near to the direction `toward` as it can be while it is in the
-    /// picture and overlaps no other. If there is no such place, it is left out.
+    /// picture and hides nothing. If there is no such place, it is left out.
     pub fn place_beside(&mut self, words: &str, center: DVec2, radius: f64, toward: DVec2) {
         const SIDES: [[f64; 2]; 8] = [
             [1.0, 0.0],
@@ -88,17 +101,18 @@ impl Layout {
         let line = self.line(words);
         let half = line.half();
         let is_free = |middle: &DVec2| {
-            let overlaps =
-                |other: &Text| (other.center - *middle).abs().cmplt(other.half() + half).all();
+            let overlaps = |&(other, reach): &(DVec2, DVec2)| {
+                (other - *middle).abs().cmplt(reach + half).all()
+            };
             (middle.cmpge(half) & middle.cmple(self.picture - half)).all()
-                && !self.texts.iter().any(overlaps)
+                && !self.taken.iter().any(overlaps)
         };
         let beside =
             |side: [f64; 2]| center + DVec2::from(side) * (half + radius + 0.15 * self.size);
         let turn = |side: [f64; 2]| -DVec2::from(side).normalize().dot(toward);
         let free = SIDES.into_iter().filter(|&side| is_free(&beside(side)));
         if let Some(center) = free.min_by(|&a, &b| turn(a).total_cmp(&turn(b))).map(beside) {
-            self.texts.push(Text { center, ..line });
+            self.add(Text { center, ..line });
         }
     }
 }
