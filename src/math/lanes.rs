@@ -4,7 +4,7 @@
 use bytemuck::cast;
 #[cfg(target_feature = "simd128")]
 use core::arch::wasm32;
-use wide::{f32x4, f64x2, i32x4, u32x4};
+use wide::{f32x4, f64x2, i32x4, u8x16, u32x4};
 
 /// Adding this rounds a number to a whole one, which then stands in the low bits. In wasm that is
 /// quicker than a cast.
@@ -93,6 +93,18 @@ pub(crate) fn lesser(a: f64, b: f64) -> f64 {
     f64x2::splat(a).fast_min(f64x2::splat(b)).to_array()[0]
 }
 
+/// The means of the bytes of `a` and `b`, rounded up.
+#[inline(always)]
+pub(crate) fn mean_bytes(a: u8x16, b: u8x16) -> u8x16 {
+    #[cfg(target_feature = "simd128")]
+    return cast(wasm32::u8x16_avgr(cast(a), cast(b)));
+    #[cfg(not(target_feature = "simd128"))]
+    {
+        let halved = cast::<_, u32x4>(a ^ b) >> 1 & u32x4::splat(0x7f7f_7f7f);
+        (a | b) - cast::<u32x4, u8x16>(halved)
+    }
+}
+
 /// `values + rates · duration`.
 #[inline(always)]
 pub(crate) fn advanced<const N: usize>(
@@ -138,4 +150,15 @@ pub(crate) fn widen(values: f32x4) -> [f64x2; 2] {
 pub(crate) fn nearest(values: f32x4) -> i32x4 {
     // Adding 2²³ leaves them in the low bits of the sum.
     cast::<_, i32x4>(values + all(8_388_608.0)) & i32x4::splat(0x007f_ffff)
+}
+
+/// The places of the bits that are set. Going from bit to bit spares a branch for each item,
+/// which could not be predicted.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize % 64);
+        bits &= bits.wrapping_sub(1);
+        index
+    })
 }

@@ -3,9 +3,9 @@
 use super::canvas::{Canvas, Paint};
 use super::frame::Frame;
 use super::point_splats::PointSplats;
+use super::projected::{Projected, blocks};
 use super::scene_ref::SceneRef;
 use super::shapes::draw_body;
-use super::world::{Projected, blocks};
 use crate::error::{Result, push, reserve};
 use bytemuck::cast_slice_mut;
 use glam::{DVec3, I8Vec3};

@@ -22,6 +22,7 @@ mod fit;
 mod frame;
 mod orbits;
 mod point_splats;
+mod projected;
 mod reference_frame;
 mod rigid;
 mod scene_ref;
@@ -53,7 +54,7 @@ use frame::Frame;
 use glam::{DVec3, dvec2};
 use reference_frame::Tracker;
 use scene_ref::SceneRef;
-use starfield::{SPARE_PIXELS, Sky, Starfield};
+use starfield::{Sky, Starfield};
 use style::Style;
 use trails::{MAX_TRAILS, TrailPoint, Trails};
 
@@ -180,14 +181,14 @@ impl Renderer {
         self.camera = Some(camera);
 
         let (width, height, shrink) = screen.picture_size();
-        resize(&mut self.pixels, width * height + SPARE_PIXELS, 0)?;
+        resize(&mut self.pixels, width * height, 0)?;
         if width * height > 0 {
             let projection = camera.projection.magnified(shrink);
             let style = Style::new(&view, screen.pixel_ratio * shrink);
             self.paint(scene, &view, (&projection, &style), [width, height])?;
         }
         let texts = if width * height > 0 { self.annotations.texts() } else { &[] };
-        let rgba = bytemuck::cast_slice(&self.pixels[..width * height]);
+        let rgba = bytemuck::cast_slice(&self.pixels);
         Ok(Picture { width: width as u32, height: height as u32, rgba, texts })
     }
 

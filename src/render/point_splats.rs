@@ -1,7 +1,7 @@
 //! Splats many points into a density, which is tone mapped so that it never clips.
 
 use super::canvas::{Canvas, Paint, mix};
-use super::world::{BLOCK, Projected};
+use super::projected::{BLOCK, Projected};
 use crate::error::{Result, resize};
 use crate::math::lanes::{all, nearest};
 use crate::math::quick::power;

@@ -1,66 +1,16 @@
 //! All that drawing asks of a simulation and that depends on its dimension, behind one trait.
 
 use super::camera::Projection;
+use super::projected::Projected;
 use crate::bodies::BodyRef;
 use crate::error::Result;
 use crate::fields::Probe;
 use crate::forces::{FieldKind, Force};
 use crate::galaxy::{GalaxyLook, StarRanges};
 use crate::math::Vector;
-use crate::math::lanes::{all, narrow};
 use crate::simulation::{Simulation, between};
 use glam::DVec3;
 use std::ops::Range;
-use wide::{f32x4, f64x2};
-
-/// Bodies that are projected at a time.
-pub(super) const BLOCK: usize = 256;
-
-/// Cuts runs of rows into blocks.
-pub(super) fn blocks(runs: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> {
-    runs.iter()
-        .flat_map(|run| run.clone().step_by(BLOCK).map(|start| start..run.end.min(start + BLOCK)))
-}
-
-/// Bodies on the screen. Places past the last are NaN.
-pub(super) struct Projected {
-    pub x: [f32x4; BLOCK / 4],
-    pub y: [f32x4; BLOCK / 4],
-    /// Toward the viewer from the projection's centre, on the same scale.
-    pub z: [f32x4; BLOCK / 4],
-}
-
-impl Default for Projected {
-    fn default() -> Self {
-        let zeros = [f32x4::ZERO; BLOCK / 4];
-        Self { x: zeros, y: zeros, z: zeros }
-    }
-}
-
-impl Projected {
-    fn fill<V: Vector>(&mut self, positions: &[V; BLOCK], projection: &Projection) {
-        let rows = [projection.right, projection.down, projection.toward_viewer()]
-            .map(|row| row.as_vec3().to_array().map(all));
-        let center = projection.center.to_array().map(f64x2::splat);
-        let middle = projection.middle.as_vec2().to_array().map(all);
-        let scale = f64x2::splat(projection.scale);
-        for (group, [a, b, c, d]) in positions.as_chunks().0.iter().enumerate() {
-            // Offsets are taken in f64, so that a picture far from the origin loses nothing.
-            let offset = |axis: usize| {
-                let pair = |a: &V, b: &V| (f64x2::new([a[axis], b[axis]]) - center[axis]) * scale;
-                narrow(pair(a, b), pair(c, d))
-            };
-            let (x, y) = (offset(0), offset(1));
-            let along = |row: &[f32x4; 3]| match V::DIM {
-                2 => row[0] * x + row[1] * y,
-                _ => row[0] * x + row[1] * y + row[2] * offset(2),
-            };
-            self.x[group] = middle[0] + along(&rows[0]);
-            self.y[group] = middle[1] + along(&rows[1]);
-            self.z[group] = along(&rows[2]);
-        }
-    }
-}
 
 /// One of the things that accelerate a body.
 pub(super) struct Push<'a> {
@@ -78,7 +28,7 @@ pub(super) enum Source<'a> {
 }
 
 /// A simulation in either dimension. Positions are interpolated if it is driven by `advance`.
-pub(super) trait World {
+pub(super) trait World: Sync {
     fn position(&self, row: usize) -> DVec3;
     /// Where a body was at the last step, which is where it makes its field.
     fn stepped_position(&self, row: usize) -> DVec3;
@@ -90,7 +40,7 @@ pub(super) trait World {
     fn row_of(&self, body: &BodyRef) -> Result<usize>;
     /// What acts on each of `rows`, which are in order.
     fn pushes(&self, rows: &[usize]) -> Result<Vec<Push<'_>>>;
-    /// Projects at most [`BLOCK`] rows.
+    /// Projects at most a block of rows.
     fn project(&self, rows: Range<usize>, projection: &Projection, block: &mut Projected);
     /// The force at a place in the list, if the list is that long.
     fn force(&self, index: usize) -> Option<&Force>;
@@ -154,24 +104,10 @@ impl<V: Vector> World for Simulation<V> {
     }
 
     fn project(&self, rows: Range<usize>, projection: &Projection, block: &mut Projected) {
-        debug_assert!(rows.len() <= BLOCK);
-        let (positions, lag) = (&self.bodies.positions[rows.clone()], self.lag());
+        let lag = self.lag();
         let previous = self.bodies.previous.values().filter(|_| lag > 0.0);
-        if let (Ok(whole), None) = (positions.try_into(), previous) {
-            return block.fill(whole, projection);
-        }
-        let mut shown = [V::splat(f64::NAN); BLOCK];
-        match previous {
-            None => shown[..rows.len()].copy_from_slice(positions),
-            Some(previous) => {
-                for ((shown, &position), &previous) in
-                    shown.iter_mut().zip(positions).zip(&previous[rows])
-                {
-                    *shown = between(position, previous, lag);
-                }
-            }
-        }
-        block.fill(&shown, projection);
+        let previous = previous.map(|previous| (&previous[rows.clone()], lag));
+        block.project(&self.bodies.positions[rows], previous, projection);
     }
 
     fn force(&self, index: usize) -> Option<&Force> {

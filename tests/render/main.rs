@@ -7,6 +7,7 @@ mod field_lines;
 mod frames;
 mod shapes;
 mod stars;
+mod threads;
 
 use starwheel::render::{Renderer, Screen};
 use starwheel::{AnySimulation, View};

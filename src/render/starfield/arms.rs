@@ -1,12 +1,12 @@
 //! A map of where a galaxy's young stars crowd, in the plane of its disc. Gas is shocked there, so it
 //! says where dust gathers. It does not depend on the camera.
 
-use super::bilinear::{self, splat_four};
+use super::bilinear::{Batch, Cell, fours, weigh};
 use super::blur::{Gaussian, MAX_REACH};
 use crate::error::{Result, resize};
 use crate::math::lanes::all;
 use crate::math::quick::power;
-use crate::render::world::Projected;
+use crate::render::projected::{BLOCK, Projected};
 use glam::{Mat2, Vec2, vec2};
 use wide::f32x4;
 
@@ -17,6 +17,8 @@ const FINE: f32 = 1.0;
 const WIDE: f32 = 3.1;
 /// A curvature of the contrast, per cell squared, below which a ridge has no clear direction.
 const SLIGHT_BEND: f32 = 0.1;
+/// What a star adds to the cells, at most.
+const UNIT: f32 = 128.0;
 
 /// What the map says of one place.
 pub(super) struct Crowding {
@@ -32,7 +34,8 @@ pub(super) struct Crowding {
 pub(super) struct ArmMap {
     side: usize,
     cells_per_length: f32,
-    splats: Vec<u32>,
+    /// With an empty row before the first.
+    splats: Vec<Cell>,
     density: Vec<f32>,
     fine: Vec<f32>,
     wide: Vec<f32>,
@@ -44,8 +47,8 @@ impl ArmMap {
     pub fn start(&mut self, count: usize) -> Result<()> {
         self.cells_per_length = 11.0 * power(count as f32 / 40_000.0, 0.25);
         self.side = ((2.0 * REACH * self.cells_per_length) as usize + 6).next_multiple_of(4);
-        resize(&mut self.splats, self.side * self.side, 0)?;
-        self.splats.fill(0);
+        resize(&mut self.splats, self.side * (self.side + 1), [0; 2])?;
+        bytemuck::fill_zeroes(&mut self.splats);
         for cells in [&mut self.density, &mut self.fine, &mut self.wide] {
             resize(cells, self.side * self.side, 0.0)?;
         }
@@ -54,22 +57,22 @@ impl ArmMap {
 
     /// Splats a block of stars, bilinearly, with a weight for each.
     #[inline(never)]
-    pub fn add(&mut self, block: &Projected, weights: &[f32x4]) {
-        let (side, middle) = (self.side, all(self.side as f32 / 2.0));
-        for ((&x, &y), &weights) in block.x.iter().zip(&block.y).zip(weights) {
-            let is_on = x.abs().simd_lt(all(REACH)) & y.abs().simd_lt(all(REACH));
-            let place = |at: f32x4| (at & is_on) * all(self.cells_per_length) + middle;
-            splat_four(&mut self.splats, side, place(x), place(y), weights & is_on);
-        }
+    pub fn add(&mut self, block: &Projected, weights: &[f32x4; BLOCK / 4], batch: &mut Batch) {
+        let (scale, middle) = (all(self.cells_per_length), all(self.side as f32 / 2.0));
+        let groups = block.x.iter().zip(&block.y).zip(weights).map(|((&x, &y), &weights)| {
+            [x * scale + middle, y * scale + middle, weights * all(UNIT)]
+        });
+        batch.extend([self.side; 2], groups);
+        batch.flush(&mut self.splats[self.side..], 0);
     }
 
     /// Works out the contrast, once all stars have been added.
     #[inline(never)]
     pub fn finish(&mut self) {
-        for (density, &splats) in
-            self.density.as_chunks_mut().0.iter_mut().zip(self.splats.as_chunks().0)
-        {
-            *density = bilinear::weights(splats).to_array();
+        let cells = fours(&self.splats).iter().zip(fours(&self.splats[self.side..]));
+        for (density, (&above, &own)) in self.density.as_chunks_mut().0.iter_mut().zip(cells) {
+            let sums = weigh(above, [0, 1]) + weigh(own, [1, 0]);
+            *density = (f32x4::from_i32x4(sums) * all(1.0 / UNIT)).to_array();
         }
         for (spread, out) in [(FINE, &mut self.fine), (WIDE, &mut self.wide)] {
             let kernel = Gaussian::new(spread * spread);

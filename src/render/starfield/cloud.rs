@@ -46,26 +46,34 @@ impl Carrier {
         if !(0.05..arms::REACH - 0.1).contains(&radius) {
             return None;
         }
-        let random = |shift: u32| ((self.bits >> shift) & 15) as f32 / 15.0;
+        let random = |shift: u32| ((self.bits >> shift) & 15) as f32 * (1.0 / 15.0);
         // All clouds show in a lane. Half also show between the arms, as long, thin feathers.
         let crowding = arms.at(self.place.xy());
-        let (lane, feather) = (ramp(crowding.excess, 0.0, 0.5), ramp(random(6), 0.5, 1.0));
+        let [lane, feather, inner, outer] = ramps(
+            [crowding.excess, random(6), radius, radius],
+            [0.0, 0.5, 0.05, arms::REACH - 0.2],
+            [0.5, 1.0, 1.0, 2.8],
+        );
         // Stars that live on near the centre are those of a bar.
-        let in_bar = if self.age > LIFETIME { ramp(radius, 2.5, 1.5) } else { 0.0 };
+        let [central, lives_on, grown, offset] = ramps(
+            [radius, self.age, self.birth_radius, radius],
+            [2.5, LIFETIME - 0.05, 0.0, 0.0],
+            [1.5, LIFETIME + 0.05, 2.0, 1.6],
+        );
+        let in_bar = central * lives_on;
         let depth = (0.55 * feather + lane * (1.0 - 0.7 * feather))
             * self.dustiness
             * (1.0 - 0.6 * in_bar)
-            * ramp(radius, 0.05, 1.0)
-            * ramp(radius, arms::REACH - 0.2, 2.8);
+            * inner
+            * outer;
         if depth <= 0.0 {
             return None;
         }
-        let size = (0.6 + random(10) * random(10) + 0.8 * feather)
-            * (0.35 + 0.65 * ramp(self.birth_radius, 0.0, 2.0));
+        let size = (0.6 + random(10) * random(10) + 0.8 * feather) * (0.35 + 0.65 * grown);
 
         // A lane lies on the inner edge of an arm, and on the leading edge of a bar.
         let outward = self.place.xy() / radius;
-        let aside = vec2(-0.08, 0.0).lerp(vec2(0.0, 0.1), in_bar) * radius.clamp(0.0, 1.6);
+        let aside = vec2(-0.08, 0.0).lerp(vec2(0.0, 0.1), in_bar) * (1.6 * offset);
         let center = self.place.xy() + crowding.to_crest * (1.0 - feather) + outward.rotate(aside);
         // The outer end falls behind with age, since the angular speed falls with the radius.
         let shear = 0.7
@@ -98,8 +106,9 @@ pub(super) fn dustiness(ages: f32x4) -> f32x4 {
     first_life + later * all(0.6)
 }
 
-/// 0 at `from` and before, 1 at `to` and beyond, and linear between.
+/// Each is 0 at `from` and before, 1 at `to` and beyond, and linear between.
 #[inline(always)]
-pub(super) fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    ((value - from) * (1.0 / (to - from))).clamp(0.0, 1.0)
+pub(super) fn ramps(values: [f32; 4], from: [f32; 4], to: [f32; 4]) -> [f32; 4] {
+    let (values, from, to) = (f32x4::new(values), f32x4::new(from), f32x4::new(to));
+    ((values - from) * (all(1.0) / (to - from))).fast_max(f32x4::ZERO).fast_min(all(1.0)).to_array()
 }

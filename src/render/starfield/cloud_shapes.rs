@@ -1,13 +1,13 @@
 //! The shapes of dust clouds before they are sheared: fractal strands, as lists of points.
 
 use crate::math::Random;
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec4, vec3};
 use wide::f32x4;
 
 pub(super) const SHAPES: usize = 64;
 /// Points in a shape. The first so many, of any number, are spread over all of it. It is no power
 /// of two, so that the shapes' first points do not share a set of the cache.
-pub(super) const POINTS: usize = 1_996;
+const POINTS: usize = 1_996;
 /// Segments of one strand.
 const SEGMENTS: usize = 512;
 /// How much smaller each octave of a strand's bends is. Brownian motion would have 0.71.
@@ -16,10 +16,33 @@ const ROUGHNESS: f32 = 0.68;
 /// Four points: along the strand, from −1 to 1, across it, up, and their weights, whose mean is 1.
 pub(super) type FourPoints = [f32x4; 4];
 
-/// Every shape, one after another.
-pub(super) fn generate() -> Vec<FourPoints> {
-    let mut random = Random::new(1, 0);
-    (0..SHAPES).flat_map(|_| cloud(&mut random)).collect()
+pub(super) struct Shapes {
+    /// Every shape, one after another.
+    points: Vec<FourPoints>,
+    /// For each, the most that a point lies along its strand, across it and up, and the square of
+    /// the first.
+    pub extents: [Vec4; SHAPES],
+}
+
+impl Shapes {
+    #[inline(never)]
+    pub fn new() -> Self {
+        let mut random = Random::new(1, 0);
+        let points: Vec<FourPoints> = (0..SHAPES).flat_map(|_| cloud(&mut random)).collect();
+        let mut extents = [Vec4::ZERO; SHAPES];
+        for (extent, shape) in extents.iter_mut().zip(points.chunks(POINTS / 4)) {
+            for point in shape.iter().flat_map(|&four| f32x4::transpose(four)) {
+                let point = Vec4::from(point.to_array()).abs();
+                *extent = extent.max(point.with_w(point.x * point.x));
+            }
+        }
+        Self { points, extents }
+    }
+
+    #[inline]
+    pub fn points(&self, shape: usize) -> &[FourPoints] {
+        &self.points[shape * (POINTS / 4)..][..POINTS / 4]
+    }
 }
 
 fn jitter(random: &mut Random) -> Vec3 {

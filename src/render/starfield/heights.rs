@@ -3,11 +3,11 @@
 use crate::math::Random;
 use crate::math::lanes::all;
 use crate::math::quick::logarithms;
-use crate::render::world::BLOCK;
+use crate::render::projected::BLOCK;
 use wide::f32x4;
 
 /// The heights repeat after this many blocks of stars.
-const BLOCKS: usize = 16;
+const BLOCKS: usize = 4_096 / BLOCK;
 
 /// A fixed number for each star, from the sech² profile of an isothermal sheet (Spitzer 1942), with
 /// a standard deviation of 1.

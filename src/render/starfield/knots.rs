@@ -1,12 +1,15 @@
 //! Knots: the H II regions and clusters about some of the young stars.
 
 use super::disc::Disc;
-use super::palette::{KNOT_LIFE, Palette};
+use super::palette::{self, KNOT_LIFE, Palette};
 use super::sample::scramble;
 use super::sprites::{Sprite, Sprites};
 use crate::bodies::PackedStar;
 use crate::error::Result;
+use crate::math::lanes::all;
+use crate::render::projected::BLOCK;
 use glam::{dvec2, dvec3};
+use wide::{f32x4, u32x4};
 
 /// How many of a galaxy's stars light a knot while they are young.
 pub(super) const KNOT_STARS: usize = 10_000;
@@ -35,7 +38,19 @@ impl<'a> Knots<'a> {
         Self { disc, palette, width, spread, peak }
     }
 
-    /// Lists the knot of the galaxy's star `rank`, if it has one. `place` is as a [`Sprite`] holds it.
+    /// A bit for each star of a block that has a knot: one that is young, and was born in a crowd.
+    #[inline(always)]
+    pub fn candidates(&self, stars: &[PackedStar; BLOCK]) -> u64 {
+        let now = u32x4::splat(self.disc.clock as u32);
+        let four = |(group, &stars)| {
+            let is_young = palette::ages(stars, now).simd_lt(all(KNOT_LIFE));
+            let has_knot = is_young & palette::bursts_of(stars).simd_gt(f32x4::ZERO);
+            u64::from(has_knot.to_bitmask()) << (4 * group)
+        };
+        stars.as_chunks().0.iter().enumerate().map(four).sum()
+    }
+
+    /// Lists the knot of the galaxy's star `rank`. `place` is as a [`Sprite`] holds it.
     #[inline]
     pub fn list(
         &self,
@@ -45,10 +60,6 @@ impl<'a> Knots<'a> {
         sprites: &mut Sprites,
     ) -> Result<()> {
         let Self { disc, spread, .. } = *self;
-        if disc.clock.wrapping_sub(star.born) as u32 >= (KNOT_LIFE / PackedStar::TICK as f32) as u32
-        {
-            return Ok(());
-        }
         // Unrelated to the rank, so that the brightest points are not the brightest knots.
         let rarity = (16_777_216.0 / ((scramble(rank) >> 8) + 1) as f32).sqrt();
         let size = (rarity * rarity.sqrt()).min(20.0);

@@ -22,6 +22,7 @@ mod sample;
 mod spheroids;
 mod splat;
 mod sprites;
+mod strip;
 mod tone;
 mod upsample;
 
@@ -31,9 +32,9 @@ use super::world::World;
 use crate::bodies::{Color, PackedStar};
 use crate::error::{Result, reserve, resize};
 use crate::galaxy::{GalaxyLook, StarRange};
+use crate::parallel;
 use disc::Disc;
 use dust::Dust;
-use extinction::Extinction;
 use glow::Glow;
 use grid::Grid;
 use heights::Heights;
@@ -41,27 +42,30 @@ use palette::Palette;
 use sample::Stars;
 use spheroids::{Matter, Spheroid};
 use splat::Splatter;
-use sprites::{BAND, Backdrop, Sprites};
-use tone::{Medium, ToneMapper};
-use upsample::Upsampler;
+use sprites::Sprites;
+use strip::{Layers, Strip};
+use tone::{Light, Medium, ToneMapper};
 use wide::f32x4;
 
-/// Rows are written four pixels at a time, so the buffer needs this many after the last.
-pub(super) const SPARE_PIXELS: usize = 4;
+/// The fewest pixels that are worth a strip of their own, and the most strips.
+const MIN_STRIP_PIXELS: usize = 200_000;
+const MAX_STRIPS: usize = 16;
+/// The fewest stars that are worth a second thread.
+const MIN_SHARED_STARS: usize = 5_000;
 
 /// The buffers for drawing galaxies.
 #[derive(Default)]
 pub(super) struct Starfield {
     discs: Vec<Disc>,
-    cells: Vec<f32x4>,
     tables: Option<(Box<Palette>, Heights)>,
     glow: Glow,
+    /// The light of the later part of large galaxies' stars.
+    later_splats: Vec<f32x4>,
     dark_matter: Glow,
-    tones: ToneMapper,
-    dust: Dust,
-    extinction: Extinction,
-    upsampler: Upsampler,
     sprites: Sprites,
+    dust: Dust,
+    tones: ToneMapper,
+    strips: Vec<Strip>,
 }
 
 /// The galaxies of a simulation, and their stars.
@@ -75,6 +79,14 @@ pub(super) struct Sky<'a> {
     pub shows_dark_matter: bool,
 }
 
+impl Sky<'_> {
+    /// The galaxies that have any star.
+    fn lit(&self) -> impl Iterator<Item = (&GalaxyLook, &StarRange)> {
+        let galaxies = self.galaxies.iter().zip(self.members);
+        galaxies.filter(|(_, members)| members.count > 0 || !members.bulge.is_empty())
+    }
+}
+
 impl Starfield {
     /// Fills the whole canvas, unless there is no star to draw; says which.
     #[inline(never)]
@@ -85,14 +97,8 @@ impl Starfield {
         background: Color,
         canvas: &mut Canvas,
     ) -> Result<bool> {
-        let galaxies = sky
-            .galaxies
-            .iter()
-            .zip(sky.members)
-            .filter(|(_, members)| members.count > 0 || !members.bulge.is_empty());
         // The galaxy with the most stars sets how fine the grids and the blurs are.
-        let Some((galaxy, members)) = galaxies.clone().max_by_key(|(_, members)| members.count)
-        else {
+        let Some((galaxy, members)) = sky.lit().max_by_key(|(_, members)| members.count) else {
             return Ok(false);
         };
         // A live disc wobbles, and cells that changed their size with it would flicker.
@@ -108,92 +114,98 @@ impl Starfield {
         let largest = disc((galaxy, members));
         self.discs.clear();
         reserve(&mut self.discs, sky.galaxies.len())?;
-        self.discs.extend(galaxies.clone().map(disc));
+        self.discs.extend(sky.lit().map(disc));
 
-        let stars = Stars { column: sky.stars, world: sky.world };
-        let medium = Medium::of(background);
-        resize(&mut self.cells, grid.len(), f32x4::ZERO)?;
-        bytemuck::fill_zeroes(&mut self.cells);
-        self.sprites.start(canvas.width, canvas.height)?;
-        let (palette, heights) =
-            self.tables.get_or_insert_with(|| (Palette::new(), Heights::new()));
-        for (disc, (galaxy, members)) in self.discs.iter().zip(galaxies.clone()) {
-            Splatter {
-                grid,
-                cells: &mut self.cells,
-                sprites: &mut self.sprites,
-                palette,
-                heights,
+        self.splat(sky, &grid)?;
+
+        let weight = sample::star_weight(&largest, &grid);
+        let light = Light {
+            grid: &grid,
+            glow: self.glow.smooth(&grid, &largest, weight)?,
+            // It is smoothed as if it had far fewer bodies, since they are drawn as points too.
+            dark_matter: match sky.shows_dark_matter {
+                true => Some(self.dark_matter.smooth(&grid, &largest, 20.0 * weight)?),
+                false => None,
+            },
+            discs: &self.discs,
+            medium: Medium::of(background),
+        };
+        let parts = (canvas.pixels.len() / MIN_STRIP_PIXELS).clamp(1, MAX_STRIPS);
+        self.tones.map(&light, parts)?;
+        self.dust.weigh(&grid, &self.tones, light.medium);
+
+        let rows = canvas.height.div_ceil(parts);
+        resize(&mut self.strips, canvas.height.div_ceil(rows), Strip::default())?;
+        for (top, strip) in (0..).step_by(rows).zip(&mut self.strips) {
+            strip.start(&grid, largest.scale, top..canvas.height.min(top + rows))?;
+        }
+        let Self { tones, sprites, dust, strips, .. } = self;
+        let layers = Layers { grid: &grid, tones, sprites, dust, background };
+        let strips = strips.iter_mut().zip(canvas.pixels.chunks_mut(rows * canvas.width));
+        parallel::for_each(strips, |(strip, pixels)| strip.draw(&layers, pixels));
+        Ok(true)
+    }
+
+    /// Reads the bodies: splats their light, and lists the sprites and the clouds. Each of the three
+    /// jobs has buffers of its own.
+    fn splat(&mut self, sky: &Sky, grid: &Grid) -> Result<()> {
+        let Self { discs, tables, glow, later_splats, dark_matter, sprites, dust, .. } = self;
+        let (palette, heights) = &*tables.get_or_insert_with(|| (Palette::new(), Heights::new()));
+        let (discs, stars) = (&*discs, Stars { column: sky.stars, world: sky.world });
+        let clear = |cells: &mut Vec<f32x4>, is_used: bool| {
+            resize(cells, if is_used { grid.len() } else { 0 }, f32x4::ZERO)
+                .map(|()| bytemuck::fill_zeroes(cells))
+        };
+        let splat = |disc, part: usize, cells: &mut [f32x4], sprites: Option<&mut Sprites>| {
+            let ranks = splat::parts(disc, grid)[part].clone();
+            Splatter { grid: *grid, cells, palette, heights, disc }.splat(stars, ranks, sprites)
+        };
+        let mut clouds = || dust.find(discs, grid, stars, heights);
+        let mut later = || {
+            clear(later_splats, discs.iter().any(|disc| !splat::parts(disc, grid)[1].is_empty()))?;
+            discs.iter().try_for_each(|disc| splat(disc, 1, later_splats, None))
+        };
+        let mut first = || {
+            let spheroid = |disc, galaxy: &GalaxyLook, runs| Spheroid {
                 disc,
-            }
-            .splat(stars)?;
-            let bulge = Spheroid {
-                disc,
-                runs: &members.bulge,
+                runs,
                 masses: sky.masses,
                 star_mass: galaxy.star_mass,
                 world: sky.world,
             };
-            bulge.splat(Matter::Stars, &grid, &mut self.cells, &mut self.sprites)?;
-        }
-        let weight = sample::star_weight(&largest, &grid);
-        self.glow.smooth(&grid, &self.cells, &largest, weight)?;
-        if sky.shows_dark_matter {
-            bytemuck::fill_zeroes(&mut self.cells);
-            for (disc, (galaxy, members)) in self.discs.iter().zip(galaxies) {
-                let halo = Spheroid {
-                    disc,
-                    runs: &members.halo,
-                    masses: sky.masses,
-                    star_mass: galaxy.star_mass,
-                    world: sky.world,
-                };
-                halo.splat(Matter::Dark, &grid, &mut self.cells, &mut self.sprites)?;
+            sprites.start(grid.width, grid.height)?;
+            clear(&mut glow.splats, true)?;
+            clear(&mut dark_matter.splats, sky.shows_dark_matter)?;
+            for (disc, (galaxy, members)) in discs.iter().zip(sky.lit()) {
+                splat(disc, 0, &mut glow.splats, Some(sprites))?;
+                spheroid(disc, galaxy, &members.bulge).splat(
+                    Matter::Stars,
+                    grid,
+                    &mut glow.splats,
+                    sprites,
+                )?;
             }
-            // It is smoothed as if it had far fewer bodies, since they are drawn as points too.
-            self.dark_matter.smooth(&grid, &self.cells, &largest, 20.0 * weight)?;
-        }
-        let dark_matter = sky.shows_dark_matter.then_some(&self.dark_matter.cells[..]);
-        self.tones.map(&grid, &self.glow.cells, dark_matter, &self.discs, medium)?;
-
-        self.extinction.start(&grid, largest.scale)?;
-        for disc in &self.discs {
-            self.dust.splat(disc, stars, heights, &self.tones, medium, &mut self.extinction)?;
-        }
-        self.compose(&grid, medium, canvas)?;
-        tone::composite_over(background, canvas.pixels);
-        Ok(true)
-    }
-
-    /// Draws the layers band by band, while the pixels are in the cache. A sprite reaches into the
-    /// bands on either side, so each layer runs one band behind the last.
-    fn compose(&mut self, grid: &Grid, medium: Medium, canvas: &mut Canvas) -> Result<()> {
-        let (width, height, shades) = (canvas.width, canvas.height, &self.tones.shades);
-        let mut backdrop = Backdrop {
-            pixels: canvas.pixels,
-            grid: *grid,
-            half_whites: &self.tones.half_whites,
-            is_paper: medium == Medium::Paper,
+            for (disc, (galaxy, members)) in
+                discs.iter().zip(sky.lit()).filter(|_| sky.shows_dark_matter)
+            {
+                spheroid(disc, galaxy, &members.halo).splat(
+                    Matter::Dark,
+                    grid,
+                    &mut dark_matter.splats,
+                    sprites,
+                )?;
+            }
+            Ok(())
         };
-        let bands = height.div_ceil(BAND);
-        let rows = |band: usize| band * BAND..height.min((band + 1) * BAND);
-        let span = |y: usize| y * width..y * width + width.next_multiple_of(4);
-        self.upsampler.start(grid, shades)?;
-        for lead in 0..bands + 3 {
-            let behind = |lag: usize| lead.checked_sub(lag).filter(|&band| band < bands);
-            for y in rows(lead) {
-                self.upsampler.write_row(grid, shades, y, &mut backdrop.pixels[span(y)]);
-            }
-            if let Some(band) = behind(1) {
-                self.sprites.draw_points(band, &mut backdrop);
-            }
-            for y in behind(2).map_or(0..0, rows) {
-                self.extinction.dim_row(y, &mut backdrop.pixels[span(y)]);
-            }
-            if let Some(band) = behind(3) {
-                self.sprites.draw_knots(band, &mut backdrop);
-            }
-        }
+        type Job<'a> = (&'a mut (dyn FnMut() -> Result<()> + Send), Result<()>);
+        let mut jobs: [Job; 3] =
+            [(&mut later, Ok(())), (&mut first, Ok(())), (&mut clouds, Ok(()))];
+        let together = if sky.stars.len() < MIN_SHARED_STARS { jobs.len() } else { 1 };
+        parallel::for_each(jobs.chunks_mut(together), |jobs| {
+            jobs.iter_mut().for_each(|(job, outcome)| *outcome = job());
+        });
+        jobs.into_iter().try_for_each(|(_, outcome)| outcome)?;
+        glow.splats.iter_mut().zip(&*later_splats).for_each(|(cell, &later)| *cell += later);
         Ok(())
     }
 }

@@ -57,10 +57,9 @@ pub(super) fn have_tag(stars: [PackedStar; 4], tag: u16) -> i32x4 {
     (high_words(cast(stars)) & i32x4::splat(0xffff)).simd_eq(i32x4::splat(tag.into()))
 }
 
-/// A star's light is the product of one entry from each table.
+/// A star's light is the product of one entry from each table, and its share of [`giants`].
 pub(super) struct Palette {
     by_radius: [f32x4; 256],
-    by_overdensity: [f32x4; 256],
     by_age: [f32x4; AGES],
     /// By birth radius: the least light that shows as a point against the glow that is usual there.
     thresholds: [f32; 256],
@@ -72,9 +71,6 @@ impl Palette {
         let radius = |byte: usize| byte as f32 * PackedStar::RADIUS_UNIT as f32;
         Box::new(Self {
             by_radius: std::array::from_fn(|byte| by_radius(radius(byte))),
-            by_overdensity: std::array::from_fn(|byte| {
-                f32x4::new([1.0, 1.0, 0.07 + burst(byte as u8), 1.0])
-            }),
             by_age: std::array::from_fn(|step| {
                 by_age((step << AGE_BITS) as f32 * PackedStar::TICK as f32)
             }),
@@ -84,12 +80,11 @@ impl Palette {
         })
     }
 
-    /// The light of a star. An old one has about 1 in the first lane, which the last repeats.
+    /// The light of a star, before [`giants`]. An old one has about 1 in the first lane, which the
+    /// last repeats.
     #[inline(always)]
     pub fn light(&self, look: &Look) -> f32x4 {
-        self.by_radius[usize::from(look.birth_radius)]
-            * self.by_overdensity[usize::from(look.overdensity)]
-            * self.by_age[usize::from(look.age) % AGES]
+        self.by_radius[usize::from(look.birth_radius)] * self.by_age[usize::from(look.age) % AGES]
     }
 
     /// The least light with which a star shows as a point.
@@ -103,19 +98,16 @@ impl Palette {
     pub fn knot(&self, star: &PackedStar, now: i32) -> f32x4 {
         let age = now.wrapping_sub(star.born) as f32 * PackedStar::TICK as f32;
         // Close to sin²(π·age / span), within the span.
-        let swell = |span: f32| {
-            let arch = 4.0 / (span * span) * age * (span - age);
-            if arch > 0.0 { arch * arch } else { 0.0 }
-        };
+        let spans = f32x4::new([0.2, KNOT_LIFE, 1.0, 1.0]);
+        let arches = (all(4.0 * age) / (spans * spans) * (spans - all(age))).fast_max(f32x4::ZERO);
+        let [pink, blue, ..] = (arches * arches).to_array();
         // Knots keep to the arms more closely than other young stars do.
-        let (burst, radius) = (
-            burst(star.overdensity),
-            f32::from(star.birth_radius) * PackedStar::RADIUS_UNIT as f32,
-        );
+        let burst = bursts(all(star.overdensity.into())).to_array()[0];
+        let radius = f32::from(star.birth_radius) * PackedStar::RADIUS_UNIT as f32;
         let young = self.by_radius[usize::from(star.birth_radius)].as_array()[2];
         let strength = young * burst * burst / (1.0 + radius * radius / 1.5);
-        f32x4::new([1.0, 0.24, 0.42, 0.0]) * (strength * swell(0.2))
-            + f32x4::new([0.5, 0.72, 1.0, 0.0]) * (0.4 * strength * swell(KNOT_LIFE))
+        f32x4::new([1.0, 0.24, 0.42, 0.0]) * (strength * pink)
+            + f32x4::new([0.5, 0.72, 1.0, 0.0]) * (0.4 * strength * blue)
     }
 }
 
@@ -137,9 +129,24 @@ fn by_radius(radius: f32) -> f32x4 {
     f32x4::new([1.0, blue, squared / (squared + 1.6), 1.0]) * brightness
 }
 
-/// How many giants form with a star, from the overdensity of its birthplace.
-fn burst(overdensity: u8) -> f32 {
-    (f32::from(overdensity) * PackedStar::OVERDENSITY_UNIT as f32 - 0.6).clamp(0.0, 1.5)
+/// How many giants form with a star, from the packed overdensity of its birthplace.
+#[inline(always)]
+fn bursts(overdensities: f32x4) -> f32x4 {
+    (overdensities * all(PackedStar::OVERDENSITY_UNIT as f32) - all(0.6))
+        .fast_max(f32x4::ZERO)
+        .fast_min(all(1.5))
+}
+
+/// The same for four stars.
+#[inline(always)]
+pub(super) fn bursts_of(stars: [PackedStar; 4]) -> f32x4 {
+    bursts(f32x4::from_i32x4(high_words(cast(stars)) >> 16 & i32x4::splat(0xff)))
+}
+
+/// What the third lanes of the light of four stars are multiplied by.
+#[inline(always)]
+pub(super) fn giants(stars: [PackedStar; 4]) -> f32x4 {
+    all(0.07) + bursts_of(stars)
 }
 
 /// The giants die within a rotation. Stars that outlive the usual lifetime lose their blue too.

@@ -5,7 +5,9 @@ use super::grid::Grid;
 use crate::bodies::PackedStar;
 use crate::error::Result;
 use crate::render::camera::Projection;
-use crate::render::world::{BLOCK, Projected, World};
+use crate::render::projected::{BLOCK, Projected};
+use crate::render::world::World;
+use std::ops::Range;
 
 /// Stars are in no order, so the first of them are a fair sample. It takes so many, and a share
 /// of all, up to a number past which more would change nothing that the eye can see.
@@ -38,19 +40,20 @@ pub(super) struct Stars<'a> {
 }
 
 impl Stars<'_> {
-    /// Projects a galaxy's first `count` rows block by block, and calls `visit` with each and the rank
-    /// of its first star. The last block is filled up with bodies that are no stars.
+    /// Projects a galaxy's rows of these `ranks` block by block, and calls `visit` with each and the
+    /// rank of its first star. The last block is filled up with bodies that are no stars.
     pub fn for_each_block(
         self,
         disc: &Disc,
-        count: usize,
+        ranks: Range<usize>,
         projection: &Projection,
         visit: &mut Visitor,
     ) -> Result<()> {
-        let rows = disc.rows.start..disc.rows.end.min(disc.rows.start + count);
+        let column = &self.column[disc.rows.clone()];
+        let stars = column.get(ranks.start..ranks.end.min(column.len())).unwrap_or_default();
         let (mut block, mut last) = (Projected::default(), [PackedStar::default(); BLOCK]);
-        for (rank, stars) in (0..).step_by(BLOCK).zip(self.column[rows.clone()].chunks(BLOCK)) {
-            let first = rows.start + rank;
+        for (rank, stars) in (ranks.start..).step_by(BLOCK).zip(stars.chunks(BLOCK)) {
+            let first = disc.rows.start + rank;
             self.world.project(first..first + stars.len(), projection, &mut block);
             let whole = stars.first_chunk().unwrap_or_else(|| {
                 last[..stars.len()].copy_from_slice(stars);

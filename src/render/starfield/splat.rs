@@ -10,31 +10,57 @@ use super::sample::{Stars, sample_size, star_weight};
 use super::sprites::{Sprite, Sprites};
 use crate::bodies::PackedStar;
 use crate::error::Result;
-use crate::math::lanes::{all, nearest};
+use crate::math::lanes::{all, interleave, nearest, pair_halves, set_bits};
 use crate::math::quick::power;
-use crate::render::world::{BLOCK, Projected};
-use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
-use wide::{f32x4, i8x32, i32x4, u32x4};
+use crate::render::projected::{BLOCK, Projected};
+use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
+use std::ops::Range;
+use wide::{f32x4, i32x4, u32x4};
 
 /// With fewer stars than this, one that hops between cells would show, so splats are bilinear.
 const BILINEAR_BELOW: usize = 100_000;
 /// Only the first so many stars may show as points, unless the view is close.
 const POINT_STARS: f32 = 60_000.0;
+/// So many stars in a row are equally bright as points.
+const PEER_GROUP: usize = 256;
+/// The fewest stars that are worth a grid of their own, so that another thread can splat them.
+const MIN_LATER_STARS: usize = 100_000;
+/// The cell of a star that is off the grid, and of a body of no galaxy or of another.
+const UNSEEN: u32 = u32::MAX;
 
 /// The spread, in cells squared, that adding stars to the grid gives by itself.
 pub(super) fn splat_variance(disc: &Disc) -> f32 {
     if disc.count < BILINEAR_BELOW { 1.0 / 6.0 } else { 1.0 / 12.0 }
 }
 
+/// How many of a galaxy's first stars may show as points.
+fn point_stars(disc: &Disc, grid: &Grid) -> usize {
+    let most = if disc.count < BILINEAR_BELOW {
+        disc.rows.len()
+    } else {
+        ((POINT_STARS * grid.magnification(disc.scale)) as usize).min(disc.rows.len())
+    };
+    most.next_multiple_of(PEER_GROUP)
+}
+
+/// The ranks of the stars that are splatted, in two parts. Those of the later one are never
+/// sprites, and it is empty unless they are many.
+pub(super) fn parts(disc: &Disc, grid: &Grid) -> [Range<usize>; 2] {
+    let share = f64::from(sample_size(disc, grid) / disc.count as f32);
+    let (points, sample) =
+        (point_stars(disc, grid), (disc.rows.len() as f64 * share).round() as usize);
+    let split = if sample >= points + MIN_LATER_STARS { points } else { sample };
+    [0..split, split..sample]
+}
+
 /// Where the stars of a block fall.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct SplatBlock {
-    /// Their cells, or 0 for those off the grid and for bodies of no galaxy or of another.
+    /// What their light is multiplied by, and then the product.
+    lights: [f32x4; BLOCK],
     cells: [u32; BLOCK],
     looks: [Look; BLOCK],
-    /// All ones for those that show as points, and otherwise 0.
-    shows: [u8; BLOCK],
-    /// Their places in the picture, as a [`Sprite`] holds them.
-    places: [u32; BLOCK],
 }
 
 /// Splats one galaxy's light.
@@ -42,18 +68,22 @@ pub(super) struct Splatter<'a> {
     pub grid: Grid,
     /// The palette's lanes, per square scale length.
     pub cells: &'a mut [f32x4],
-    pub sprites: &'a mut Sprites,
     pub palette: &'a Palette,
     pub heights: &'a Heights,
     pub disc: &'a Disc,
 }
 
 impl Splatter<'_> {
+    /// Splats one of the galaxy's [`parts`]. The first one needs `sprites`.
     #[inline(never)]
-    pub fn splat(&mut self, stars: Stars) -> Result<()> {
+    pub fn splat(
+        &mut self,
+        stars: Stars,
+        ranks: Range<usize>,
+        mut sprites: Option<&mut Sprites>,
+    ) -> Result<()> {
         let Self { disc, grid, .. } = *self;
         let count = disc.count as f32;
-        let share = f64::from(sample_size(disc, &grid) / count);
 
         // Points shine as in a galaxy of this many, so that a full one still sparkles.
         let peers = count.clamp(2_000.0, 300_000.0);
@@ -72,31 +102,30 @@ impl Splatter<'_> {
         let point =
             Sprite::PEAK * EXPOSURE * point_share * pixels_per_area / (2.5 * peers) * unhidden;
 
-        let mut splats = SplatBlock {
-            cells: [0; BLOCK],
-            looks: Zeroable::zeroed(),
-            shows: [0; BLOCK],
-            places: [0; BLOCK],
-        };
-        let knots = Knots::new(disc, self.palette);
-        let point_stars = (POINT_STARS * grid.magnification(disc.scale)) as usize;
-        let sample = (disc.rows.len() as f64 * share).round() as usize;
-        stars.for_each_block(disc, sample, &disc.projection, &mut |rank, stars, block| {
+        let (mut splats, mut to_peak) = (SplatBlock::zeroed(), f32x4::ZERO);
+        let (knots, point_stars) = (Knots::new(disc, self.palette), point_stars(disc, &grid));
+        stars.for_each_block(disc, ranks, &disc.projection, &mut |rank, stars, block| {
             self.lift(stars, rank, block);
-            if rank >= point_stars && disc.count >= BILINEAR_BELOW {
-                self.deposit::<false, false>(stars, block, &mut splats, weights, 0.0);
-                return Ok(());
-            }
-            // A few stars are bright and many faint, in the order of their rows.
-            let point = point * power(peers / (rank + BLOCK / 2) as f32, 0.6).min(40.0 * resolved);
+            self.locate(stars, block, weights, &mut splats);
             match disc.count < BILINEAR_BELOW {
-                true => self.deposit::<true, true>(stars, block, &mut splats, weights, point),
-                false => self.deposit::<false, true>(stars, block, &mut splats, weights, point),
+                true => self.deposit_bilinear(block, &mut splats),
+                false => self.deposit(&mut splats),
             }
-            self.list_points(&splats, point)?;
-            for (index, star) in stars.iter().enumerate().take(KNOT_STARS.saturating_sub(rank)) {
-                if splats.cells[index] != 0 {
-                    knots.list(rank + index, star, splats.places[index], self.sprites)?;
+            let Some(sprites) = sprites.as_deref_mut().filter(|_| rank < point_stars) else {
+                return Ok(());
+            };
+            if rank.is_multiple_of(PEER_GROUP) {
+                // A few stars are bright and many faint, in the order of their rows.
+                let rarity = power(peers / (rank + PEER_GROUP / 2) as f32, 0.6);
+                to_peak = all(point * rarity.min(40.0 * resolved)) / weights;
+            }
+            let places = self.places(block);
+            self.list_points(&splats, &places, to_peak, sprites)?;
+            if rank < KNOT_STARS {
+                for index in set_bits(knots.candidates(stars)) {
+                    if splats.cells[index] != UNSEEN && rank + index < KNOT_STARS {
+                        knots.list(rank + index, &stars[index], places[index], sprites)?;
+                    }
                 }
             }
             Ok(())
@@ -116,92 +145,106 @@ impl Splatter<'_> {
         }
     }
 
-    /// Finds the stars' cells. For bilinear splats it leaves their fractions of a cell in `block`.
-    #[inline(always)]
-    fn locate<const BILINEAR: bool, const POINTS: bool>(
+    /// Finds the stars' nearest cells, and all of their light that needs no table.
+    #[inline(never)]
+    fn locate(
         &self,
         stars: &[PackedStar; BLOCK],
-        block: &mut Projected,
+        block: &Projected,
+        weights: f32x4,
         splats: &mut SplatBlock,
     ) {
         let (limit, columns) = (self.grid.limit(), all(self.grid.columns as f32));
-        let cell = self.grid.cell as f32;
-        let corner = all(0.5 - cell * MARGIN as f32);
-        let now = u32x4::splat(self.disc.clock as u32);
+        let (now, tag) = (u32x4::splat(self.disc.clock as u32), self.disc.tag);
+        let [_, _, of_giants, of_depth] = weights.to_array().map(all);
+        let of_old = pair_halves(weights, weights)[0];
+        let lights: &mut [[[f32x4; 2]; 2]; BLOCK / 4] = cast_mut(&mut splats.lights);
         let looks: &mut [[Look; 4]; BLOCK / 4] = cast_mut(&mut splats.looks);
         let cells: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut splats.cells);
-        let places: &mut [[u32; 4]; BLOCK / 4] = cast_mut(&mut splats.places);
-        let Projected { x: xs, y: ys, z: zs } = block;
         for (group, &stars) in stars.as_chunks().0.iter().enumerate() {
-            let (x, y) = (xs[group], ys[group]);
+            let (x, y) = (block.x[group], block.y[group]);
             let within =
                 |place: f32x4, limit: f32| place.simd_ge(all(1.0)) & place.simd_lt(all(limit));
             let is_on = within(x, limit.x) & within(y, limit.y);
-            let (mut column, mut row) = (x, rounded(y));
-            if BILINEAR {
-                (column, row) = (rounded(x - all(0.5)), rounded(y - all(0.5)));
-                (xs[group], ys[group]) = (x - column, y - row);
-            }
-            zs[group] = zs[group].fast_max(all(-MAX_DEPTH)).fast_min(all(MAX_DEPTH));
+            let is_seen = cast::<_, i32x4>(is_on) & palette::have_tag(stars, tag);
+            cells[group] = cast(nearest(rounded(y) * columns + x) | !is_seen);
             looks[group] = Look::of(stars, now);
-            let is_seen = cast::<_, i32x4>(is_on) & palette::have_tag(stars, self.disc.tag);
-            cells[group] = cast(nearest(row * columns + column) & is_seen);
-            if POINTS {
-                places[group] =
-                    cast(Sprite::places(x * all(cell) + corner, y * all(cell) + corner));
+            let depth = block.z[group].fast_max(all(-MAX_DEPTH)).fast_min(all(MAX_DEPTH));
+            let [first, second] = interleave(palette::giants(stars) * of_giants, depth * of_depth);
+            lights[group] = [pair_halves(of_old, first), pair_halves(of_old, second)];
+        }
+    }
+
+    /// Adds each star's light to its nearest cell.
+    #[inline(never)]
+    fn deposit(&mut self, splats: &mut SplatBlock) {
+        let (palette, cells) = (self.palette, &mut *self.cells);
+        for group in 0..BLOCK / 4 {
+            for index in 4 * group..4 * group + 4 {
+                if let Some(cell) = cells.get_mut(splats.cells[index] as usize) {
+                    splats.lights[index] *= palette.light(&splats.looks[index]);
+                    *cell += splats.lights[index];
+                }
             }
         }
     }
 
-    /// Adds stars to the glow, and marks those that show as points.
+    /// Shares each star's light among the four cells about it.
     #[inline(never)]
-    fn deposit<const BILINEAR: bool, const POINTS: bool>(
-        &mut self,
-        stars: &[PackedStar; BLOCK],
-        block: &mut Projected,
-        splats: &mut SplatBlock,
-        weights: f32x4,
-        point: f32,
-    ) {
-        self.locate::<BILINEAR, POINTS>(stars, block, splats);
-        splats.shows = [0; BLOCK];
+    fn deposit_bilinear(&mut self, block: &Projected, splats: &mut SplatBlock) {
         let (palette, cells, columns) = (self.palette, &mut *self.cells, self.grid.columns);
-        let Projected { x, y, z } = &*block;
-        let [across, down, depths]: [&[f32; BLOCK]; 3] = [cast_ref(x), cast_ref(y), cast_ref(z)];
-        let (of_light, of_depth) = (
-            weights * f32x4::new([1.0, 1.0, 1.0, 0.0]),
-            weights * f32x4::new([0.0, 0.0, 0.0, 1.0]),
-        );
-        for (index, (&cell, look)) in splats.cells.iter().zip(&splats.looks).enumerate() {
-            if cell == 0 {
-                continue;
-            }
-            let (cell, light) = (cell as usize, palette.light(look));
-            let weighted = light * (of_light + of_depth * all(depths[index]));
-            if BILINEAR {
-                splat_light(weighted, across[index], down[index], &mut cells[cell..], columns);
-            } else {
-                cells[cell] += weighted;
-            }
-            if POINTS {
-                let [old, _, young, _] = light.to_array();
-                splats.shows[index] =
-                    0xff * u8::from((old + young) * (0.7 * point) > palette.threshold(look));
+        for (group, (&x, &y)) in block.x.iter().zip(&block.y).enumerate() {
+            let (column, row) = (rounded(x - all(0.5)), rounded(y - all(0.5)));
+            let firsts = nearest(row * all(columns as f32) + column).to_array();
+            let (across, down) = ((x - column).to_array(), (y - row).to_array());
+            for (lane, index) in (4 * group..4 * group + 4).enumerate() {
+                if splats.cells[index] != UNSEEN {
+                    splats.lights[index] *= palette.light(&splats.looks[index]);
+                    let cells = &mut cells[firsts[lane] as usize..];
+                    splat_light(splats.lights[index], across[lane], down[lane], cells, columns);
+                }
             }
         }
     }
 
+    /// The stars' places in the picture, as a [`Sprite`] holds them.
+    #[inline(always)]
+    fn places(&self, block: &Projected) -> [u32; BLOCK] {
+        let cell = self.grid.cell as f32;
+        let pixels = |cells: f32x4| cells * all(cell) + all(0.5 - cell * MARGIN as f32);
+        let mut places = [i32x4::ZERO; BLOCK / 4];
+        for (places, (&x, &y)) in places.iter_mut().zip(block.x.iter().zip(&block.y)) {
+            *places = Sprite::places(pixels(x), pixels(y));
+        }
+        cast(places)
+    }
+
+    /// Lists the stars that show against the glow. `to_peak` takes the light that a star has added
+    /// to the grid to that of its point.
     #[inline(never)]
-    fn list_points(&mut self, splats: &SplatBlock, point: f32) -> Result<()> {
-        // Going from bit to bit spares a branch for each star, which could not be predicted.
-        for (first, &shows) in (0..).step_by(32).zip(splats.shows.as_chunks::<32>().0) {
-            let mut bits = cast::<_, i8x32>(shows).to_bitmask();
-            while bits != 0 {
-                let index = (first + bits.trailing_zeros() as usize) % BLOCK;
-                let peak = palette::rgb(self.palette.light(&splats.looks[index])) * all(point);
-                self.sprites.add_point(Sprite::new(peak, splats.places[index]))?;
-                bits &= bits - 1;
-            }
+    fn list_points(
+        &self,
+        splats: &SplatBlock,
+        places: &[u32; BLOCK],
+        to_peak: f32x4,
+        sprites: &mut Sprites,
+    ) -> Result<()> {
+        let lights: &[[f32x4; 4]; BLOCK / 4] = cast_ref(&splats.lights);
+        let looks: &[[Look; 4]; BLOCK / 4] = cast_ref(&splats.looks);
+        let cells: &[[u32; 4]; BLOCK / 4] = cast_ref(&splats.cells);
+        let [of_old, _, of_young, _] = (to_peak * all(0.7)).to_array().map(all);
+        let mut bits = 0u64;
+        for group in 0..BLOCK / 4 {
+            let [old, _, young, _] = f32x4::transpose(lights[group]);
+            let threshold = |lane: usize| self.palette.threshold(&looks[group][lane]);
+            let thresholds = f32x4::new([threshold(0), threshold(1), threshold(2), threshold(3)]);
+            let shows = (old * of_old + young * of_young).simd_gt(thresholds);
+            bits |=
+                u64::from((shows & !cast::<_, f32x4>(cells[group])).to_bitmask()) << (4 * group);
+        }
+        for index in set_bits(bits) {
+            let peak = palette::rgb(splats.lights[index] * to_peak);
+            sprites.add_point(Sprite::new(peak, places[index]))?;
         }
         Ok(())
     }

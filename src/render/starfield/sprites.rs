@@ -9,12 +9,15 @@ use crate::math::lanes::{all, nearest};
 use crate::math::quick::exponential;
 use bytemuck::{Pod, Zeroable, cast};
 use glam::Vec2;
+use std::ops::Range;
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
 
 /// Rows in a band. A knot reaches less far than this.
 pub(super) const BAND: usize = 32;
 /// The standard deviation of a point, in pixels.
 const POINT_SPREAD: f32 = 0.56;
+/// The most rows that the brightest point reaches to either side.
+const POINT_REACH: usize = 3;
 /// Sprites are placed to a quarter of a pixel.
 const STEPS: usize = 4;
 /// Pixels of picture for each point that it can hold. Later points are fainter, and are dropped.
@@ -100,7 +103,9 @@ pub(super) struct Sprites {
 
 /// What sprites are stamped on.
 pub(super) struct Backdrop<'a> {
+    /// These rows of the picture. The parts of sprites that lie on others are left out.
     pub pixels: &'a mut [u32],
+    pub rows: Range<usize>,
     pub grid: Grid,
     /// For each cell, the light that would take a pixel there half way to white.
     pub half_whites: &'a [f32],
@@ -117,7 +122,9 @@ impl Backdrop<'_> {
 
     #[inline(always)]
     fn add(&mut self, start: usize, light: u8x16) {
-        if let Some(four) = self.pixels[start..].first_chunk_mut::<4>() {
+        if let Some(four) =
+            self.pixels.get_mut(start..).and_then(|rest| rest.first_chunk_mut::<4>())
+        {
             let old: u8x16 = cast(*four);
             *four = cast(if self.is_paper {
                 old.saturating_sub(light)
@@ -177,7 +184,9 @@ impl Sprites {
     /// Draws a band's points, which may reach into the bands on either side.
     #[inline(never)]
     pub fn draw_points(&self, band: usize, backdrop: &mut Backdrop) {
-        for sprite in &self.bands[band].points {
+        let near = backdrop.rows.start.saturating_sub(POINT_REACH)..backdrop.rows.end + POINT_REACH;
+        for sprite in self.bands[band].points.iter().filter(|point| near.contains(&point.pixel().1))
+        {
             let (half_white, green) = (backdrop.half_white(sprite), sprite.peak[1]);
             if green > half_white {
                 // The tone curve flattens a bright star's middle, which widens it.
@@ -195,12 +204,16 @@ impl Sprites {
             let stamp =
                 &self.stamps[usize::from(sprite.y) % STEPS * STEPS + usize::from(sprite.x) % STEPS];
             let (x, y) = sprite.pixel();
-            let start = (y - 1) * self.width + x - 1;
+            // A row before the backdrop's first comes out past its end.
+            let start =
+                ((y - 1) * self.width + x - 1).wrapping_sub(backdrop.rows.start * self.width);
             let mut row = |row: usize| {
                 let (left, right): (u16x8, u16x8) =
                     ((levels * stamp[row][0]) >> 8, (levels * stamp[row][1]) >> 8);
-                backdrop
-                    .add(start + row * self.width, u8x16::narrow_i16x8(cast(left), cast(right)));
+                backdrop.add(
+                    start.wrapping_add(row * self.width),
+                    u8x16::narrow_i16x8(cast(left), cast(right)),
+                );
             };
             row(0);
             row(1);
@@ -241,12 +254,16 @@ impl Sprites {
         };
         // A Moffat profile, whose soft wings are brought to nothing at the reach.
         let (narrowness, per_reach) = (all(0.3 / (spread * spread)), all(1.0 / (reach * reach)));
-        for x in span(middle_x, self.width).step_by(4) {
+        let (rows, top) = (span(middle_y, backdrop.rows.end), backdrop.rows.start);
+        for first in span(middle_x, self.width).step_by(4) {
+            // At the edge of the picture, four pixels begin with some that have been drawn.
+            let x = first.min(self.width - 4);
             let columns = all(x as f32) + f32x4::new([0.5, 1.5, 2.5, 3.5]);
             let across = columns - all(middle_x);
-            let contrast = all(contrast) & columns.simd_lt(all(self.width as f32));
-            for y in span(middle_y, self.height) {
-                let Some(four) = backdrop.pixels[y * self.width + x..].first_chunk_mut::<4>()
+            let contrast = all(contrast) & columns.simd_gt(all(first as f32));
+            for y in rows.start.max(top)..rows.end {
+                let Some(four) =
+                    backdrop.pixels[(y - top) * self.width + x..].first_chunk_mut::<4>()
                 else {
                     return;
                 };

@@ -1,13 +1,16 @@
 //! Tone mapping: from the light in each cell to its colour, on a dark sky or on paper.
 
+use super::blur::MAX_REACH;
 use super::bulge;
 use super::disc::Disc;
+use super::glow::Blend;
 use super::grid::{Grid, MARGIN};
 use super::palette::{BULGE_BLUE, DARK_MATTER, EXPOSURE, PRIMARIES};
 use super::upsample::{FRACTION_BITS, Shade};
 use crate::bodies::Color;
 use crate::error::{Result, resize};
 use crate::math::lanes::{all, nearest};
+use crate::parallel;
 use crate::render::canvas::mix;
 use crate::render::style::{is_light, premultiplied};
 use bytemuck::{cast, cast_slice_mut};
@@ -41,11 +44,29 @@ impl Medium {
     }
 }
 
+/// What is tone mapped.
+pub(super) struct Light<'a> {
+    pub grid: &'a Grid,
+    pub glow: Blend<'a>,
+    pub dark_matter: Option<Blend<'a>>,
+    pub discs: &'a [Disc],
+    pub medium: Medium,
+}
+
+/// Room for one thread's work on a row of cells.
+#[derive(Clone, Default)]
+struct Lines {
+    padded: Vec<f32x4>,
+    glow: Vec<f32x4>,
+    dark_matter: Vec<f32x4>,
+    /// For each four cells, the bulges' light and its moment.
+    bulges: Vec<f32x4>,
+}
+
 /// The colour of each cell, and what the layers over it need to know.
 #[derive(Default)]
 pub(super) struct ToneMapper {
-    /// For each four cells of one row, the bulges.
-    bulges: Vec<[f32x4; 2]>,
+    lines: Vec<Lines>,
     pub shades: Vec<Shade>,
     /// The light that would take a pixel half way to white.
     pub half_whites: Vec<f32>,
@@ -54,44 +75,37 @@ pub(super) struct ToneMapper {
 }
 
 impl ToneMapper {
-    /// Colours the cells that the picture covers.
+    /// Colours the cells that the picture covers, in so many `parts`, which do not change the result.
     #[inline(never)]
-    pub fn map(
-        &mut self,
-        grid: &Grid,
-        glow: &[f32x4],
-        dark_matter: Option<&[f32x4]>,
-        discs: &[Disc],
-        medium: Medium,
-    ) -> Result<()> {
-        resize(&mut self.shades, grid.len(), [0; 4])?;
-        resize(&mut self.half_whites, grid.len(), 0.0)?;
-        resize(&mut self.depths, grid.len(), 0.0)?;
-        resize(&mut self.bulges, grid.columns / 4, [f32x4::ZERO; 2])?;
-        let empty = tone_map([f32x4::ZERO; 3], f32x4::ZERO, medium);
-        for y in MARGIN..grid.rows - MARGIN {
-            self.bulges.fill([f32x4::ZERO; 2]);
-            discs.iter().for_each(|disc| bulge::add_to_row(grid, disc, y, &mut self.bulges));
-            let row = y * grid.columns..(y + 1) * grid.columns;
-            let glow = glow[row.clone()].as_chunks::<4>().0;
-            let dark_matter = dark_matter.map(|cells| cells[row.clone()].as_chunks::<4>().0);
-            let shades = cast_slice_mut::<_, [Shade; 4]>(&mut self.shades[row.clone()]);
-            let half_whites = self.half_whites[row.clone()].as_chunks_mut::<4>().0;
-            let depths = self.depths[row].as_chunks_mut::<4>().0;
-            for group in MARGIN / 4..(grid.columns - MARGIN) / 4 {
-                let [old, blue, young, moment] = f32x4::transpose(glow[group]);
-                let [bulge, bulge_moment] = self.bulges[group];
-                let (old, blue) = (old + bulge, blue + bulge * all(BULGE_BLUE));
-                depths[group] = ((moment + bulge_moment) / (old + all(1e-9))).to_array();
-                let dark =
-                    dark_matter.map_or(f32x4::ZERO, |cells| f32x4::transpose(cells[group])[0]);
-                // A wide screen is mostly empty sky.
-                (shades[group], half_whites[group]) = match (old + dark).simd_gt(all(DARK)).any() {
-                    true => tone_map([old, blue, young], dark, medium),
-                    false => empty,
-                };
+    pub fn map(&mut self, light: &Light, parts: usize) -> Result<()> {
+        let (len, columns) = (light.grid.len(), light.grid.columns);
+        resize(&mut self.shades, len, [0; 4])?;
+        resize(&mut self.half_whites, len, 0.0)?;
+        resize(&mut self.depths, len, 0.0)?;
+        resize(&mut self.lines, parts, Lines::default())?;
+        for Lines { padded, glow, dark_matter, bulges } in &mut self.lines {
+            for line in [padded, glow, dark_matter, bulges] {
+                resize(line, columns + 2 * MAX_REACH, f32x4::ZERO)?;
             }
         }
+        let rows = (light.grid.rows - 2 * MARGIN).div_ceil(parts);
+        let covered = MARGIN * columns..len - MARGIN * columns;
+        let parts = self.shades[covered.clone()]
+            .chunks_mut(rows * columns)
+            .zip(self.half_whites[covered.clone()].chunks_mut(rows * columns))
+            .zip(self.depths[covered].chunks_mut(rows * columns))
+            .zip(self.lines.iter_mut().enumerate());
+        parallel::for_each(parts, |(((shades, half_whites), depths), (part, lines))| {
+            for row in 0..shades.len() / columns {
+                let cells = row * columns..(row + 1) * columns;
+                let out = (
+                    &mut shades[cells.clone()],
+                    &mut half_whites[cells.clone()],
+                    &mut depths[cells],
+                );
+                light.map_row(MARGIN + part * rows + row, lines, out);
+            }
+        });
         Ok(())
     }
 
@@ -108,6 +122,43 @@ impl ToneMapper {
             along(first) + (along(first + grid.columns) - along(first)) * share.y
         };
         (bilinear(&self.depths), (bilinear(&self.half_whites) - DARK_HALF_WHITE) / 4.9)
+    }
+}
+
+impl Light<'_> {
+    #[inline(never)]
+    fn map_row(
+        &self,
+        y: usize,
+        lines: &mut Lines,
+        (shades, half_whites, depths): (&mut [Shade], &mut [f32], &mut [f32]),
+    ) {
+        let (grid, medium) = (self.grid, self.medium);
+        self.glow.row(grid, y, &mut lines.padded, &mut lines.glow[..grid.columns]);
+        if let Some(blend) = &self.dark_matter {
+            blend.row(grid, y, &mut lines.padded, &mut lines.dark_matter[..grid.columns]);
+        }
+        let bulges = lines.bulges[..grid.columns / 2].as_chunks_mut().0;
+        bytemuck::fill_zeroes(bulges);
+        self.discs.iter().for_each(|disc| bulge::add_to_row(grid, disc, y, bulges));
+
+        let glow = lines.glow.as_chunks::<4>().0;
+        let dark_matter = self.dark_matter.as_ref().map(|_| lines.dark_matter.as_chunks::<4>().0);
+        let shades = cast_slice_mut::<_, [Shade; 4]>(shades);
+        let (half_whites, depths) = (half_whites.as_chunks_mut().0, depths.as_chunks_mut().0);
+        let empty = tone_map([f32x4::ZERO; 3], f32x4::ZERO, medium);
+        for group in MARGIN / 4..(grid.columns - MARGIN) / 4 {
+            let [old, blue, young, moment] = f32x4::transpose(glow[group]);
+            let [bulge, bulge_moment] = bulges[group];
+            let (old, blue) = (old + bulge, blue + bulge * all(BULGE_BLUE));
+            depths[group] = ((moment + bulge_moment) / (old + all(1e-9))).to_array();
+            let dark = dark_matter.map_or(f32x4::ZERO, |cells| f32x4::transpose(cells[group])[0]);
+            // A wide screen is mostly empty sky.
+            (shades[group], half_whites[group]) = match (old + dark).simd_gt(all(DARK)).any() {
+                true => tone_map([old, blue, young], dark, medium),
+                false => empty,
+            };
+        }
     }
 }
 
