@@ -6,7 +6,7 @@
 //! heavy ones at narrow (after Dehnen 2014, doi:10.1186/s40668-014-0001-7).
 
 use super::cell::Cell;
-use super::log2::{Log2, OCTAVE, log2, log2_each};
+use super::log2::{BIAS, Log2, OCTAVE, biased_log2_each, log2};
 use super::params::Params;
 use crate::math::lanes::{columns, greater, high_words, unzip};
 use wide::{f64x2, i32x4};
@@ -16,7 +16,7 @@ const ROUNDING: Log2 = -22 * OCTAVE;
 /// A pair's field may be this many times the typical one without overflowing an `f32`.
 const MAX_GAIN: Log2 = 90 * OCTAVE;
 
-/// Two pairs of cells: three softened squares of lengths, and three masks.
+/// Two pairs of cells: three softened squares of lengths, and two masks.
 struct Geometry {
     /// Between the centres.
     square: f64x2,
@@ -24,8 +24,6 @@ struct Geometry {
     gap: f64x2,
     span: f64x2,
     converges: f64x2,
-    /// Whether any of their bodies may lie within `min_distance`.
-    clamped: f64x2,
     wider: f64x2,
 }
 
@@ -33,18 +31,19 @@ struct Geometry {
 #[derive(Clone, Copy)]
 pub(super) struct Outcomes {
     pub accepted: u32,
-    /// Those for which [`AcceptanceCriterion::accepts_exactly`] decides.
-    pub needs_check: u32,
     /// Those that are to be halved if they are rejected, rather than the cell itself.
     pub splits: u32,
-    /// Those where the wider of the pair is a leaf, and the other populous.
-    pub unbalanced: u32,
+    /// Those for which [`AcceptanceCriterion::accepts_exactly`] decides.
+    pub needs_check: u32,
+    /// Those, and any that may be [unbalanced](AcceptanceCriterion::is_unbalanced) and rejected.
+    pub rare: u32,
     pub children: i32x4,
 }
 
 pub(super) struct AcceptanceCriterion {
     smoothing: f64,
     min_distance_squared: f64,
+    leaf: i32,
     /// The true distance at which `min_distance` sets in, or −∞.
     clamp: f64,
     tolerance: Log2,
@@ -62,6 +61,7 @@ impl AcceptanceCriterion {
         Self {
             smoothing: params.smoothing,
             min_distance_squared: params.kernel.min_distance_squared,
+            leaf: params.leaf as i32,
             clamp: if reach > 0.0 { reach.sqrt() } else { f64::NEG_INFINITY },
             tolerance: params.tolerance,
             budget: params.budget,
@@ -71,61 +71,35 @@ impl AcceptanceCriterion {
         }
     }
 
-    /// Measures two `others` against `cell`.
-    #[inline(always)]
-    fn measure(&self, cell: &Cell, [a, b]: [&Cell; 2]) -> Geometry {
-        let ([xy, zr], [a, b]) = (cell.sphere(), [a.sphere(), b.sphere()]);
-        let [x, y] = unzip(a[0] - xy, b[0] - xy);
-        let [z, excess] = unzip(a[1] - zr, b[1] - zr);
-        let (distance_squared, radii) = (x * x + y * y + z * z, excess + 2.0 * cell.radius);
-        let gap = distance_squared.sqrt() - radii;
-        let clear = gap.fast_max(f64x2::ZERO);
-        Geometry {
-            square: distance_squared + self.smoothing,
-            gap: clear * clear + self.smoothing,
-            // Between unequal cells the wider one errs more than the sum of the radii suggests.
-            span: radii * radii + (excess + excess) * excess,
-            converges: (radii * radii).simd_lt(distance_squared + self.smoothing),
-            clamped: gap.simd_lt(f64x2::splat(self.clamp)),
-            wider: excess.simd_gt(f64x2::ZERO),
+    /// The test of other cells against `cell`.
+    #[inline(never)]
+    pub fn test_for(&self, cell: &Cell) -> Test {
+        let splat = i32x4::splat;
+        let unbalanced = match cell.count as i32 {
+            count if count > self.max_p2p_bodies => [0, self.leaf + 1],
+            2.. if cell.is_leaf() => [self.max_p2p_bodies, i32::MAX],
+            _ => [0, 0],
+        };
+        let clamp = if self.clamp > 0.0 { log2(self.min_distance_squared) + 1 + BIAS } else { 0 };
+        Test {
+            sphere: cell.sphere(),
+            diameter: f64x2::splat(2.0 * cell.radius),
+            smoothing: f64x2::splat(self.smoothing),
+            effective_strength: splat(cell.effective_strength + BIAS),
+            error_weight: splat(cell.error_weight + BIAS),
+            order: splat(self.order),
+            budget: splat(2 * self.budget),
+            rounding: splat(self.tolerance - ROUNDING),
+            clamp: splat(clamp),
+            is_leaf: splat(-i32::from(cell.is_leaf())),
+            unbalanced: unbalanced.map(splat),
         }
     }
 
-    #[inline(always)]
-    pub fn test(&self, cell: &Cell, others: [&Cell; 4]) -> Outcomes {
-        let low = self.measure(cell, [others[0], others[1]]);
-        let high = self.measure(cell, [others[2], others[3]]);
-        let square = log2_each([low.square, high.square]);
-        let acceptance_fields = |at: usize| others[at].acceptance_fields();
-        let [effective_strength, error_weight, children, counts] = columns([
-            acceptance_fields(0),
-            acceptance_fields(1),
-            acceptance_fields(2),
-            acceptance_fields(3),
-        ]);
-        let splat = i32x4::splat;
-        let relative_strength = (effective_strength + splat(cell.error_weight))
-            .max(error_weight + splat(cell.effective_strength));
-        let angle = log2_each([low.span, high.span]) - square;
-        // The logarithms are of squared lengths, so this is that of the squared error.
-        let error = relative_strength + relative_strength - square - log2_each([low.gap, high.gap])
-            + angle * splat(self.order);
-        let accepted =
-            high_words([low.converges, high.converges]) & error.simd_lt(splat(2 * self.budget));
-        let rounding_matters =
-            accepted & (relative_strength - square).simd_gt(splat(self.tolerance - ROUNDING));
-        let wider = high_words([low.wider, high.wider]).to_bitmask();
-        let leaves = children.simd_eq(i32x4::ZERO).to_bitmask();
-        let populous = counts.simd_gt(splat(self.max_p2p_bodies)).to_bitmask();
-        let all_if = |condition: bool| 15 * u32::from(condition);
-        Outcomes {
-            accepted: accepted.to_bitmask(),
-            needs_check: (rounding_matters | high_words([low.clamped, high.clamped])).to_bitmask(),
-            splits: !leaves & (wider | all_if(cell.is_leaf())),
-            unbalanced: (all_if(cell.count as i32 > self.max_p2p_bodies) & leaves & wider)
-                | (all_if(cell.is_leaf() & (cell.count > 1)) & populous & !wider),
-            children,
-        }
+    /// Whether the wider of two cells is a leaf, and the other populous.
+    pub fn is_unbalanced(&self, cell: &Cell, other: &Cell) -> bool {
+        let (wide, narrow) = if other.radius > cell.radius { (other, cell) } else { (cell, other) };
+        wide.is_leaf() && wide.count > 1 && narrow.count as i32 > self.max_p2p_bodies
     }
 
     /// The test near `min_distance`, and for a field so strong that rounding it would matter.
@@ -150,6 +124,73 @@ impl AcceptanceCriterion {
             let angle = log2(radii) - square / 2;
             angle < -OCTAVE
                 && gain + (2 - self.dimensions) * angle < self.tolerance + 3 * OCTAVE / 2
+        }
+    }
+}
+
+/// The criterion for one cell, with each number in every lane. The logarithms of lengths keep their
+/// [`BIAS`], so the cell's strength and weight have one too.
+pub(super) struct Test {
+    sphere: [f64x2; 2],
+    diameter: f64x2,
+    smoothing: f64x2,
+    effective_strength: i32x4,
+    error_weight: i32x4,
+    order: i32x4,
+    budget: i32x4,
+    rounding: i32x4,
+    /// With a gap below this, some bodies may lie within `min_distance`.
+    clamp: i32x4,
+    is_leaf: i32x4,
+    /// A cell can be unbalanced with this one only if its count is between these.
+    unbalanced: [i32x4; 2],
+}
+
+impl Test {
+    /// Measures two `others` against the cell.
+    #[inline(always)]
+    fn measure(&self, [a, b]: [&Cell; 2]) -> Geometry {
+        let ([xy, zr], [a, b]) = (self.sphere, [a.sphere(), b.sphere()]);
+        let [x, y] = unzip(a[0] - xy, b[0] - xy);
+        let [z, excess] = unzip(a[1] - zr, b[1] - zr);
+        let (distance_squared, radii) = (x * x + y * y + z * z, excess + self.diameter);
+        let clear = (distance_squared.sqrt() - radii).fast_max(f64x2::ZERO);
+        Geometry {
+            square: distance_squared + self.smoothing,
+            gap: clear * clear + self.smoothing,
+            // Between unequal cells the wider one errs more than the sum of the radii suggests.
+            span: radii * radii + (excess + excess) * excess,
+            converges: (radii * radii).simd_lt(distance_squared + self.smoothing),
+            wider: excess.simd_gt(f64x2::ZERO),
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, others: [&Cell; 4]) -> Outcomes {
+        let low = self.measure([others[0], others[1]]);
+        let high = self.measure([others[2], others[3]]);
+        let square = biased_log2_each([low.square, high.square]);
+        let gap = biased_log2_each([low.gap, high.gap]);
+        let angle = biased_log2_each([low.span, high.span]) - square;
+        let converges = high_words([low.converges, high.converges]);
+        let wider = high_words([low.wider, high.wider]);
+        let fields = |at: usize| others[at].acceptance_fields();
+        let [effective_strength, error_weight, children, counts] =
+            columns([fields(0), fields(1), fields(2), fields(3)]);
+        let relative_strength =
+            (effective_strength + self.error_weight).max(error_weight + self.effective_strength);
+        let gain = relative_strength - square;
+        // The logarithms are of squared lengths, so this is that of the squared error.
+        let error = gain + relative_strength - gap + angle * self.order;
+        let accepted = converges & error.simd_lt(self.budget);
+        let needs_check = (accepted & gain.simd_gt(self.rounding)) | gap.simd_lt(self.clamp);
+        let unbalanced = counts.simd_gt(self.unbalanced[0]) & counts.simd_lt(self.unbalanced[1]);
+        Outcomes {
+            accepted: accepted.to_bitmask(),
+            splits: (children.simd_gt(i32x4::ZERO) & (wider | self.is_leaf)).to_bitmask(),
+            needs_check: needs_check.to_bitmask(),
+            rare: (needs_check | (unbalanced & !accepted)).to_bitmask(),
+            children,
         }
     }
 }

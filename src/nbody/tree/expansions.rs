@@ -138,7 +138,7 @@ fn in_groups(cells: &[Cell], leaves: &[u32], bodies: &[Point], work: &mut dyn Fn
 }
 
 impl Expansions {
-    /// Finds every cell's multipole moments, and clears its local expansion.
+    /// Finds every cell's multipole moments, and clears the local expansions of the top.
     #[inline(never)]
     pub fn upward_pass(
         &mut self,
@@ -154,10 +154,8 @@ impl Expansions {
             &leaves[..leaves
                 .partition_point(|&leaf| cells[leaf as usize].start < cells[TRACERS].start)]
         };
-        let parts = Window::parts(multipoles, partition).zip(Window::parts(locals, partition));
-        parallel::for_each(parts, |((part, mut multipoles), (_, locals))| {
+        parallel::for_each(Window::parts(multipoles, partition), |(part, mut multipoles)| {
             multipoles.values.fill(f32x4::ZERO);
-            locals.values.fill(f32x4::ZERO);
             registers.lend(|registers| {
                 p2m(terms, registers, cells, sources(part), bodies, &mut multipoles);
                 m2m(terms, registers, cells, part.below_roots..part.cells.end, &mut multipoles);
@@ -311,7 +309,7 @@ fn m2m(
                 new[product] = new[product] + moment * shift;
             }
         }
-        store::scatter([multipoles.values, &mut []], multipoles.stride, &batch.parents, new);
+        store::scatter(multipoles.values, multipoles.stride, &batch.parents, new);
     }
 }
 
@@ -341,6 +339,6 @@ fn l2l(
                 products.fold(Lanes::ZERO, |sum, (&product, &shift)| sum + old[product] * shift);
             new[index as u8] = sum * powers[0].of(term);
         }
-        store::scatter([locals.values, &mut []], locals.stride, &batch.cells, new);
+        store::scatter(locals.values, locals.stride, &batch.cells, new);
     }
 }

@@ -7,10 +7,10 @@ use super::lanes::LANES;
 use super::m2l::Pairs;
 use super::scratch::lengthen;
 use crate::error::Result;
-use crate::math::lanes::{after, interleave};
+use crate::math::lanes::interleave;
 use bytemuck::cast;
 use std::ops::Range;
-use wide::{i8x16, i32x4};
+use wide::{i8x16, i32x4, u32x4};
 
 /// Lists are written four or eight at a time, whatever is then counted, so they need this slack.
 const SLACK: usize = 2 * LANES;
@@ -63,18 +63,19 @@ impl InteractionLists {
         let (list, for_children) =
             if stack == 0 { (&mut even[..], &mut odd[..]) } else { (&mut odd[..], &mut even[..]) };
         let [ours, theirs] = &mut self.accepted;
-        let (ours, theirs, mut waiting) = (&mut ours[..], &mut theirs[..], self.waiting);
+        let (theirs, ours, mut waiting) = (&mut theirs[..ours.len()], &mut ours[..], self.waiting);
+        let (test, last) = (criterion.test_for(cell), u32x4::splat(cells.len() as u32 - 1));
         while !unread.is_empty() {
             let len = unread.len().min(4);
-            let candidates =
-                cast::<_, i32x4>(*four(list, unread.start)) & !cast::<_, i32x4>(after(len - 1));
+            // Spare lanes hold any number.
+            let candidates: i32x4 = cast(u32x4::from(*run::<4>(list, unread.start)).min(last));
             unread.start += len;
             let (indices, live) = (candidates.to_array(), (1 << len) - 1);
             let other = |at: usize| &cells[indices[at] as usize];
-            let outcomes = criterion.test(cell, [other(0), other(1), other(2), other(3)]);
+            let outcomes = test.of([other(0), other(1), other(2), other(3)]);
             let (mut accepted, mut rejected) =
                 (live & outcomes.accepted, live & !outcomes.accepted);
-            if (live & outcomes.needs_check) | (rejected & outcomes.unbalanced) != 0 {
+            if live & outcomes.rare != 0 {
                 (accepted, rejected) = classify_rare(
                     criterion,
                     cells,
@@ -86,13 +87,12 @@ impl InteractionLists {
                 );
             }
             let (split, keep) = (rejected & outcomes.splits, rejected & !outcomes.splits);
-            *four(ours, waiting) = [index; 4];
-            *four(theirs, waiting) = cast(compress(candidates, accepted));
-            *four(for_children, kept) = cast(compress(candidates, keep));
+            *run::<4>(ours, waiting) = [index; 4];
+            *run::<4>(theirs, waiting) = cast(compress(candidates, accepted));
+            *run::<4>(for_children, kept) = cast(compress(candidates, keep));
             let children = compress(outcomes.children, split);
             let [first, second] = interleave(cast(children), cast(children + i32x4::ONE));
-            *four(list, unread.end) = cast(first);
-            *four(list, unread.end + 4) = cast(second);
+            *run::<8>(list, unread.end) = cast([first, second]);
             waiting += accepted.count_ones() as usize;
             kept += keep.count_ones() as usize;
             unread.end += 2 * split.count_ones() as usize;
@@ -147,7 +147,7 @@ fn classify_rare(
         }
         if accepts {
             accepted |= bit;
-        } else if outcomes.unbalanced & bit != 0 {
+        } else if criterion.is_unbalanced(cell, &cells[other as usize]) {
             aside.push(other as u32);
         } else {
             rejected |= bit;
@@ -157,8 +157,10 @@ fn classify_rare(
 }
 
 #[inline(always)]
-fn four(list: &mut [u32], at: usize) -> &mut [u32; 4] {
-    &mut list[at..at + 4].as_chunks_mut().0[0]
+fn run<const LEN: usize>(list: &mut [u32], at: usize) -> &mut [u32; LEN] {
+    // This shows the compiler that the end cannot overflow, which saves a check.
+    let at = at & (usize::MAX >> 2);
+    &mut list[at..at + LEN].as_chunks_mut().0[0]
 }
 
 /// Moves the lanes that `mask` names to the front.

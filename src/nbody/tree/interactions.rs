@@ -5,11 +5,11 @@
 
 use super::cell::{Cell, SOURCES, TRACERS};
 use super::expansions::Expansions;
-use super::ghosts::{Ghosts, Sums};
 use super::params::Params;
-use super::parts::{Partition, Pool, try_each};
+use super::parts::{Part, Partition, Pool, try_each};
 use super::point::Point;
 use super::scratch::lengthen;
+use super::sums::{Ghosts, Sums};
 use super::traversal::{Output, Traversal};
 use super::view::TreeView;
 use crate::error::{Result, push, reserve};
@@ -50,8 +50,8 @@ impl Share {
 #[derive(Default)]
 struct ThreadSpace {
     traversal: Traversal,
-    /// For the field and for the local expansions, [`Sums::run_of`].
-    run_of: [Vec<u32>; 2],
+    field: Sums<Point>,
+    locals: Sums<f32x4>,
 }
 
 #[derive(Default)]
@@ -65,15 +65,12 @@ pub(super) struct Interactions {
 }
 
 impl Interactions {
-    /// Adds the near field to the bodies and the far field to the cells' local expansions, or
+    /// Gives the bodies their near field and the cells their local expansions, or
     /// returns the energy if the parameters ask for that.
     #[inline(never)]
     pub fn run(&mut self, tree: &mut TreeState) -> Result<f64> {
         self.singles.clear();
         self.singles_of.clear();
-        if tree.cells[SOURCES].count == 0 {
-            return Ok(0.0);
-        }
         let count = tree.partition.parts.len();
         if self.shares.len() < count {
             self.shares.resize_with(count, Share::default);
@@ -81,31 +78,34 @@ impl Interactions {
         for share in &mut self.shares[..count] {
             share.starts.clear();
             share.lists.clear();
-            share.visit(SOURCES as u32..SOURCES as u32 + 1, 0)?;
-            if !tree.params.wants_energy {
-                push(&mut share.lists, SOURCES as u32)?;
-                share.visit(TRACERS as u32..TRACERS as u32 + 1, 0)?;
+            if tree.cells[SOURCES].count > 0 {
+                share.visit(SOURCES as u32..SOURCES as u32 + 1, 0)?;
+                if !tree.params.wants_energy {
+                    push(&mut share.lists, SOURCES as u32)?;
+                    share.visit(TRACERS as u32..TRACERS as u32 + 1, 0)?;
+                }
             }
         }
-        let mut energy = self.round(tree)?;
+        let mut energy = self.round(tree, true)?;
         self.open_wide_leaves(tree)?;
         if !self.singles.is_empty() {
             tree.expansions.add_leaves(tree.cells, &self.singles, tree.bodies)?;
-            energy += self.round(tree)?;
+            energy += self.round(tree, false)?;
             debug_assert!(self.shares[..count].iter().all(|share| share.unbalanced.is_empty()));
         }
         Ok(energy)
     }
 
-    fn round(&mut self, tree: &mut TreeState) -> Result<f64> {
+    /// The first round overwrites the parts' own sums. The second adds to few, so it takes every cell
+    /// as a ghost.
+    fn round(&mut self, tree: &mut TreeState, is_first: bool) -> Result<f64> {
         let TreeState { params, partition, cells, expansions, bodies, field } = tree;
         let Expansions { terms, multipoles, locals, .. } = expansions;
         let (view, stride) = (TreeView { params, cells, bodies, terms, multipoles }, locals.stride);
         let shares = &mut self.shares[..partition.parts.len()];
         let owned = partition.by_bodies(field).zip(partition.by_cells(&mut locals.values, stride));
         try_each(partition.parts.iter().zip(&mut *shares).zip(owned), |((part, share), owned)| {
-            let firsts = [part.bodies.start, part.cells.start * stride];
-            self.threads.lend(|space| traverse(&view, share, space, owned, firsts))
+            self.threads.lend(|space| space.traverse(&view, part, share, is_first.then_some(owned)))
         })?;
         for share in &*shares {
             share.field.add_to(field, |cell| cells[cell].bodies());
@@ -152,32 +152,34 @@ impl Interactions {
     }
 }
 
-/// One part's round. Its own field and local expansions start at `firsts` among those of the tree.
-fn traverse(
-    tree: &TreeView,
-    share: &mut Share,
-    ThreadSpace { traversal, run_of }: &mut ThreadSpace,
-    (own_field, own_locals): (&mut [Point], &mut [f32x4]),
-    firsts: [usize; 2],
-) -> Result<()> {
-    let Share { starts, lists, field, locals, energy, unbalanced } = share;
-    field.clear();
-    locals.clear();
-    unbalanced.clear();
-    *energy = 0.0;
-    for table in &mut *run_of {
-        lengthen(table, tree.cells.len())?;
+impl ThreadSpace {
+    /// One part's round. `owned` is its share of the field and of the local expansions.
+    fn traverse(
+        &mut self,
+        tree: &TreeView,
+        part: &Part,
+        share: &mut Share,
+        owned: Option<(&mut [Point], &mut [f32x4])>,
+    ) -> Result<()> {
+        let Self { traversal, field, locals } = self;
+        let own = if owned.is_some() { part.cells.clone() } else { 0..0 };
+        let (own_field, own_locals) = owned.unwrap_or_default();
+        let (cells, stride) = (tree.cells, tree.terms.list.len().div_ceil(4));
+        field.start(cells.len(), own.clone(), own_field.len(), |cell| {
+            cells[cell].start as usize - part.bodies.start
+        })?;
+        locals
+            .start(cells.len(), own, own_locals.len(), |cell| (cell - part.cells.start) * stride)?;
+        let Share { starts, lists, energy, unbalanced, .. } = share;
+        unbalanced.clear();
+        *energy = 0.0;
+        let mut output = Output { bodies: part.bodies.clone(), field, locals, energy, unbalanced };
+        traversal.start();
+        for (cell, others) in &*starts {
+            traversal.run(tree, *cell, &lists[others.clone()], &mut output)?;
+        }
+        traversal.finish(tree, &mut output)?;
+        field.finish(own_field, &mut share.field)?;
+        locals.finish(own_locals, &mut share.locals)
     }
-    let [field_runs, local_runs] = run_of;
-    let mut output = Output {
-        field: Sums { own: own_field, first: firsts[0], ghosts: field, run_of: field_runs },
-        locals: Sums { own: own_locals, first: firsts[1], ghosts: locals, run_of: local_runs },
-        energy,
-        unbalanced,
-    };
-    traversal.start();
-    for (cell, others) in &*starts {
-        traversal.run(tree, *cell, &lists[others.clone()], &mut output)?;
-    }
-    traversal.finish(tree, &mut output)
 }

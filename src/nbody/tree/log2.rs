@@ -10,24 +10,25 @@ pub(super) type Log2 = i32;
 /// The step that doubles a number.
 pub(super) const OCTAVE: Log2 = 256;
 
-const ONE: Log2 = 1023 * OCTAVE;
+/// What a float's bits add to its logarithm.
+pub(super) const BIAS: Log2 = 1023 * OCTAVE;
 
 /// The logarithm of a number that is not negative. That of 0 is far below any other that matters.
 #[inline(always)]
 pub(super) fn log2(value: f64) -> Log2 {
-    (value.to_bits() as i64 >> 44) as Log2 - ONE
+    (value.to_bits() as i64 >> 44) as Log2 - BIAS
 }
 
-/// The logarithms of four numbers.
+/// The logarithms of four numbers, each plus [`BIAS`].
 #[inline(always)]
-pub(super) fn log2_each(values: [f64x2; 2]) -> i32x4 {
-    (high_words(values) >> 12) - i32x4::splat(ONE)
+pub(super) fn biased_log2_each(values: [f64x2; 2]) -> i32x4 {
+    high_words(values) >> 12
 }
 
 /// The number with this logarithm, kept finite and above 0.
 #[inline]
 pub(super) fn exp2(log2: Log2) -> f64 {
-    f64::from_bits(((log2.clamp(-1000 * OCTAVE, 1000 * OCTAVE) + ONE) as u64) << 44)
+    f64::from_bits(((log2.clamp(-1000 * OCTAVE, 1000 * OCTAVE) + BIAS) as u64) << 44)
 }
 
 /// The whole octaves in a logarithm.
@@ -46,6 +47,6 @@ pub(super) fn two_to(exponent: i32) -> f64 {
 #[inline(always)]
 pub(super) fn two_to_each(exponents: i32x4) -> [f64x2; 2] {
     let clamped = exponents.max(i32x4::splat(-1000)).min(i32x4::splat(1000));
-    let high: f32x4 = cast((clamped + i32x4::splat(ONE / OCTAVE)) << 20);
+    let high: f32x4 = cast((clamped + i32x4::splat(BIAS / OCTAVE)) << 20);
     cast(interleave(f32x4::ZERO, high))
 }

@@ -6,11 +6,11 @@
 //! units of its own softened distance.
 
 use super::cell::Cell;
-use super::ghosts::Sums;
 use super::lanes::{LANES, Lanes};
 use super::log2::{OCTAVE, two_to, two_to_each};
 use super::params::Params;
 use super::store;
+use super::sums::Sums;
 use super::terms::{Powers, Registers, Series, Terms};
 use super::view::TreeView;
 use crate::error::Result;
@@ -46,6 +46,7 @@ fn separate(params: &Params, a: [&Cell; 2], b: [&Cell; 2]) -> ([f64x2; 5], f64x2
 }
 
 impl M2l {
+    #[inline(never)]
     fn fill(&mut self, params: &Params, cells: &[Cell], pairs: Pairs) {
         let least = f64x2::splat(params.kernel.min_distance_squared);
         for quarter in 0..4 {
@@ -137,16 +138,16 @@ impl M2l {
         let (stride, mut places) = (terms.list.len().div_ceil(4), [0; LANES]);
         for (side, local) in pairs.into_iter().zip([local_a, local_b]) {
             for (place, &cell) in places.iter_mut().zip(side) {
-                *place = locals.place(cell, cell as usize * stride, stride)? as u32;
+                *place = locals.place(cell, stride)?;
             }
-            store::scatter(locals.lists(), stride, &places, local);
+            store::scatter(&mut locals.values, stride, &places, local);
         }
         Ok(0.0)
     }
 }
 
 /// Finds each side's local expansion from the other side's multipoles.
-#[inline]
+#[inline(never)]
 fn contract(
     params: &Params,
     terms: &Terms,
@@ -185,6 +186,7 @@ fn contract(
 ///
 /// Pass `k` holds the derivatives of `(d/(r·dr))ᵏ` of the potential, and overwrites pass `k + 1`
 /// from the top, since a term needs only lower ones.
+#[inline(never)]
 fn differentiate(terms: &Terms, batch: &M2l, derivatives: &mut Series) {
     const RADIAL: [f32; 10] =
         [1.0, -1.0, 3.0, -15.0, 105.0, -945.0, 10_395.0, -135_135.0, 2_027_025.0, -34_459_425.0];

@@ -11,7 +11,6 @@ mod build;
 mod cell;
 mod expansions;
 mod field_estimate;
-mod ghosts;
 mod interaction_lists;
 mod interactions;
 mod lanes;
@@ -26,6 +25,7 @@ mod parts;
 mod point;
 mod scratch;
 mod store;
+mod sums;
 mod terms;
 mod traversal;
 mod view;
@@ -87,6 +87,7 @@ impl Tree {
     }
 
     /// Copies the bodies into the workspace.
+    #[inline(never)]
     fn load(&mut self, particles: &Particles) -> Result<&mut Workspace> {
         let workspace = self.workspace.get_or_insert_default();
         resize(&mut workspace.field, particles.len(), Point::default())?;
@@ -159,7 +160,8 @@ impl Workspace {
         Ok(coincident_products)
     }
 
-    /// Puts the bodies in the tree's order, and clears the field.
+    /// Puts the bodies in the tree's order.
+    #[inline(never)]
     fn sort_bodies(&mut self) -> Result<()> {
         let Self { field, bodies, builder, .. } = self;
         resize(bodies, field.len(), Point::default())?;
@@ -172,7 +174,6 @@ impl Workspace {
                 }
             },
         );
-        parallel::for_each(partition.by_bodies(field), |field| field.fill(Point::default()));
         Ok(())
     }
 

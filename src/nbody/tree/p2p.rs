@@ -4,12 +4,12 @@
 //! is long and full. A pair that is too close for that precision is summed in `f64` instead.
 
 use super::cell::Cell;
-use super::ghosts::{self, Sums};
 use super::log2::{log2, octaves, two_to};
 use super::p2p_kernel::{Block, LeafKernel};
 use super::params::Params;
 use super::point::Point;
 use super::scratch::lengthen;
+use super::sums::Sums;
 use super::view::TreeView;
 use crate::error::Result;
 use crate::math::lanes::{after, greater, interleave, unzip, widen};
@@ -45,7 +45,7 @@ impl P2p {
         let own = cell.count as usize;
         debug_assert!(cell.is_leaf() && (1..=params.leaf).contains(&own));
         let (len, reach, strength) = self.list(params, cells, leaf, neighbours, sums)?;
-        let mut field = sums.lists();
+        let field = &mut sums.values[..];
         let length =
             octaves(log2(reach + params.smoothing + params.kernel.min_distance_squared) / 2) + 1;
         let scale = Point::new(DVec3::splat(two_to(-length)), two_to(-strength));
@@ -57,14 +57,8 @@ impl P2p {
         let mut energy = 0.0;
         while missed != 0 {
             let at = missed.trailing_zeros() as usize;
-            energy += self.sum_close_pairs(
-                params,
-                &kernel,
-                at,
-                at.max(skipped) + 1..len,
-                bodies,
-                &mut field,
-            );
+            energy +=
+                self.sum_close_pairs(params, &kernel, at, at.max(skipped) + 1..len, bodies, field);
             missed &= missed - 1;
         }
         if params.wants_energy {
@@ -95,7 +89,7 @@ impl P2p {
         at: usize,
         others: Range<usize>,
         bodies: &[Point],
-        field: &mut [&mut [Point]; 2],
+        field: &mut [Point],
     ) -> f64 {
         let mut energy = 0.0;
         for index in others.start / 4..others.end.div_ceil(4) {
@@ -115,6 +109,7 @@ impl P2p {
 
     /// Lists the bodies. Returns their number, a square length that spans them, and the
     /// greatest unit of strength.
+    #[inline(never)]
     fn list(
         &mut self,
         params: &Params,
@@ -131,7 +126,7 @@ impl P2p {
         let center = cells[leaf as usize].center;
         for &index in std::iter::once(&leaf).chain(neighbours) {
             let cell = &cells[index as usize];
-            let place = sums.place(index, cell.start as usize, cell.count as usize)? as u32;
+            let place = sums.place(index, cell.count as usize)?;
             // Writing past a short leaf's end costs less than a loop whose length varies.
             let members = self.members[len..][..params.leaf].as_chunks_mut::<4>().0;
             let places = self.places[len..][..params.leaf].as_chunks_mut::<4>().0;
@@ -153,6 +148,7 @@ impl P2p {
         Ok((len, reach, strength))
     }
 
+    #[inline(never)]
     fn load(&mut self, params: &Params, len: usize, bodies: &[Point], origin: Point, scale: Point) {
         let min_strength = f32x4::splat(if params.wants_energy { 0.0 } else { MIN_STRENGTH });
         let blocks = &mut self.blocks[..len.div_ceil(4)];
@@ -170,38 +166,37 @@ impl P2p {
         }
     }
 
-    fn unload(&self, params: &Params, len: usize, mut field: [&mut [Point]; 2], unit: f64) {
+    #[inline(never)]
+    fn unload(&self, params: &Params, len: usize, field: &mut [Point], unit: f64) {
         for (block, places) in
             self.blocks[..len.div_ceil(4)].iter().zip(self.places.as_chunks::<4>().0)
         {
             let share = block.strength.simd_ne(f32x4::ZERO) & (f32x4::ONE / block.strength);
             let [first, second] = interleave(block.force[0] * share, block.force[1] * share);
             let ([a, b], [c, d]) = (widen(first), widen(second));
-            for (&place, value) in places.iter().zip([a, b, c, d]) {
-                ghosts::at(&mut field, place).0[0] += value * unit;
-            }
-            if params.dimensions == 3 {
-                let [first, second] = widen(block.force[2] * share);
-                let ([a, b], [c, d]) =
-                    (unzip(first * unit, f64x2::ZERO), unzip(second * unit, f64x2::ZERO));
+            if params.dimensions == 2 {
                 for (&place, value) in places.iter().zip([a, b, c, d]) {
-                    ghosts::at(&mut field, place).0[1] += value;
+                    field[place as usize].0[0] += value * unit;
                 }
+                continue;
+            }
+            let [first, second] = widen(block.force[2] * share);
+            let ([az, bz], [cz, dz]) =
+                (unzip(first * unit, f64x2::ZERO), unzip(second * unit, f64x2::ZERO));
+            for (&place, (xy, z)) in places.iter().zip([(a, az), (b, bz), (c, cz), (d, dz)]) {
+                let sum = &mut field[place as usize];
+                *sum = *sum + Point([xy * unit, z]);
             }
         }
     }
 }
 
 /// One pair in `f64`, each a body and its place in `field`. Returns its energy.
-fn exact(
-    params: &Params,
-    [(a, on_a), (b, on_b)]: [(Point, u32); 2],
-    field: &mut [&mut [Point]; 2],
-) -> f64 {
+fn exact(params: &Params, [(a, on_a), (b, on_b)]: [(Point, u32); 2], field: &mut [Point]) -> f64 {
     let offset = b.vector() - a.vector();
     let pull = offset * params.kernel.inverse_cube(offset.length_squared());
     for (place, strength) in [(on_a, b.strength()), (on_b, -a.strength())] {
-        let sum = ghosts::at(field, place);
+        let sum = &mut field[place as usize];
         *sum = *sum + Point::new(pull * strength, 0.0);
     }
     a.strength() * b.strength() * params.kernel.potential(offset.length_squared())

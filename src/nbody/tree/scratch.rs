@@ -9,7 +9,7 @@ pub(super) fn lengthen<T: Zeroable>(items: &mut Vec<T>, len: usize) -> Result<()
     if items.len() < len { grow(items, len) } else { Ok(()) }
 }
 
-#[cold]
+#[inline(never)]
 fn grow<T: Zeroable>(items: &mut Vec<T>, len: usize) -> Result<()> {
     reserve(items, len - items.len())?;
     items.resize_with(len, T::zeroed);

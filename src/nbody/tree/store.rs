@@ -5,7 +5,7 @@ use super::terms::Series;
 use crate::error::{Result, resize};
 use crate::math::lanes::sums;
 use std::cell::Cell;
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
 /// For each lane, where its series starts among the values of a store.
 pub(super) type Places = [u32; LANES];
@@ -54,19 +54,14 @@ pub(super) fn gather(values: &[f32x4], stride: usize, places: &Places, series: &
     }
 }
 
-/// Adds each lane to the series at `places[lane]`, counting through both lists of `values`. A place
-/// may be named more than once.
-pub(super) fn scatter(values: [&mut [f32x4]; 2], stride: usize, places: &Places, series: &Series) {
+/// Adds each lane to the series at `places[lane]`. A place may be named more than once.
+pub(super) fn scatter(values: &mut [f32x4], stride: usize, places: &Places, series: &Series) {
     let blocks = &series.0.as_chunks::<4>().0[..stride];
-    let [own, ghosts] = values.map(|values| Cell::from_mut(values).as_slice_of_cells());
+    let values = Cell::from_mut(values).as_slice_of_cells();
     for (quarter, places) in places.as_chunks::<4>().0.iter().enumerate() {
-        let row = |at: usize| {
-            let place = places[at] as usize;
-            &(if place < own.len() { &own[place..] } else { &ghosts[place - own.len()..] })
-                [..stride]
-        };
+        let row = |at: usize| &values[places[at] as usize..][..stride];
         // One side of a batch is mostly one cell, whose four sums need only one write.
-        if *places == [places[0]; 4] {
+        if u32x4::from(*places).simd_eq(u32x4::splat(places[0])).all() {
             for (sum, block) in row(0).iter().zip(blocks) {
                 sum.set(sum.get() + sums(quarter_of(block, quarter)));
             }

@@ -10,12 +10,12 @@
 
 use super::acceptance::AcceptanceCriterion;
 use super::cell::SOURCES;
-use super::ghosts::Sums;
 use super::interaction_lists::InteractionLists;
 use super::lanes::LANES;
 use super::m2l::M2l;
 use super::p2p::P2p;
 use super::point::Point;
+use super::sums::Sums;
 use super::terms::Registers;
 use super::view::TreeView;
 use crate::error::{Result, push};
@@ -41,8 +41,10 @@ impl Visit {
 
 /// What one part's traversal writes.
 pub(super) struct Output<'a> {
-    pub field: Sums<'a, Point>,
-    pub locals: Sums<'a, f32x4>,
+    /// The part's bodies.
+    pub bodies: Range<usize>,
+    pub field: &'a mut Sums<Point>,
+    pub locals: &'a mut Sums<f32x4>,
     /// The energy instead, if the parameters ask for that.
     pub energy: &'a mut f64,
     /// Pairs of a wide leaf and a populous cell, which are left out. The visited one is first.
@@ -71,7 +73,7 @@ impl Traversal {
         output: &mut Output,
     ) -> Result<()> {
         let criterion = AcceptanceCriterion::new(tree.params, tree.terms.list.len());
-        let part = output.field.first..output.field.first + output.field.own.len();
+        let part = output.bodies.clone();
         self.lists.make_room(others.len(), tree.cells.len())?;
         self.lists.stacks[0][..others.len()].copy_from_slice(others);
         let with_itself = others.is_empty();
@@ -127,7 +129,7 @@ impl Traversal {
             self.visits.push(visit.child(child, kept, with_itself));
         } else {
             let leaves = (index, &self.lists.stacks[1 - stack][kept]);
-            *output.energy += self.p2p.interact(tree, leaves, with_itself, &mut output.field)?;
+            *output.energy += self.p2p.interact(tree, leaves, with_itself, output.field)?;
         }
         Ok(())
     }
@@ -136,8 +138,7 @@ impl Traversal {
     #[inline]
     fn sum_accepted(&mut self, tree: &TreeView, least: usize, output: &mut Output) -> Result<()> {
         while let Some(batch) = self.lists.take_batch(least) {
-            *output.energy +=
-                self.m2l.interact(tree, batch, &mut self.registers, &mut output.locals)?;
+            *output.energy += self.m2l.interact(tree, batch, &mut self.registers, output.locals)?;
         }
         Ok(())
     }
