@@ -2,9 +2,9 @@
 
 use super::*;
 
-const COUNT: usize = 13_000;
+const COUNT: usize = 20_000;
 /// One body in so many is checked against the plain sum.
-const STRIDE: usize = 43;
+const STRIDE: usize = 67;
 
 impl<V: Vector> Cloud<V> {
     /// The acceleration of one body by the plain sum.
@@ -57,7 +57,7 @@ fn the_energy_counts_each_pair_once_across_parts() {
 #[test]
 fn the_number_of_threads_changes_no_bit() {
     for kind in AWKWARD {
-        let cloud = kind.cloud::<DVec3>(2 * COUNT, 3);
+        let cloud = kind.cloud::<DVec3>(COUNT, 3);
         let [alone, shared @ ..] = [1, 2, 8].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| cloud.accelerations(Solver::Tree, 0.02))

@@ -91,10 +91,9 @@ impl Builder {
         for &leaf in &*leaves {
             let bodies = cells[leaf as usize].bodies();
             let is_full = |part: &Part| part.bodies.len() + bodies.len() / 2 >= part_len;
-            if parts
-                .last()
-                .is_none_or(|part| is_full(part) && keys.len() - bodies.start > part_len / 4)
-            {
+            // A few last bodies are not worth a part of their own.
+            let is_near_end = keys.len() - bodies.start <= part_len / 4;
+            if parts.last().is_none_or(|part| is_full(part) && !is_near_end) {
                 if forests.len() == parts.len() {
                     push(forests, Forest::default())?;
                 }

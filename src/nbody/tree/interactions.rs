@@ -164,7 +164,7 @@ impl ThreadSpace {
         let Self { traversal, field, locals } = self;
         let own = if owned.is_some() { part.cells.clone() } else { 0..0 };
         let (own_field, own_locals) = owned.unwrap_or_default();
-        let (cells, stride) = (tree.cells, tree.terms.list.len().div_ceil(4));
+        let (cells, stride) = (tree.cells, tree.terms.local_stride());
         field.start(cells.len(), own.clone(), own_field.len(), |cell| {
             cells[cell].start as usize - part.bodies.start
         })?;

@@ -89,7 +89,7 @@ impl M2l {
         }
     }
 
-    /// Adds to both local expansion of the first `len` of `pairs`, or returns their energy if `params`
+    /// Adds to both local expansions of the first `len` of `pairs`, or returns their energy if `params`
     /// asks for that.
     #[inline(never)]
     pub fn interact(
@@ -135,7 +135,7 @@ impl M2l {
             powers,
             [local_a, local_b],
         );
-        let (stride, mut places) = (terms.list.len().div_ceil(4), [0; LANES]);
+        let (stride, mut places) = (terms.local_stride(), [0; LANES]);
         for (side, local) in pairs.into_iter().zip([local_a, local_b]) {
             for (place, &cell) in places.iter_mut().zip(side) {
                 *place = locals.place(cell, stride)?;

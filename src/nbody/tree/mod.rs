@@ -4,7 +4,7 @@
 //! An evaluation builds the tree, forms the multipoles in an upward pass (P2M, M2M), traverses
 //! pairs of cells (M2L, P2P), and evaluates the local expansions in a downward pass (L2L, L2P).
 //! [`Workspace::prepare`] and [`Workspace::field`] list these phases. A 2D scene is a flat 3D one
-//! whose expansions have fewer terms.
+//! whose expansions have fewer terms. Threads share each phase by the parts of [`parts::Partition`].
 
 mod acceptance;
 mod build;
@@ -14,6 +14,7 @@ mod field_estimate;
 mod interaction_lists;
 mod interactions;
 mod lanes;
+mod leaves;
 mod log2;
 mod m2l;
 mod morton;
@@ -24,6 +25,7 @@ mod params;
 mod parts;
 mod point;
 mod scratch;
+mod shifts;
 mod store;
 mod sums;
 mod terms;
@@ -95,15 +97,27 @@ impl Tree {
             (parallel::part_len(particles.len()), [[Point::default(); 2]; MAX_PARTS]);
         let chunks = workspace.field.chunks_mut(len).zip(&mut bounds).enumerate();
         parallel::for_each(chunks, |(chunk, (points, bounds))| {
-            *bounds = Point::bounds(points.iter_mut().zip(chunk * len..).map(|(point, index)| {
-                *point = Point::new(particles.position(index), particles.strengths[index]);
-                *point
-            }));
+            let load = if particles.dimensions == 2 { load::<2> } else { load::<3> };
+            *bounds = load(&particles.slice(chunk * len..chunk * len + points.len()), points);
         });
         let corners = bounds[..particles.len().div_ceil(len)].as_flattened();
         workspace.bounds = Point::bounds(corners.iter().copied());
         Ok(workspace)
     }
+}
+
+/// Fills `points` with the bodies, and returns their bounds.
+fn load<const D: usize>(particles: &Particles, points: &mut [Point]) -> [Point; 2] {
+    let [positions, velocities] =
+        [particles.positions, particles.velocities].map(|flat| flat.as_chunks::<D>().0);
+    let bodies = positions.iter().zip(velocities).zip(particles.strengths);
+    Point::bounds(points.iter_mut().zip(bodies).map(
+        |(point, ((position, velocity), &strength))| {
+            *point = Point::from_axes(position, strength)
+                + Point::from_axes(velocity, 0.0) * particles.drift_time;
+            *point
+        },
+    ))
 }
 
 #[derive(Default)]

@@ -8,6 +8,7 @@ use super::params::MAX_LEAF;
 use super::point::Point;
 use crate::math::lanes::ROUNDER;
 use bytemuck::{Zeroable, cast};
+use glam::DVec3;
 use wide::i32x4;
 
 /// A key holds a body's index in its low bits, and its place on the curve above that.
@@ -40,29 +41,37 @@ pub(super) fn index_of(key: u64) -> usize {
     (key & INDEX_MASK) as usize
 }
 
-/// The Morton curve through a cube.
+/// By dimension, the sides of a box whose halves have its own shape, as with A4 paper. Over the
+/// levels of the tree, such cells are rounder than a cube and its halves, so fewer are too near.
+const SIDES: [DVec3; 2] = [
+    DVec3::new(1.0, std::f64::consts::SQRT_2, 1.0),
+    DVec3::new(1.0, 1.259_921_049_894_873, 1.587_401_051_968_199),
+];
+
+/// The Morton curve through a box of that shape.
 pub(super) struct Curve {
     low: Point,
-    /// 0 if the cube is a point.
-    scale: f64,
+    /// 0 if the box is a point.
+    scale: Point,
     dimensions: usize,
 }
 
 impl Curve {
-    /// The curve through the cube that holds a box.
+    /// The curve through the least box that holds `low` and `high`.
     pub fn new([low, high]: [Point; 2], dimensions: usize) -> Self {
-        let side = (high.vector() - low.vector()).max_element();
+        let sides = SIDES[dimensions - 2];
+        let size = ((high.vector() - low.vector()) / sides).max_element();
         let bits = (u32::from(TRACER_BIT) - INDEX_BITS) / dimensions as u32;
-        let has_size = side > COINCIDENT && side.is_finite();
-        let scale = if has_size { (f64::from(1 << bits) - 1.0) / side } else { 0.0 };
-        Self { low, scale, dimensions }
+        let has_size = size > COINCIDENT && size.is_finite();
+        let scale = if has_size { (f64::from(1 << bits) - 1.0) / size } else { 0.0 };
+        Self { low, scale: Point::new(scale / sides, 0.0), dimensions }
     }
 
     /// Gives `keys`, which hold indices among `points`, their places on the curve.
     #[inline(never)]
     pub fn place(&self, keys: &mut [u64], points: &[Point]) {
         let Self { low, scale, dimensions } = *self;
-        let round = Point::new(glam::DVec3::splat(ROUNDER), 0.0);
+        let round = Point::new(DVec3::splat(ROUNDER), 0.0);
         let table = &SPREAD[dimensions - 2];
         let spread = |value: u64| {
             let part = |bits: u32| u64::from(table[bits as usize & 1023]);
@@ -70,7 +79,7 @@ impl Curve {
         };
         for key in keys {
             let point = points[index_of(*key)];
-            let [x, y, z, _]: [u64; 4] = cast((point - low) * scale + round);
+            let [x, y, z, _]: [u64; 4] = cast((point - low).times(scale) + round);
             let mut place = spread(x) | spread(y) << 1;
             if dimensions == 3 {
                 place |= spread(z) << 2;
@@ -174,10 +183,10 @@ pub(super) struct LeafScratch {
     copy: [u64; MAX_LEAF],
 }
 
-/// Gives `keys` new places within their own bounding cube, unless that is a point.
+/// Gives `keys` new places within their own bounding box, unless that is a point.
 fn rekey(keys: &mut [u64], points: &[Point], dimensions: usize) -> Option<Sorted> {
     let bounds = Point::bounds(keys.iter().map(|&key| points[index_of(key)]));
-    let curve = Some(Curve::new(bounds, dimensions)).filter(|curve| curve.scale > 0.0)?;
+    let curve = Some(Curve::new(bounds, dimensions)).filter(|curve| curve.scale.size() > 0.0)?;
     curve.place(keys, points);
     Some(UNSORTED)
 }

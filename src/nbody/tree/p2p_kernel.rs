@@ -92,12 +92,13 @@ fn separate<const D: usize>(
     body: &[f32x4; 4],
     block: &Block,
 ) -> ([f32x4; D], f32x4) {
-    let (mut offset, mut soft) = ([f32x4::ZERO; D], kernel.softening);
+    let mut offset = [f32x4::ZERO; D];
     for axis in 0..D {
         offset[axis] = block.offset[axis] - body[axis];
-        soft += offset[axis] * offset[axis];
     }
-    (offset, soft)
+    let square = |axis: usize| offset[axis] * offset[axis];
+    let rest = if D == 3 { square(1) + square(D - 1) } else { square(1) };
+    (offset, (kernel.softening + square(0)) + rest)
 }
 
 /// [`LeafKernel::sum`]. Unless it is `CLAMPED`, the softening alone must keep every pair apart.
@@ -128,7 +129,9 @@ fn rows<const D: usize, const CLAMPED: bool, const ENERGY: bool>(
                     missed |= close;
                     live[row] ^= close;
                 }
-                let weight = live[row] & (block.strength * two[row][3] / (square * square.sqrt()));
+                // The division and the root do not wait for each other.
+                let quotient = block.strength * two[row][3] / (square * square);
+                let weight = live[row] & (quotient * square.sqrt());
                 live[row] = !f32x4::ZERO;
                 if ENERGY {
                     sum[row][0] += (square * 1.5 - soft * 0.5) * weight;

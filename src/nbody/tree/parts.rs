@@ -28,7 +28,7 @@ impl Partition {
     /// About how many of `count` bodies a part has. Smaller parts share the work more evenly, but
     /// more pairs then span two of them.
     pub fn part_len(count: usize) -> usize {
-        (count / 16).clamp(4096, 32_768)
+        (count / 8).clamp(6000, 32_768)
     }
 
     /// Each part's share of `items`, which has one for each body.

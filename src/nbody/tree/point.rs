@@ -17,6 +17,11 @@ impl Point {
     }
 
     #[inline(always)]
+    pub fn from_axes<const D: usize>(axes: &[f64; D], strength: f64) -> Self {
+        cast([axes[0], axes[1], if D == 3 { axes[D - 1] } else { 0.0 }, strength])
+    }
+
+    #[inline(always)]
     pub fn vector(self) -> glam::DVec3 {
         let [x, y, z, _]: [f64; 4] = cast(self);
         glam::DVec3::new(x, y, z)
@@ -66,11 +71,17 @@ impl Point {
         Self([self.0[0].fast_max(other.0[0]), self.0[1].fast_max(other.0[1])])
     }
 
+    /// The product of each number with its match in `scale`.
+    #[inline(always)]
+    pub fn times(self, Self(scale): Self) -> Self {
+        Self([self.0[0] * scale[0], self.0[1] * scale[1]])
+    }
+
     /// `(self - origin) * scale`, rounded to `f32` last.
     #[inline(always)]
-    pub fn narrow(self, origin: Self, Self(scale): Self) -> f32x4 {
-        let [xy, zw] = (self - origin).0;
-        narrow(xy * scale[0], zw * scale[1])
+    pub fn narrow(self, origin: Self, scale: Self) -> f32x4 {
+        let [xy, zw] = (self - origin).times(scale).0;
+        narrow(xy, zw)
     }
 
     /// Adds `value * scale`.

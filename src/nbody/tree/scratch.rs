@@ -5,13 +5,13 @@ use bytemuck::Zeroable;
 
 /// Makes `items` at least `len` long, with zeros.
 #[inline]
-pub(super) fn lengthen<T: Zeroable>(items: &mut Vec<T>, len: usize) -> Result<()> {
+pub(super) fn lengthen<T: Zeroable + Clone>(items: &mut Vec<T>, len: usize) -> Result<()> {
     if items.len() < len { grow(items, len) } else { Ok(()) }
 }
 
 #[inline(never)]
-fn grow<T: Zeroable>(items: &mut Vec<T>, len: usize) -> Result<()> {
+fn grow<T: Zeroable + Clone>(items: &mut Vec<T>, len: usize) -> Result<()> {
     reserve(items, len - items.len())?;
-    items.resize_with(len, T::zeroed);
+    items.resize(len, T::zeroed());
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! One series for each cell, and its way in and out of the lanes.
 
 use super::lanes::{LANES, Lanes};
+use super::parts::{Part, Partition};
 use super::terms::Series;
 use crate::error::{Result, resize};
 use crate::math::lanes::sums;
@@ -27,6 +28,34 @@ impl Store {
     #[inline]
     pub fn get(&self, cell: usize) -> &[f32] {
         bytemuck::cast_slice(&self.values[cell * self.stride..][..self.stride])
+    }
+}
+
+/// The series of the cells from `first` on.
+pub(super) struct Window<'a> {
+    pub values: &'a mut [f32x4],
+    first: usize,
+    pub stride: usize,
+}
+
+impl<'a> Window<'a> {
+    pub fn whole(store: &'a mut Store) -> Self {
+        Self { values: &mut store.values, first: 0, stride: store.stride }
+    }
+
+    /// One for each part.
+    pub fn parts(
+        store: &'a mut Store,
+        partition: &'a Partition,
+    ) -> impl Iterator<Item = (&'a Part, Self)> {
+        let stride = store.stride;
+        let shares = partition.parts.iter().zip(partition.by_cells(&mut store.values, stride));
+        shares.map(move |(part, values)| (part, Self { values, first: part.cells.start, stride }))
+    }
+
+    #[inline]
+    pub fn place(&self, cell: usize) -> usize {
+        (cell - self.first) * self.stride
     }
 }
 

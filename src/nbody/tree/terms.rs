@@ -111,6 +111,12 @@ impl Terms {
         self.below[self.order]
     }
 
+    /// The vectors that a local expansion is stored in.
+    #[inline]
+    pub fn local_stride(&self) -> usize {
+        self.list.len().div_ceil(4)
+    }
+
     /// The product of `term` with each term in turn, as far as the order reaches.
     #[inline]
     pub fn products(&self, term: usize) -> &[u8] {
