@@ -62,6 +62,12 @@ build_web() {
   node tools/bundle.mjs
 }
 
+build_cli() {
+  need_native_rust
+  cargo build --release --features cli --bin starwheel
+  say "Built ${CARGO_TARGET_DIR:-target}/release/starwheel"
+}
+
 # Runs a command that builds WebAssembly. Flags in the environment replace those of
 # .cargo/config.toml, so SIMD is added to them.
 with_simd() {
@@ -130,11 +136,7 @@ case "$command" in
     build_web release
     open_page
     ;;
-  cli)
-    need_native_rust
-    cargo build --release --features cli --bin starwheel
-    say "Built ${CARGO_TARGET_DIR:-target}/release/starwheel"
-    ;;
+  cli) build_cli ;;
   schema)
     need_node_modules .
     need_native_rust
@@ -144,6 +146,7 @@ case "$command" in
     ;;
   bench)
     build_web release
+    build_cli
     need_node_modules benches
     node benches/main.mjs "$@"
     ;;
