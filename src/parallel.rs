@@ -3,7 +3,7 @@
 //! A result must have the same bits on any number of threads. So the caller divides the work into
 //! parts by the scene alone, gives each part its own output, and adds those up in the parts' order.
 
-pub(crate) use runner::{for_each, join};
+pub(crate) use runner::for_each;
 
 /// The most parts that [`part_len`] makes.
 pub(crate) const MAX_PARTS: usize = 32;
@@ -17,21 +17,30 @@ pub(crate) fn part_len(count: usize) -> usize {
 
 #[cfg(all(feature = "threads", not(target_arch = "wasm32")))]
 mod runner {
-    use rayon::iter::{ParallelBridge, ParallelIterator};
+    use rayon::iter::{IntoParallelIterator, ParallelIterator};
+    use std::sync::Mutex;
 
     /// Does `work` on every part, in any order. A single part stays on this thread.
     pub fn for_each<Part: Send>(
         parts: impl Iterator<Item = Part> + Send,
         work: impl Fn(Part) + Send + Sync,
     ) {
-        if parts.size_hint().1.is_some_and(|most| most <= 1) || rayon::current_num_threads() == 1 {
-            parts.for_each(work);
-        } else {
-            parts.par_bridge().for_each(work);
+        let threads = match parts.size_hint().1.unwrap_or(usize::MAX) {
+            0 | 1 => 1,
+            most => most.min(rayon::current_num_threads()),
+        };
+        if threads == 1 {
+            return parts.for_each(work);
         }
+        // `par_bridge` would allocate on each call.
+        let parts = Mutex::new(parts);
+        let next = || parts.lock().ok()?.next();
+        on_threads(threads, &|| std::iter::from_fn(next).for_each(&work));
     }
 
-    pub use rayon::join;
+    fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
+        (0..threads).into_par_iter().for_each(|_| work());
+    }
 }
 
 #[cfg(not(all(feature = "threads", not(target_arch = "wasm32"))))]
@@ -42,13 +51,5 @@ mod runner {
         work: impl Fn(Part) + Send + Sync,
     ) {
         parts.for_each(work);
-    }
-
-    #[inline]
-    pub fn join<A: Send, B: Send>(
-        first: impl FnOnce() -> A + Send,
-        second: impl FnOnce() -> B + Send,
-    ) -> (A, B) {
-        (first(), second())
     }
 }

@@ -1,8 +1,8 @@
 // This build beside an earlier one. BASELINE is the path of a checkout of that one, with its
 // www/dist built.
 import { pathToFileURL } from "node:url";
-import { disc, simulate, sphere } from "../clouds.mjs";
-import { race, verdict } from "../measure.mjs";
+import { disc, measureError, simulate, sphere } from "../clouds.mjs";
+import { describeError, race, verdict } from "../measure.mjs";
 import { gas, pit, starwheel } from "./contacts.mjs";
 import { frameOfQueries } from "./queries.mjs";
 
@@ -39,26 +39,70 @@ const WORKS = {
   "200 rays and 200 point queries among 5,000": [10, frameOfQueries, 5],
 };
 
+async function baselineLibrary(work) {
+  const library = await import(
+    `${pathToFileURL(process.env.BASELINE)}/www/dist/starwheel.mjs?${work}`
+  );
+  await library.init();
+  return library;
+}
+
+function report(row, work, { before, now }, least) {
+  const gain = before.ms / now.ms;
+  const target = verdict(`${least.toPrecision(3)} × as fast as the baseline`, gain, gain >= least);
+  row({ work, engine: "the baseline", ...before });
+  row({ work, ...now, target });
+}
+
 function beside(work, [calls, start, least = 1 / 1.05]) {
   return async ({ freshLibrary, row }) => {
-    const earlier = await import(
-      `${pathToFileURL(process.env.BASELINE)}/www/dist/starwheel.mjs?${work}`
-    );
-    await earlier.init();
-    const engines = [start(earlier), start(await freshLibrary())];
+    const engines = [start(await baselineLibrary(work)), start(await freshLibrary())];
     const [before, now] = engines.map(({ step }) => step);
-    const times = race({ before, now }, { calls, blocks: 12 });
-    const gain = times.before.ms / times.now.ms;
-    const target = verdict(
-      `${least.toPrecision(3)} × as fast as the baseline`,
-      gain,
-      gain >= least,
-    );
-    row({ work, engine: "the baseline", ...times.before });
-    row({ work, ...times.now, target });
+    report(row, work, race({ before, now }, { calls, blocks: 12 }), least);
     for (const { free } of engines) free();
   };
 }
 
-const chosen = process.env.BASELINE ? Object.entries(WORKS) : [];
-export default Object.fromEntries(chosen.map(([work, how]) => [work, beside(work, how)]));
+/** The error of gravity in a snapshot, without the other forces. */
+function errorOfGravity({ Simulation }, snapshot) {
+  const sim = Simulation.restore(snapshot);
+  const { softening } = sim.forces().find(({ type }) => type === "gravity");
+  const cloud = { dimensions: 2, softening, positions: sim.positions(), masses: sim.masses() };
+  for (const { id, type } of sim.forces()) if (type !== "gravity") sim.removeForce(id);
+  const error = describeError(measureError(sim, cloud));
+  sim.dispose();
+  return error;
+}
+
+const SPREADING = "two galaxies, the slowest 200 steps of the first 2,400";
+
+/** Both builds run the baseline's scene. Every step counts, so a new layout of the mesh does too. */
+async function spreading({ freshLibrary, row }) {
+  const libraries = [await baselineLibrary(SPREADING), await freshLibrary()];
+  const scene = libraries[0].Simulation.presetScene("galaxies");
+  const sims = libraries.map(({ Simulation }) => new Simulation(scene));
+  const slowest = sims.map(() => ({ ms: 0 }));
+  for (let stretch = 0; stretch < 12; stretch++) {
+    const totals = [0, 0];
+    const [before, now] = sims.map((sim, at) => () => {
+      const start = performance.now();
+      sim.step();
+      totals[at] += performance.now() - start;
+    });
+    const best = race({ before, now }, { calls: 50, blocks: 3 }).now;
+    totals.forEach((total, at) => {
+      const ms = total / 200;
+      if (ms < slowest[at].ms) return;
+      const yardsticks = (ms * best.yardsticks) / best.ms;
+      slowest[at] = { ms, yardsticks, snapshot: sims[at].snapshot() };
+    });
+  }
+  const [before, now] = slowest.map(({ snapshot, ...time }, at) => {
+    sims[at].dispose();
+    return { ...time, quality: errorOfGravity(libraries[at], snapshot) };
+  });
+  report(row, SPREADING, { before, now }, 2.5);
+}
+
+const rows = Object.entries(WORKS).map(([work, how]) => [work, beside(work, how)]);
+export default process.env.BASELINE ? { ...Object.fromEntries(rows), [SPREADING]: spreading } : {};

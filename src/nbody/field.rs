@@ -2,7 +2,7 @@
 
 use super::audit::Sample;
 use super::direct::{Direct, check_pairs};
-use super::mesh::{FieldTable, Layout, Mesh};
+use super::mesh::{FieldTable, Mesh, choose_layout};
 use super::plan::Plan;
 use super::{Particles, Settings, Solver, Tree};
 use crate::bytes::{Reader, Writer, damaged};
@@ -33,7 +33,7 @@ impl Field {
             Solver::Direct => check_pairs(particles.len(), particles.sources()),
             Solver::Mesh
                 if particles.len() > 0
-                    && Layout::choose(particles, &kernel, tolerance).is_none() =>
+                    && choose_layout(particles, &kernel, tolerance, false).is_none() =>
             {
                 Err(too_sharp(kernel.smoothing()))
             }
@@ -78,7 +78,8 @@ impl Field {
         settings: &Settings,
         mut unaudited: bool,
     ) -> Result<()> {
-        let (mut choose, mut sample) = (self.plan.is_due(), None);
+        let is_due = self.plan.is_due();
+        let (mut choose, mut sample) = (is_due, None);
         loop {
             unaudited |= choose && self.plan.choose(particles, settings);
             choose = true;
@@ -89,7 +90,10 @@ impl Field {
                 return Ok(());
             }
             if !unaudited {
-                self.continue_audit(particles, settings);
+                // One evaluation does not wait for both a choice and a check.
+                if !is_due {
+                    self.continue_audit(particles, settings);
+                }
                 return Ok(());
             }
             let seed = self.plan.age;
@@ -168,16 +172,21 @@ impl Field {
             return self.direct.potential(particles, particles.len(), kernel);
         }
         let fresh = self.plan.update(particles);
-        if fresh || self.solver() == Solver::Mesh {
+        if fresh || self.has_single_mesh() {
             self.solve_within_tolerance(particles, settings, fresh)?;
         }
+        let (target, is_single) = (self.plan.target(settings.tolerance), self.has_single_mesh());
         let Self { direct, tree, mesh, .. } = self;
-        let target = self.plan.target(settings.tolerance);
         match self.plan.solver() {
-            Solver::Mesh => mesh.potential(particles, kernel, target),
+            _ if is_single => mesh.potential(particles, kernel, target),
             Solver::Direct => direct.potential(particles, particles.len(), kernel),
             _ => tree.potential(particles, kernel, target),
         }
+    }
+
+    /// Whether the plan is a mesh of one level. One of several leaves the potential to the tree.
+    pub(super) fn has_single_mesh(&self) -> bool {
+        self.solver() == Solver::Mesh && self.plan.layout.levels() == 0
     }
 
     /// Writes all that affects the next evaluation.

@@ -2,7 +2,7 @@
 
 use super::audit::RollingAudit;
 use super::direct::{check_pairs, pairs};
-use super::mesh::Layout;
+use super::mesh::{Layout, choose_layout};
 use super::{Particles, Settings, Solver, Tree};
 use bytemuck::{Pod, Zeroable};
 
@@ -120,8 +120,9 @@ impl Plan {
         let tree = Tree::cost(particles.dimensions, count, sources, tree_aim);
         let may_mesh =
             particles.dimensions == 2 && settings.solver != Solver::Tree && mesh_share > 0.0;
+        let review = self.has_usable_mesh();
         let mesh = may_mesh
-            .then(|| Layout::choose(particles, &settings.kernel, tolerance * mesh_share))
+            .then(|| choose_layout(particles, &settings.kernel, tolerance * mesh_share, review))
             .flatten();
         self.sources = sources as u32;
         self.take_cheapest(count, settings, tree, mesh)
@@ -134,7 +135,8 @@ impl Plan {
         tree: f64,
         mesh: Option<(Layout, f64)>,
     ) -> bool {
-        let (before, sources) = (self.solver, self.sources as usize);
+        let (before, had_mesh, sources) =
+            (self.solver, self.has_usable_mesh(), self.sources as usize);
         let direct = pairs(count, sources) as f64;
         let reachable = settings.tolerance >= FINEST_TOLERANCE;
         let [tree_share, _] = self.shares;
@@ -151,10 +153,8 @@ impl Plan {
             && (cost < self.cost || settings.solver == Solver::Mesh)
         {
             // A new shape costs a new spectrum, which a slight gain does not repay.
-            let nodes = |layout: Layout| layout.nodes[0] * layout.nodes[1];
-            let is_usable =
-                before == MESH && self.max_outliers > 0 && layout.cell == self.layout.cell;
-            if !is_usable || 4 * nodes(layout) < 3 * nodes(self.layout) {
+            let is_usable = had_mesh && layout.finest_cell() == self.layout.finest_cell();
+            if !is_usable || 4 * layout.finest_nodes() < 3 * self.layout.finest_nodes() {
                 (self.layout, self.max_outliers) = (layout, 0);
             }
             (self.solver, self.cost) = (MESH, cost);
@@ -169,10 +169,15 @@ impl Plan {
     /// Whether the mesh still covers enough of the bodies. A layout's first count sets the limit.
     pub fn allows(&mut self, outliers: usize) -> bool {
         if self.max_outliers == 0 {
-            let slack = self.layout.affordable_outliers(self.count as usize);
+            // These add about a tenth to the cost of an evaluation.
+            let slack = 16 + (self.cost / 20_000.0).min(self.count.into()) as usize;
             self.max_outliers = (outliers + outliers / 2 + slack) as u32;
         }
         outliers <= self.max_outliers as usize
+    }
+
+    fn has_usable_mesh(&self) -> bool {
+        self.solver == MESH && !self.has_new_layout()
     }
 
     pub fn has_new_layout(&self) -> bool {

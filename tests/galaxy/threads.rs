@@ -1,8 +1,10 @@
 //! The mesh and the passes over the bodies give the same bits on any number of threads.
 
-use crate::preset;
+use crate::{preset, scene};
 use starwheel::forces::{Attractor, Drag};
-use starwheel::{BodyChanges, Error, ErrorCode, Integrator, Scene, Simulation2, Solver, dvec2};
+use starwheel::{
+    BodyChanges, Error, ErrorCode, GalaxyPopulation, Integrator, Scene, Simulation2, Solver, dvec2,
+};
 
 /// Makes a simulation of `scene` and does `work` on it, on pools of several sizes. Asserts that all
 /// end in the same state with the same outcome, and returns that.
@@ -29,6 +31,13 @@ fn same_on_any_pool(
 fn a_galaxy_and_two_of_them_run_alike_on_any_pool() {
     same_on_any_pool(&preset("galaxy", 150_001, 1), |sim| sim.step_by(20)).unwrap();
     same_on_any_pool(&preset("galaxies", 40_000, 2), |sim| sim.step_by(10)).unwrap();
+}
+
+#[test]
+fn galaxies_far_apart_run_alike_on_any_pool() {
+    let pair = scene(GalaxyPopulation::new(20_000))
+        .population(GalaxyPopulation::new(20_000).position([50.0, 30.0]));
+    same_on_any_pool(&pair, |sim| sim.step_by(10)).unwrap();
 }
 
 #[test]

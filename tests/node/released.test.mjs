@@ -45,6 +45,7 @@ const RUNS = {
   "space-v1": "space-saved-v1",
   "stars-v1": "stars-saved-v1",
   "live-v1": "live-saved-v1",
+  "wide-v1": "wide-saved-v1",
   "game-v1": "game-saved-v1",
 };
 

@@ -93,10 +93,17 @@ for (const [name, scene, steps, reachesItsSubject] of RUNS) {
 
 const preset = (name, count) => Starwheel.Simulation.presetScene(name, { count });
 
+function farGalaxies() {
+  const scene = preset("galaxies", 60_000);
+  scene.populations[0].position = [50, 30];
+  return scene;
+}
+
 // Each is large enough to be divided among threads.
 for (const [name, scene, solver] of [
   ["a galaxy on the mesh", preset("galaxy", 150_000), "mesh"],
   ["two galaxies on the mesh", preset("galaxies", 150_000), "mesh"],
+  ["two far galaxies on a mesh of several levels", farGalaxies(), "mesh"],
   ["a cluster on the tree in 3D", preset("cluster", 40_000), "tree"],
 ]) {
   test(`${name}: one hash for 1, 2, 3 and 8 threads, and for wasm`, async () => {

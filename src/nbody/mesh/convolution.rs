@@ -43,8 +43,13 @@ pub(super) fn band_rows([width, height]: [usize; 2]) -> usize {
 
 impl Convolution {
     /// `kernel(d)` is what a unit source at offset `d`, in cells, adds to a node. Its first
-    /// component must be odd in `d.x`, and its second even.
-    pub fn new([width, height]: [usize; 2], kernel: &dyn Fn(DVec2) -> DVec2) -> Result<Self> {
+    /// component must be odd in `d.x`, and its second even. The nodes are those of a `level` of a
+    /// mesh, whose blur the spectrum undoes.
+    pub fn new(
+        [width, height]: [usize; 2],
+        level: usize,
+        kernel: &dyn Fn(DVec2) -> DVec2,
+    ) -> Result<Self> {
         let (along_x, along_y) = (Fft::new(2 * width), Fft::new(2 * height));
         let mut spectrum = Vec::new();
         resize(&mut spectrum, width * height, Complex::default())?;
@@ -69,8 +74,10 @@ impl Convolution {
             along_x.forward(&mut line);
             store_rows(&line, &mut spectrum, 2 * height, y);
         }
-        let (gains_x, gains_y) =
-            (influence_function(&along_x, 2 * width), influence_function(&along_y, 2 * height));
+        let (gains_x, gains_y) = (
+            influence_function(&along_x, 2 * width, level),
+            influence_function(&along_y, 2 * height, level),
+        );
         let columns = spectrum.chunks_exact_mut(2 * height);
         for (column, &gain_x) in columns.zip(gains_x.as_chunks::<4>().0) {
             along_y.forward(column);
@@ -198,16 +205,22 @@ fn transposed([a, b, c, d]: &[Complex; 4]) -> [Complex; 4] {
     [value(0), value(1), value(2), value(3)]
 }
 
-/// The factor for each frequency that best undoes, in the mean square, the blur of a cloud-in-cell
-/// deposit and gather (Hockney and Eastwood's optimal influence function), over the length.
-fn influence_function(fft: &Fft, len: usize) -> Vec<f32> {
+/// The factor for each frequency that best undoes, in the mean square, the blur of the way from the
+/// bodies to a level and back (Hockney and Eastwood's optimal influence function), over the length.
+fn influence_function(fft: &Fft, len: usize, level: usize) -> Vec<f32> {
+    let square = |x: f64| x * x;
+    let sinc = |x: f64| if x == 0.0 { 1.0 } else { libm::sincos(x).0 / x };
+    // The transform of a body's cloud: cloud in cell, and then each restriction.
+    let cloud = |x: f64| square(square(sinc(x)) / sinc(x / f64::from(1 << level)));
     let gain = |index: usize| {
         let frequency = fft.frequency(index);
-        let half_angle = PI * frequency.min(len - frequency) as f64 / len as f64;
-        let sin = libm::sincos(half_angle).0;
-        let sinc = if frequency == 0 { 1.0 } else { sin / half_angle };
-        let root = sinc * sinc / (1.0 - sin * sin * (2.0 / 3.0));
-        (root * root / len as f64) as f32
+        let x = PI * frequency.min(len - frequency) as f64 / len as f64;
+        // The sum over all aliases, or where they fall quickly, over the first.
+        let aliases = match level {
+            0 => 1.0 - square(x * sinc(x)) * (2.0 / 3.0),
+            _ => square(cloud(x)) + square(cloud(PI - x)),
+        };
+        (square(cloud(x) / aliases) / len as f64) as f32
     };
     (0..len).map(gain).collect()
 }

@@ -3,6 +3,7 @@
 
 use super::convolution::band_rows;
 use super::locator::{BATCH, CellCoords, Locator, padded};
+use super::marks::Marks;
 use crate::error::{Result, reserve, resize};
 use crate::math::lanes::{advanced, interleave, narrow, pair_halves, shuffle};
 use crate::nbody::Particles;
@@ -74,7 +75,7 @@ pub(super) struct Deposit {
 impl Deposit {
     /// Sets each of `cells` to the moments `Σ s·[x, y, x·y, 1]` of its bodies, which takes one
     /// access to memory where its four nodes would take four, and lists the bodies that lie outside.
-    /// Returns the factor that puts the moments in multiples of `unit`.
+    /// The strengths are in multiples of `unit`, but for [`moment_factor`].
     pub fn run(
         &mut self,
         particles: &Particles,
@@ -82,7 +83,7 @@ impl Deposit {
         unit: f64,
         cells: &mut Vec<f32x4>,
         outliers: &mut Vec<u32>,
-    ) -> Result<f32> {
+    ) -> Result<()> {
         let (count, slots) = (particles.len(), cells.len());
         let parts = 1 << (count / (BODIES_A_CELL * slots)).clamp(1, MAX_PARTS).ilog2();
         let len = count.div_ceil(parts).max(parallel::part_len(count));
@@ -94,7 +95,7 @@ impl Deposit {
             part.cells.clear();
             part.outliers.clear();
             part.outcome = resize(&mut part.cells, slots, f32x4::ZERO).and_then(|()| {
-                deposit(particles, rows, locator, unit, &mut part.cells, &mut part.outliers)
+                deposit(particles, rows, locator, unit, &mut part.cells, &mut part.outliers, None)
             });
         });
         std::mem::swap(cells, &mut self.parts[0].cells);
@@ -112,20 +113,26 @@ impl Deposit {
                 sums.iter_mut().zip(&part.cells[index * len..]).for_each(|(sum, &own)| *sum += own);
             }
         });
-        let strength = particles.strengths.first().filter(|_| particles.is_uniform);
-        Ok(strength.map_or(1.0, |strength| (strength / unit) as f32))
+        Ok(())
     }
 }
 
-/// Adds the bodies of `rows` to the moments of their cells, or to the outliers.
+/// The factor that puts the moments of a deposit in multiples of `unit`.
+pub(super) fn moment_factor(particles: &Particles, unit: f64) -> f32 {
+    let strength = particles.strengths.first().filter(|_| particles.is_uniform);
+    strength.map_or(1.0, |strength| (strength / unit) as f32)
+}
+
+/// Adds the bodies of `rows` to the moments of their cells, which it may mark, or to the outliers.
 #[inline(never)]
-fn deposit(
+pub(super) fn deposit(
     particles: &Particles,
     rows: Range<usize>,
     locator: &Locator,
     unit: f64,
     cells: &mut [f32x4],
     outliers: &mut Vec<u32>,
+    mut marks: Option<&mut Marks>,
 ) -> Result<()> {
     let (drift_time, per_unit) = (particles.drift_time.into(), (1.0 / unit).into());
     let mut pending = [CicBatch::zeroed(); BATCH];
@@ -149,6 +156,9 @@ fn deposit(
         } else {
             deposit_batches(&mut cic, p.as_chunks().0, v.as_chunks().0, s.as_chunks().0, batches)
         };
+        if let Some(marks) = &mut marks {
+            batches.iter().for_each(|batch| batch.slots.iter().for_each(|&at| marks.mark_cell(at)));
+        }
         if !all_inside {
             reserve(outliers, count)?;
             for at in (0..count).filter(|at| pending[at / 4].slots[at % 4] == 0) {
@@ -204,13 +214,16 @@ pub(super) fn moments_to_nodes(
     parallel::for_each(density.chunks_mut(len).enumerate(), |(band, nodes)| {
         // The last row of cells is spare, and so stands for the empty one below the first.
         let below = if band == 0 { cells.len() - row } else { band * len - row };
-        let spread = Spread { factor: factor.into(), before: [f32x4::ZERO; 2] };
-        spread.band(&cells[below..][..row], &cells[band * len..][..nodes.len()], nodes);
+        Spread::new(factor).band(
+            &cells[below..][..row],
+            &cells[band * len..][..nodes.len()],
+            nodes,
+        );
     });
 }
 
 /// Shares out the moments of a row of cells, four at a time.
-struct Spread {
+pub(super) struct Spread {
     factor: f32x4,
     /// What the last four cells gave to the nodes on their right, below and above. The last cells
     /// of each row are spare, so nothing spills past an edge.
@@ -218,6 +231,10 @@ struct Spread {
 }
 
 impl Spread {
+    pub fn new(factor: f32) -> Self {
+        Self { factor: factor.into(), before: [f32x4::ZERO; 2] }
+    }
+
     /// Writes the `nodes` of some rows of `cells`, and of the row of cells `below` them.
     #[inline(never)]
     fn band(mut self, below: &[[f32x4; 4]], cells: &[[f32x4; 4]], nodes: &mut [[f32; 4]]) {
@@ -235,7 +252,7 @@ impl Spread {
 
     /// What the nodes at the lower left and the upper left of four cells get from their row.
     #[inline(always)]
-    fn next(&mut self, cells: [f32x4; 4]) -> [f32x4; 2] {
+    pub fn next(&mut self, cells: [f32x4; 4]) -> [f32x4; 2] {
         let [right, upper, upper_right, all] = f32x4::transpose(cells);
         let (lower_right, [lower_before, upper_before]) = (right - upper_right, self.before);
         let lower = all - upper - lower_right + shuffle::<3, 4, 5, 6>(lower_before, lower_right);

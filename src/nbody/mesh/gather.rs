@@ -28,14 +28,29 @@ fn tabulate_band(nodes: &[[f32; 2]], width: usize, table: &mut [f32x4]) -> bool 
     let mut sizes = f32x4::ZERO;
     for ((&low, &high), slots) in pairs.iter().zip(&pairs[width / 2..]).zip(table.as_chunks_mut().0)
     {
-        let (low, high): (f32x4, f32x4) = (cast(low), cast(high));
-        *slots = pair_halves(low, high - low);
-        sizes += low.abs();
+        *slots = table_slots(low, high, &mut sizes);
     }
+    fits(sizes)
+}
+
+/// The slots of two nodes, from their field and that of the two above. It adds to the `sizes`.
+#[inline(always)]
+pub(super) fn table_slots(
+    low: [[f32; 2]; 2],
+    high: [[f32; 2]; 2],
+    sizes: &mut f32x4,
+) -> [f32x4; 2] {
+    let (low, high): (f32x4, f32x4) = (cast(low), cast(high));
+    *sizes += low.abs();
+    pair_halves(low, high - low)
+}
+
+/// Whether the sum of the sizes of some fields is below [`MAX_FIELD`].
+pub(super) fn fits(sizes: f32x4) -> bool {
     sizes.simd_lt(f32x4::splat(MAX_FIELD)).all()
 }
 
-/// The field of a mesh, ready to be read at any point.
+/// The field of a mesh, ready to be read where its bodies lie.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldTable<'a> {
     pub(super) locator: &'a Locator,

@@ -44,14 +44,16 @@ pub(crate) struct CellCoords {
 
 impl Locator {
     pub fn new(layout: &Layout) -> Self {
-        let ([columns, rows], [width, _]) = (layout.cells(), layout.shape());
+        let (ratio, margin) = (1 << layout.levels(), layout.margin());
+        let ([columns, rows], [width, _]) =
+            (layout.cells().map(|cells| cells * ratio), layout.storage(0));
         Self {
-            scale: f64x2::splat(1.0 / layout.cell),
-            shift: cast(FIXED_POINT_BIAS - layout.corner),
+            scale: f64x2::splat(1.0 / layout.finest_cell()),
+            shift: cast(FIXED_POINT_BIAS - (layout.corner + margin as f64) * ratio as f64),
             origin: i32x4::splat((FIXED_POINT_BIAS.to_bits() >> 32) as i32),
             last: cast([[columns as u16 - 1, rows as u16 - 1]; 4]),
             strides: cast([[1, width as i16]; 4]),
-            first_slot: i32x4::splat(FIRST_SLOT as i32),
+            first_slot: i32x4::splat((FIRST_SLOT + margin * ratio * (width + 1)) as i32),
             fraction: f32x4::splat(1.0 / (1 << 24) as f32),
         }
     }

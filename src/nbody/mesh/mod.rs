@@ -2,18 +2,25 @@
 //! in cell, convolve the nodes with the force law by FFT, and interpolate the field back.
 //!
 //! It convolves with the softened 1/r² force itself. A 2D Poisson solve would give 1/r instead.
+//! A wide mesh has several levels, and only the coarsest takes the FFT.
 
 mod convolution;
+mod cost;
 mod deposit;
 mod fft;
 mod gather;
 mod layout;
 mod locator;
+mod marks;
+mod multilevel;
 mod outside;
+mod placement;
+mod stencil;
 
 pub(crate) use gather::FieldTable;
 pub(super) use layout::Layout;
 pub(crate) use locator::{BATCH, CellCoords};
+pub(super) use placement::choose_layout;
 
 use super::{Kernel, Particles};
 use crate::error::{Result, resize};
@@ -21,17 +28,21 @@ use convolution::{Convolution, Scratch};
 use deposit::Deposit;
 use glam::DVec2;
 use locator::{FIRST_SLOT, Locator};
+use multilevel::Multilevel;
 use outside::Outside;
 use std::sync::{Arc, OnceLock};
+use stencil::{Stencil, smoothed_force};
 use wide::f32x4;
 
 /// The spectra for one shape, cell and kernel. They are costly and never change, so copies of a
 /// mesh share them.
 struct Spectra {
     shape: [usize; 2],
-    /// The kernel with lengths in cells.
+    /// The kernel with lengths in the finest cells.
     kernel: Kernel,
     force: Convolution,
+    /// One for each level below the coarsest, the finest first.
+    stencils: Vec<Stencil>,
     potential_kernel: OnceLock<PotentialKernel>,
 }
 
@@ -51,12 +62,13 @@ pub(super) struct Mesh {
     /// By slot: first the moments of each cell, and then the table of the field. They share one
     /// buffer so that only one of them has to stay in cache.
     cells: Vec<f32x4>,
-    /// The strength on each node.
+    /// The strength on each node of the coarsest level.
     density: Vec<f32>,
-    /// The field on each node, in multiples of `field_unit`.
+    /// The field on those nodes, in multiples of `field_unit`.
     field: Vec<[f32; 2]>,
     field_unit: f64,
     deposit: Deposit,
+    finer: Multilevel,
     scratch: Scratch,
     outside: Outside,
 }
@@ -70,7 +82,8 @@ impl Mesh {
     pub fn deposit(&mut self, particles: &Particles, layout: &Layout) -> Result<usize> {
         debug_assert!(particles.dimensions == 2 && layout.is_valid());
         let [width, height] = layout.shape();
-        if width * height > self.density.capacity() {
+        let slots = FIRST_SLOT + layout.finest_nodes();
+        if width * height > self.density.capacity() || slots > self.cells.capacity() {
             // Growing each buffer in turn would double it, and leave its old place unused.
             *self = Self {
                 spectra: self.spectra.take().filter(|s| s.shape == [width, height]),
@@ -79,10 +92,21 @@ impl Mesh {
         }
         (self.layout, self.locator) = (*layout, Locator::new(layout));
         resize(&mut self.density, width * height, 0.0)?;
-        resize(&mut self.cells, FIRST_SLOT + width * height, f32x4::ZERO)?;
-        let Self { locator, cells, density, deposit, outside, .. } = self;
-        let unit = deposit.run(particles, locator, layout.unit, cells, &mut outside.indices)?;
-        deposit::moments_to_nodes(&cells[FIRST_SLOT..], layout.shape(), unit, density);
+        let Self { locator, cells, density, finer, .. } = self;
+        let (outliers, factor) =
+            (&mut self.outside.indices, deposit::moment_factor(particles, layout.unit));
+        if layout.levels() == 0 {
+            finer.forget();
+            resize(cells, slots, f32x4::ZERO)?;
+            self.deposit.run(particles, locator, layout.unit, cells, outliers)?;
+            deposit::moments_to_nodes(&cells[FIRST_SLOT..], layout.shape(), factor, density);
+        } else {
+            finer.reset(layout, cells)?;
+            outliers.clear();
+            let (rows, marks) = (0..particles.len(), Some(&mut finer.marks));
+            deposit::deposit(particles, rows, locator, layout.unit, cells, outliers, marks)?;
+            finer.restrict(&cells[FIRST_SLOT..], factor, density)?;
+        }
         Ok(self.outside.indices.len())
     }
 
@@ -94,14 +118,19 @@ impl Mesh {
         resize(&mut self.field, self.density.len(), [0.0; 2])?;
         let nodes = &mut self.field;
         spectra.force.apply(&self.density, &mut self.scratch, nodes)?;
-        self.field_unit = layout.unit * (layout.cell / smoothing) / (smoothing * smoothing);
+        self.field_unit =
+            layout.unit * (layout.finest_cell() / smoothing) / (smoothing * smoothing);
         if !self.outside.indices.is_empty() {
             self.outside.collect(particles, &layout, &self.density, target)?;
             self.outside.solve(kernel, target)?;
             self.outside.add_to_nodes(&layout, self.field_unit, nodes);
         }
         self.cells[0] = f32x4::ZERO;
-        Ok(gather::tabulate(nodes, layout.shape(), &mut self.cells[FIRST_SLOT..]))
+        let table = &mut self.cells[FIRST_SLOT..];
+        Ok(match layout.levels() {
+            0 => gather::tabulate(nodes, layout.shape(), table),
+            _ => self.finer.tabulate(&spectra.stencils, nodes, table),
+        })
     }
 
     /// The field that was found, but for that at the bodies outside.
@@ -116,7 +145,7 @@ impl Mesh {
         self.outside.add_to(first, scale, out);
     }
 
-    /// Σ strength · strength · potential over all pairs of what was deposited.
+    /// Σ strength · strength · potential over all pairs of what was deposited on a single level.
     pub fn potential(
         &mut self,
         particles: &Particles,
@@ -147,18 +176,23 @@ impl Mesh {
     }
 
     fn spectra(&mut self, kernel: &Kernel) -> Result<Arc<Spectra>> {
-        let (shape, area) = (self.layout.shape(), self.layout.cell * self.layout.cell);
+        let (shape, levels) = (self.layout.shape(), self.layout.levels());
+        let area = self.layout.finest_cell() * self.layout.finest_cell();
         let kernel = Kernel {
             softening_squared: kernel.softening_squared / area,
             min_distance_squared: kernel.min_distance_squared / area,
         };
-        let spectra = match self.spectra.take().filter(|s| s.shape == shape && s.kernel == kernel) {
+        let serves = |s: &Spectra| (s.shape, s.stencils.len(), s.kernel) == (shape, levels, kernel);
+        let spectra = match self.spectra.take().filter(|spectra| serves(spectra)) {
             Some(spectra) => spectra,
             None => {
-                let scale = 1.0 / kernel.inverse_cube(0.0);
-                let law = |d: DVec2| d * (kernel.inverse_cube(d.length_squared()) * scale);
-                let force = Convolution::new(shape, &law)?;
-                Arc::new(Spectra { shape, kernel, force, potential_kernel: OnceLock::new() })
+                let law = |offset: DVec2| smoothed_force(&kernel, levels, offset);
+                let (force, mut stencils) = (Convolution::new(shape, levels, &law)?, Vec::new());
+                for level in 0..levels {
+                    stencils.push(Stencil::new(&kernel, level)?);
+                }
+                let potential_kernel = OnceLock::new();
+                Arc::new(Spectra { shape, kernel, force, stencils, potential_kernel })
             }
         };
         Ok(self.spectra.insert(spectra).clone())
@@ -169,7 +203,7 @@ impl PotentialKernel {
     fn new(spectra: &Spectra, scratch: &mut Scratch, nodes: &mut [[f32; 2]]) -> Result<Self> {
         let Spectra { shape, kernel, .. } = *spectra;
         let law = |d: DVec2| DVec2::Y * (kernel.potential(d.length_squared()) * kernel.smoothing());
-        let potential = Convolution::new(shape, &law)?;
+        let potential = Convolution::new(shape, 0, &law)?;
         let mut single = Vec::new();
         resize(&mut single, nodes.len(), 0.0)?;
         single[0] = 1.0;

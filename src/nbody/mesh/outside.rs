@@ -5,7 +5,8 @@
 //! with the proxies, and the same weights interpolate the proxies' field back to the nodes, which
 //! conserves momentum.
 
-use super::layout::{Layout, direct_cost, tree_cost};
+use super::cost::{direct_cost, tree_cost};
+use super::layout::Layout;
 use crate::error::{Result, push, resize};
 use crate::nbody::direct::Direct;
 use crate::nbody::{Kernel, Particles, Tree};
@@ -57,9 +58,9 @@ impl Outside {
         // outliers line the whole edge, where the finest tiles would cost more than the mesh.
         let splitter = TileSplitter {
             reach: 0.33 / target.sqrt().sqrt(),
-            finest: if count > 32 { 8 } else { 4 },
+            finest: if count > 32 && layout.levels() == 0 { 8 } else { 4 },
         };
-        let whole = layout.cells().map(|cells| Span { start: 0, len: cells + 1 });
+        let whole = layout.used_nodes().map(|len| Span { start: 0, len });
         splitter.split(whole, &mut self.near, &mut self.tiles)?;
 
         let total = count + 16 * self.tiles.len();

@@ -1,12 +1,6 @@
 use super::*;
-use crate::bytes::{Reader, Writer};
+use crate::bytes::Reader;
 use glam::{DVec3, dvec2};
-
-fn saved(field: &Field) -> Vec<u8> {
-    let mut writer = Writer::default();
-    field.save(&mut writer).unwrap();
-    writer.bytes
-}
 
 #[test]
 fn auto_takes_the_cheapest_solver_that_serves() {
@@ -94,18 +88,24 @@ fn a_saved_or_forked_field_goes_on_bit_for_bit() {
 
 #[test]
 fn a_damaged_plan_is_refused_or_harmless() {
-    let (case, mut field) = (disc(300, 1.0, 1).on(Solver::Mesh), Field::default());
-    case.solve(&mut field);
-    let (bytes, mut refused) = (saved(&field), 0);
-    for word in 0..bytes.len() / 4 {
-        for value in [0, 1, 300, 0x7ff8_0000, u32::MAX] {
-            let mut damaged = bytes.clone();
-            damaged[4 * word..][..4].copy_from_slice(&value.to_le_bytes());
-            match Field::load(&mut Reader { rest: &damaged }) {
-                Ok(mut loaded) => assert!(case.solve(&mut loaded).iter().all(|v| v.is_finite())),
-                Err(_) => refused += 1,
+    // The layout is among the first words.
+    let cases = [(disc(300, 1.0, 1), usize::MAX), (multilevel::two_clumps(300, 20.0), 24)];
+    for (case, words) in cases {
+        let (case, mut field) = (case.on(Solver::Mesh), Field::default());
+        case.solve(&mut field);
+        let (bytes, mut refused) = (saved(&field), 0);
+        for word in 0..words.min(bytes.len() / 4) {
+            for value in [0, 1, 300, 0x1_000c, 0x4_0010, 0x7ff8_0000, u32::MAX] {
+                let mut damaged = bytes.clone();
+                damaged[4 * word..][..4].copy_from_slice(&value.to_le_bytes());
+                match Field::load(&mut Reader { rest: &damaged }) {
+                    Ok(mut loaded) => {
+                        assert!(case.solve(&mut loaded).iter().all(|v| v.is_finite()))
+                    }
+                    Err(_) => refused += 1,
+                }
             }
         }
+        assert!(refused > 0);
     }
-    assert!(refused > 0);
 }

@@ -3,9 +3,11 @@
 mod choice;
 mod direct;
 mod mesh;
+mod multilevel;
 mod tree;
 
 use super::{Field, Kernel, Particles, Settings, Solver};
+use crate::bytes::Writer;
 use crate::math::{Random, Vector};
 use glam::DVec2;
 
@@ -32,6 +34,12 @@ fn disc(count: usize, softening: f64, seed: u64) -> Case<DVec2> {
 fn scatter<V: Vector>(count: usize, softening: f64, seed: u64) -> Case<V> {
     let mut random = Random::new(seed, 0);
     Case::new((0..count).map(|_| V::from_fn(|_| random.between(-1.0, 1.0))).collect(), softening)
+}
+
+fn saved(field: &Field) -> Vec<u8> {
+    let mut writer = Writer::default();
+    field.save(&mut writer).unwrap();
+    writer.bytes
 }
 
 impl<V: Vector> Case<V> {
