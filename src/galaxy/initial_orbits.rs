@@ -3,7 +3,7 @@
 
 use super::frame::Frame;
 use super::model::{
-    Curve, LIFETIME, Orbit, radii, random_normals, random_variate, surface_densities,
+    Curve, LIFETIME, Orbit, radii, random_normals, random_variate, surface_density,
 };
 use super::perturbation::Perturbation;
 use super::rebirth_schedule::Slot;
@@ -73,7 +73,7 @@ impl InitialOrbits {
             let squared = omega_squared(radius);
             // The force falls off sharply at the edge, but no real disc has κ < Ω.
             let kappa = (4.0 * squared + radius * slope).max(squared).sqrt() as f32;
-            let density = surface_densities(all(radius as f32)).to_array()[0];
+            let density = surface_density(radius);
             *ring = [squared.sqrt() as f32, kappa, self_gravity as f32 * 3.36 * density / kappa];
         }
         let (tangent, order) = (libm::tan(pitch).max(1e-6), f64::from(arms));

@@ -10,7 +10,6 @@ use crate::forces::Forces;
 use crate::math::Vector;
 use glam::DVec3;
 
-#[allow(dead_code)]
 pub(crate) struct GalaxyLook {
     /// `None` if it is not live, and its halo and bulge have been removed.
     pub center: Option<DVec3>,
@@ -26,7 +25,6 @@ pub(crate) struct GalaxyLook {
 }
 
 /// A Plummer sphere, as its force now is.
-#[allow(dead_code)]
 pub(crate) struct BulgeLook {
     pub center: DVec3,
     /// In masses of the disc.

@@ -1,7 +1,6 @@
 //! The softened gravity of thin rings and of spherical shells, in the model's units.
 
-use super::model::{Curve, DISC_EDGE, surface_densities, unit_vector};
-use crate::math::lanes::all;
+use super::model::{Curve, DISC_EDGE, surface_density, unit_vector};
 use glam::{DVec2, dvec2};
 use std::f64::consts::{PI, TAU};
 
@@ -27,7 +26,7 @@ impl MassProfile {
     pub fn disc() -> Self {
         let ring = |index: usize| {
             let radius = (index as f64 + 0.5) * Curve::SPACING;
-            let density = surface_densities(all(radius as f32)).to_array()[0];
+            let density = surface_density(radius);
             [radius, TAU * radius * Curve::SPACING * f64::from(density)]
         };
         Self((0..(DISC_EDGE / Curve::SPACING) as usize).map(ring).collect())

@@ -27,6 +27,10 @@ pub(super) fn surface_densities(radii: f32x4) -> f32x4 {
     exponentials(-radii) * all((1.0 / (TAU * MASS_WITHIN_EDGE)) as f32)
 }
 
+pub(super) fn surface_density(radius: f64) -> f32 {
+    surface_densities(all(radius as f32)).to_array()[0]
+}
+
 /// What [`radii`] turns into the distance from the centre of a star picked at random: the product
 /// of two uniform variates.
 #[inline(always)]
