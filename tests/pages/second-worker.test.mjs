@@ -102,6 +102,7 @@ test("calls keep their order, and no edit or event is lost as second workers com
     const { simulation } = element;
     const round = async (n) => {
       const calls = [
+        ["getBody", 0],
         ["addBody", { position: [n % 7, 4], velocity: [0, 1] }],
         ["applyImpulse", 0, [0, 0.01]],
         ["getBody", 0],
@@ -115,7 +116,7 @@ test("calls keep their order, and no edit or event is lost as second workers com
       window.wantsStep = false;
       const call = async ([name, ...args]) => {
         const value = await simulation[name](...args);
-        window.log.push({ name, args, value, time: simulation.time });
+        window.log.push({ n, name, args, value, time: simulation.time });
       };
       await Promise.all(calls.map(call));
       return calls.map(([name]) => name);
@@ -139,9 +140,10 @@ test("calls keep their order, and no edit or event is lost as second workers com
     sent,
   );
   const plain = new Simulation(HEAVY);
-  for (const { name, args, value, time } of log) {
-    stepTo(plain, time);
-    if (name !== "step") assert.deepEqual(value, plain[name](...args), name);
+  for (const [index, { n, name, args, value, time }] of log.entries()) {
+    // No step comes between calls that were made together.
+    if (n !== log[index - 1]?.n) stepTo(plain, time);
+    assert.deepEqual([value, time], [plain[name](...args), plain.time], name);
   }
   assert.ok(log.some(({ name, value }) => name === "events" && value.length > 0));
   await assertPlainRun(page, plain);

@@ -160,8 +160,7 @@ export class Player {
     this.#lastTime = undefined;
     if (!wasPlaying || !this.#channel.isSplit) return;
     this.#stale = true;
-    // It fails only if the channel has been closed.
-    this.#channel.send("rest", []).catch(() => {});
+    this.#channel.tell("rest", []);
   }
 
   #requestRefresh(): () => void {

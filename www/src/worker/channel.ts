@@ -11,26 +11,24 @@ export class Channel {
   onChange = () => {};
   /** The simulation's properties, as of the last reply. */
   lastStatus: Status | undefined;
-  /** Whether the host may have steps on their way from a second worker. */
-  isSplit = false;
   readonly #peer: Thread | Host;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
   #requests = 0;
-  readonly #secondWorker = new SecondWorker((ticket, port) => {
-    // It fails only if the channel has been closed.
-    this.send("connect", [ticket, port], port ? [port] : []).catch(() => {});
-  });
+  #isGrouping = false;
+  readonly #secondWorker = new SecondWorker((ticket, port) =>
+    this.tell("connect", [ticket, port], port ? [port] : []),
+  );
   #closed: StarwheelError | undefined;
 
   static async open(wantWorker = true): Promise<Channel> {
     const thread = wantWorker ? await spawn(await compile()) : null;
     if (!thread) await init();
-    return new Channel(thread ?? new Host());
+    return new Channel(thread);
   }
 
-  private constructor(peer: Thread | Host) {
-    this.#peer = peer;
-    if (peer instanceof Host) return;
+  private constructor(peer: Thread | null) {
+    this.#peer = peer ?? new Host((reply) => this.#receive(reply));
+    if (!peer) return;
     peer.onMessage = (reply) => {
       // A worker that cannot read a request has no id to answer with.
       if (!reply) return peer.onCrash();
@@ -42,6 +40,11 @@ export class Channel {
 
   get inWorker(): boolean {
     return !(this.#peer instanceof Host);
+  }
+
+  /** Whether the host may have steps on their way from a second worker. */
+  get isSplit(): boolean {
+    return this.#secondWorker.isRunning;
   }
 
   get isClosed(): boolean {
@@ -60,18 +63,38 @@ export class Channel {
     transfer: Transferable[] = [],
   ): Promise<ReturnType<Commands[Name]>> {
     if (this.#closed) throw this.#closed;
-    const request = { id: this.#requests++, command, args };
+    if (this.isSplit && (command === "call" || command === "set")) this.#openGroup();
+    const request = { id: this.#requests++, command, args, isGrouped: this.#isGrouping };
     const { value, error, status } = await this.#exchange(request, transfer);
     this.lastStatus = status ?? this.lastStatus;
     if (error) throw new StarwheelError(error.code, error.message);
     return value as ReturnType<Commands[Name]>;
   }
 
+  /** Sends a request whose reply is of no interest. It can fail only with the whole host. */
+  tell<Name extends keyof Commands>(
+    command: Name,
+    args: Parameters<Commands[Name]>,
+    transfer: Transferable[] = [],
+  ): void {
+    this.send(command, args, transfer).catch(() => {});
+  }
+
+  /** Calls that are made with no `await` between them have no step between them. */
+  #openGroup(): void {
+    if (this.#isGrouping) return;
+    this.#isGrouping = true;
+    queueMicrotask(() => {
+      this.#isGrouping = false;
+      this.tell("endGroup", []);
+    });
+  }
+
   #exchange(request: Request, transfer: Transferable[]): Promise<Reply> {
     const peer = this.#peer;
     return new Promise((resolve) => {
       this.#waiting.set(request.id, resolve);
-      if (peer instanceof Host) return peer.answer(request, (reply) => this.#receive(reply));
+      if (peer instanceof Host) return peer.answer(request);
       try {
         peer.post(request, transfer);
       } catch {
@@ -86,7 +109,6 @@ export class Channel {
     if (this.#closed) return;
     this.#waiting.get(reply.id)?.(reply);
     this.#waiting.delete(reply.id);
-    this.isSplit = Boolean(reply.ticket);
     this.#secondWorker.follow(reply.ticket ?? 0);
   }
 

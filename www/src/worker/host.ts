@@ -50,11 +50,29 @@ function turnOf({ command, args: [first] }: Request): "now" | "read" | "edit" | 
 export class Host implements Commands {
   #simulation: Simulation | undefined;
   #stage: Stage | undefined;
+  readonly #respond: (reply: Reply) => void;
+  readonly #group: Request[] = [];
 
-  /** Carries out a request in its turn, which is at once unless a second worker is stepping. */
-  answer(request: Request, respond: (reply: Reply) => void): void {
+  constructor(respond: (reply: Reply) => void) {
+    this.#respond = respond;
+  }
+
+  /** Carries out a request in its turn, which is at once unless there is a second worker. */
+  answer(request: Request): void {
+    this.#group.push(request);
+    if (request.isGrouped) return;
+    const [group, runner] = [this.#group.splice(0), this.#stage?.runner];
+    const add = () => {
+      for (const each of group) this.#takeTurn(each);
+    };
+    const hasEdit = group.map(turnOf).some((turn) => turn === "edit" || turn === "measure");
+    if (runner && group.length > 1) runner.together(hasEdit, add);
+    else add();
+  }
+
+  #takeTurn(request: Request): void {
     const { id, command, args } = request;
-    const finish = (result: () => unknown) => respond(this.#reply(id, result));
+    const finish = (result: () => unknown) => this.#respond(this.#reply(id, result));
     const work = () => finish(() => Reflect.apply(this[command], this, args));
     const [runner, turn] = [this.#stage?.runner, turnOf(request)];
     if (!runner || !this.#simulation || turn === "now") work();
@@ -117,6 +135,8 @@ export class Host implements Commands {
   frame(request: FrameRequest): Picture | null {
     return this.#attached.frame(request);
   }
+
+  endGroup(): void {}
 
   rest(): void {
     this.#attached.runner.rest();

@@ -70,6 +70,8 @@ export interface Commands {
   attach(canvas: HTMLCanvasElement | OffscreenCanvas): void;
   /** Plays and draws. It returns null if there was nothing new to draw. */
   frame(request: FrameRequest): Picture | null;
+  /** Does nothing but follow the last request that {@link Request.isGrouped}. */
+  endGroup(): void;
   /** Waits for any steps that a second worker is taking, and asks it for no more. */
   rest(): void;
   /** Gives it the second worker that a {@link Reply.ticket} asked for. */
@@ -87,6 +89,8 @@ export interface Request {
   id: number;
   command: keyof Commands;
   args: unknown[];
+  /** Whether it waits for the next request, so that no step of a second worker comes between. */
+  isGrouped: boolean;
 }
 
 /** Replies come in the order of their requests, but frames and camera moves may overtake. */

@@ -36,6 +36,8 @@ export class Runner {
   #port: MessagePort | undefined;
   #twin: Twin | undefined;
   #arrived = { steps: 0, milliseconds: 0 };
+  /** Set amid work that belongs together. It notes whether steps have had to wait for that. */
+  #group: { hasDelayedSteps: boolean } | undefined;
   /** What went wrong between frames, for the next one to throw. */
   #error: unknown;
 
@@ -107,6 +109,17 @@ export class Runner {
     });
   }
 
+  /** Lets no step come between the pieces of work that `add` gives, of which some may be edits. */
+  together(hasEdit: boolean, add: () => void): void {
+    const group = { hasDelayedSteps: false };
+    this.#turns.add({ isEdit: hasEdit, work: () => (this.#group = group) });
+    add();
+    this.read(() => {
+      this.#group = undefined;
+      if (group.hasDelayedSteps) this.#askBetweenFrames();
+    });
+  }
+
   #stepHere(duration: number, budget: number): Progress {
     this.#run.beforeSteps(duration);
     const start = performance.now();
@@ -137,10 +150,19 @@ export class Runner {
   }
 
   #askForSteps(): void {
-    const steps = this.#twin?.isIdle ? this.#schedule.nextBatch(this.#lag) : 0;
+    if (this.#group) this.#group.hasDelayedSteps = true;
+    const steps = this.#twin?.isIdle && !this.#group ? this.#schedule.nextBatch(this.#lag) : 0;
     if (steps === 0) return;
     this.#run.beforeSteps(steps * this.#run.sim.dt);
     this.#twin?.step(steps);
+  }
+
+  #askBetweenFrames(): void {
+    try {
+      this.#askForSteps();
+    } catch (error) {
+      this.#giveUpTwin({ error });
+    }
   }
 
   #onBatch(batch: Batch): void {
@@ -150,11 +172,7 @@ export class Runner {
     this.#demand.noteBatch(batch);
     if (this.ticket === 0) this.#closeTwin();
     this.#turns.resume();
-    try {
-      this.#askForSteps();
-    } catch (error) {
-      this.#giveUpTwin({ error });
-    }
+    this.#askBetweenFrames();
   }
 
   #startTwin(port: MessagePort): void {

@@ -15,6 +15,10 @@ export class SecondWorker {
     this.#connect = connect;
   }
 
+  get isRunning(): boolean {
+    return this.#thread !== undefined;
+  }
+
   /** Follows the runner's ticket: each new one gets a new worker, and 0 gets none. */
   follow(ticket: number): void {
     if (ticket === this.#ticket) return;

@@ -16,10 +16,10 @@ function buffersOf(value: unknown): ArrayBuffer[] {
  */
 export function serve(): void {
   const port = nodeThreads()?.parentPort ?? (globalThis as unknown as MessagePort);
-  const host = new Host();
+  const host = new Host((reply) => port.postMessage(reply, buffersOf(reply.value)));
   const answer = ({ data }: MessageEvent<Request | MessagePort>) => {
     if (data instanceof MessagePort) serveTwin(data);
-    else host.answer(data, (reply) => port.postMessage(reply, buffersOf(reply.value)));
+    else host.answer(data);
   };
   port.onmessageerror = () => port.postMessage(false);
   port.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
