@@ -74,8 +74,8 @@ impl<'a> Probe<'a> {
             return;
         }
         let (position, body) = with_law!(force, law => law.anchor()).unwrap_or_default();
-        let centre = body.and_then(carrier).unwrap_or(position.unwrap_or_default().to());
-        self.standing.push((force, centre));
+        let center = body.and_then(carrier).unwrap_or(position.unwrap_or_default().to());
+        self.standing.push((force, center));
         let (strength, core) = match force {
             Force::Attractor(attractor) => (-attractor.strength, attractor.softening),
             Force::Halo(halo) => (
@@ -85,7 +85,7 @@ impl<'a> Probe<'a> {
             Force::Wire(wire) => (wire.constant * wire.current, wire.softening),
             _ => (0.0, 0.0),
         };
-        self.add_pole(centre, strength, Kernel::new(core, 0.0));
+        self.add_pole(center, strength, Kernel::new(core, 0.0));
     }
 
     /// How many terms a sum over its sources has.
@@ -100,8 +100,8 @@ impl<'a> Probe<'a> {
             let offset = point - pole.position;
             field += offset * pole.kernel.inverse_cube(offset.length_squared()) * pole.strength;
         }
-        for &(force, centre) in &self.standing {
-            field += with_law!(force, law => law.field(point - centre));
+        for &(force, center) in &self.standing {
+            field += with_law!(force, law => law.field(point - center));
         }
         Coords::from_3d(field, self.dimensions).to()
     }
@@ -111,7 +111,7 @@ impl<'a> Probe<'a> {
         let of_pole = |pole: &Pole| {
             pole.strength * pole.kernel.potential(point.distance_squared(pole.position))
         };
-        let of_force = |&(force, centre): &(&Force, DVec3)| with_law!(force, law => law.field_potential(point - centre));
+        let of_force = |&(force, center): &(&Force, DVec3)| with_law!(force, law => law.field_potential(point - center));
         let poles = self.poles[..self.body_poles].iter().map(of_pole);
         poles.chain(self.standing.iter().map(of_force)).fold(0.0, |sum, part| sum + part)
     }

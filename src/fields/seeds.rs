@@ -101,13 +101,13 @@ fn around_wires(tracer: &mut Tracer, count: usize, lines: &mut Lines) -> Result<
     for (pole, share) in shares(poles, count, total, |pole| pole.strength.abs()) {
         tracer.spend(1)?;
         let (axis, _) = outward(tracer, pole);
-        let centre = pole.position.with_z(middle.z);
-        let room = (centre - tracer.min).min(tracer.max - centre).truncate().min_element();
+        let center = pole.position.with_z(middle.z);
+        let room = (center - tracer.min).min(tracer.max - center).truncate().min_element();
         let drawn = lines.len();
         for index in 0..share {
             let shrink = libm::pow(RANGE, -(index as f64) / share as f64);
             let radius = 0.95 * room.max(0.1 * tracer.size) * shrink;
-            let seed = centre + axis * radius;
+            let seed = center + axis * radius;
             // A ring around several wires may already have been drawn for another of them.
             let spacing = 0.5 * radius * (1.0 - libm::pow(RANGE, -1.0 / share as f64));
             tracer.spend(drawn)?;
