@@ -2,6 +2,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileUrl, launchChromium, launchFirefox, openPage } from "../support/browser.mjs";
 import * as Starwheel from "../support/library.mjs";
@@ -33,13 +36,15 @@ async function hashesInWasm(t, run) {
   return hashes;
 }
 
+/** What the command line prints, given `input`. */
+function starwheel(words, input) {
+  const command = ["run", "-q", "--bin", "starwheel", "--", ...words];
+  return execFileSync("cargo", command, { cwd: root, input, encoding: "utf8", maxBuffer: 2 ** 26 });
+}
+
 /** The same hash, from the table that the command line prints. */
 function hashNatively({ scene, steps }, threads = 2) {
-  const command = `run -q --bin starwheel -- run - --steps ${steps} --threads ${threads}`.split(
-    " ",
-  );
-  const options = { cwd: root, input: scene, encoding: "utf8", maxBuffer: 2 ** 26 };
-  const [header, ...rows] = execFileSync("cargo", command, options)
+  const [header, ...rows] = starwheel(["run", "-", "--steps", steps, "--threads", threads], scene)
     .trim()
     .split(/\r?\n/)
     .map((line) => line.split(","));
@@ -114,6 +119,48 @@ for (const [name, scene, solver] of [
     probe.dispose();
     const inWasm = await hashOfRun(run);
     for (const threads of [1, 2, 3, 8]) assert.equal(hashNatively(run, threads), inWasm, threads);
+  });
+}
+
+/** Runs in a page: how many channels of the picture of `scene` are lit, and how many differ from `png`. */
+async function compareWithPicture({ scene, png }) {
+  const { init, Renderer, Simulation } = globalThis.Starwheel;
+  await init();
+  const image = await createImageBitmap(
+    new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt())]),
+  );
+  const [native, wasm] = [0, 1].map(() => new OffscreenCanvas(image.width, image.height));
+  native.getContext("2d").drawImage(image, 0, 0);
+  new Renderer(wasm).draw(new Simulation(scene));
+  const [expected, found] = [native, wasm].map(
+    (canvas) => canvas.getContext("2d").getImageData(0, 0, image.width, image.height).data,
+  );
+  return {
+    lit: found.filter((channel) => channel > 30 && channel < 225).length,
+    different: found.filter((channel, i) => channel !== expected[i]).length,
+  };
+}
+
+for (const [name, count, view] of [
+  ["galaxy", 600_000, { tilt: 1, roll: 0.3 }],
+  ["galaxies", 30_000, { background: "#ffffff" }],
+  ["merger", 12_000, { darkMatter: true }],
+]) {
+  test(`the star field of ${name} has the same pixels natively and in wasm`, async (t) => {
+    const folder = mkdtempSync(join(tmpdir(), "starwheel-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const described = preset(name, count);
+    const scene = JSON.stringify({ ...described, view: { ...described.view, ...view } });
+    const file = join(folder, "native.png");
+    starwheel(
+      ["render", "-", "--width", 1001, "--height", 803, "--threads", 3, "--out", file],
+      scene,
+    );
+    const { page } = await openPage(t, chromium, fileUrl("embed.html?preset=classic&paused"));
+    const png = readFileSync(file, "base64");
+    const { lit, different } = await page.evaluate(compareWithPicture, { scene, png });
+    assert.ok(lit > 10_000, `${lit} channels are lit`);
+    assert.equal(different, 0);
   });
 }
 

@@ -1,44 +1,29 @@
-//! A picture has the same pixels on any number of threads, and in wasm.
+//! A picture has the same pixels on any number of threads. `tests/pages/engines.test.mjs` holds
+//! those of wasm to them.
+#![cfg(all(feature = "threads", not(target_arch = "wasm32")))]
 
 use crate::Image;
 use starwheel::render::Screen;
 use starwheel::{AnySimulation, Color, PresetOptions, View};
-#[cfg(target_arch = "wasm32")]
-use wasm_bindgen_test::wasm_bindgen_test as test;
 
-/// FNV-1a, a pixel at a time.
-fn hash(image: &Image) -> u32 {
-    let words = image.pixels.iter().map(|&pixel| u32::from_le_bytes(pixel));
-    words.fold(0x811c_9dc5, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193).rotate_left(5))
-}
-
-/// The hashes of a picture that is drawn in four strips, for each number of threads that there can be.
-fn hashes(sim: &AnySimulation, view: &View) -> Vec<u32> {
-    let draw = || hash(&Image::of(sim, view.clone(), Screen::new(1_001, 803)));
-    #[cfg(all(feature = "threads", not(target_arch = "wasm32")))]
-    return [1, 2, 3, 8]
-        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
-        .map(|pool| pool.install(draw))
-        .to_vec();
-    #[cfg(not(all(feature = "threads", not(target_arch = "wasm32"))))]
-    vec![draw()]
-}
-
-/// The hashes only tie the platforms together. After a change to the look, take them from a native run.
 #[test]
-fn the_star_field_has_one_hash_on_any_number_of_threads_and_in_wasm() {
+fn the_star_field_has_the_same_pixels_on_any_number_of_threads() {
     let pictures = [
-        ("galaxy", 600_000, View::new().tilt(1.0).roll(0.3), 0xf941_af55),
-        ("galaxies", 30_000, View::new().background(Color::WHITE), 0x3a62_1b50),
-        ("merger", 12_000, View::new().dark_matter(true), 0x3ad1_a623),
+        ("galaxy", 600_000, View::new().tilt(1.0).roll(0.3)),
+        ("galaxies", 30_000, View::new().background(Color::WHITE)),
+        ("merger", 12_000, View::new().dark_matter(true)),
     ];
-    let mut wrong = Vec::new();
-    for (preset, count, view, expected) in pictures {
+    for (preset, count, view) in pictures {
         let sim = AnySimulation::preset(preset, &PresetOptions::new().count(count)).unwrap();
-        let found = hashes(&sim, &view);
-        if found.iter().any(|&hash| hash != expected) {
-            wrong.push(format!("{preset}: {found:#x?}"));
+        let pixels_on = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            // A picture of this size is drawn in four strips.
+            pool.install(|| Image::of(&sim, view.clone(), Screen::new(1_001, 803))).pixels
+        };
+        let alone = pixels_on(1);
+        assert!(alone.iter().any(|&pixel| pixel != alone[0]), "{preset} is blank");
+        for threads in [2, 3, 8] {
+            assert!(pixels_on(threads) == alone, "{preset} on {threads} threads");
         }
     }
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
