@@ -89,9 +89,9 @@ export function simulate(
   return sim;
 }
 
-/** The error of a simulation of `cloud` as it now stands. */
-export function measureError(sim, { dimensions, softening, masses, charged }) {
+/** The error of a simulation of `cloud` as it now stands, over so many `samples` if given. */
+export function measureError(sim, { dimensions, softening, masses, charged }, samples) {
   const field = (part, at) => (charged ? part / masses[Math.floor(at / dimensions)] : part);
   const accelerations = sim.accelerations().map(field);
-  return gravityError({ positions: sim.positions(), masses, softening, accelerations });
+  return gravityError({ positions: sim.positions(), masses, softening, accelerations, samples });
 }

@@ -31,8 +31,6 @@ function savedScene() {
 const WORKS = {
   "the direct sum of 1,000": [40, preset("classic", 1000)],
   "a million stars": [32, preset("galaxy", 1_000_000)],
-  "the tree, a disc of 100,000": [4, (library) => stepping(simulate(library, disc(1e5), TREE))],
-  "the tree, a sphere of 100,000": [2, (library) => stepping(simulate(library, sphere(1e5), TREE))],
   "the gas of 10,000": [40, (library) => settled(starwheel(library, gas(10_000)))],
   "the pit of 10,000": [12, (library) => settled(starwheel(library, pit(10_000)))],
   "loading 30,000 bodies from JSON": [3, loading(savedScene)],
@@ -62,6 +60,32 @@ function beside(work, [calls, start, least = 1 / 1.05]) {
     for (const { free } of engines) free();
   };
 }
+
+/** The tree's gain counts only if neither its median error nor its 99th percentile is worse. */
+function tree(work, makeCloud, calls) {
+  return async ({ freshLibrary, row }) => {
+    const cloud = makeCloud(100_000);
+    const libraries = [await baselineLibrary(work), await freshLibrary()];
+    const sims = libraries.map((library) => simulate(library, cloud, TREE));
+    const errors = sims.map((sim) => measureError(sim, cloud, 3000));
+    const steps = sims.map((sim) => () => sim.step());
+    const [before, now] = Object.values(race(steps, { calls, blocks: 12 })).map((time, at) => ({
+      ...time,
+      quality: describeError(errors[at]),
+    }));
+    const isAsExact = ["median", "p99"].every((key) => errors[1][key] <= errors[0][key]);
+    const gain = before.ms / now.ms;
+    const rule = "1.25 × as fast as the baseline, at no worse error";
+    row({ work, engine: "the baseline", ...before });
+    row({ work, ...now, target: verdict(rule, gain, gain >= 1.25 && isAsExact) });
+    for (const sim of sims) sim.dispose();
+  };
+}
+
+const TREE_WORKS = {
+  "the tree, a disc of 100,000": [disc, 4],
+  "the tree, a sphere of 100,000": [sphere, 2],
+};
 
 /** The error of gravity in a snapshot, without the other forces. */
 function errorOfGravity({ Simulation }, snapshot) {
@@ -104,5 +128,8 @@ async function spreading({ freshLibrary, row }) {
   report(row, SPREADING, { before, now }, 2.5);
 }
 
-const rows = Object.entries(WORKS).map(([work, how]) => [work, beside(work, how)]);
+const rows = [
+  ...Object.entries(WORKS).map(([work, how]) => [work, beside(work, how)]),
+  ...Object.entries(TREE_WORKS).map(([work, how]) => [work, tree(work, ...how)]),
+];
 export default process.env.BASELINE ? { ...Object.fromEntries(rows), [SPREADING]: spreading } : {};
