@@ -53,7 +53,7 @@ struct CicDeposit<'a> {
 }
 
 /// The most parts of the bodies. Each has moments of its own, which cost memory and a sum.
-const MAX_PARTS: usize = 8;
+const MAX_PARTS: usize = 4;
 /// The fewest bodies in a part, for each cell of the mesh.
 const BODIES_A_CELL: usize = 3;
 
