@@ -172,19 +172,19 @@ impl Field {
             return self.direct.potential(particles, particles.len(), kernel);
         }
         let fresh = self.plan.update(particles);
-        if fresh || self.has_single_mesh() {
+        if fresh || self.solver() == Solver::Mesh {
             self.solve_within_tolerance(particles, settings, fresh)?;
         }
-        let (target, is_single) = (self.plan.target(settings.tolerance), self.has_single_mesh());
         let Self { direct, tree, mesh, .. } = self;
+        let target = self.plan.target(settings.tolerance);
         match self.plan.solver() {
-            _ if is_single => mesh.potential(particles, kernel, target),
+            Solver::Mesh => mesh.potential(particles, kernel, target),
             Solver::Direct => direct.potential(particles, particles.len(), kernel),
             _ => tree.potential(particles, kernel, target),
         }
     }
 
-    /// Whether the plan is a mesh of one level. One of several leaves the potential to the tree.
+    #[cfg(test)]
     pub(super) fn has_single_mesh(&self) -> bool {
         self.solver() == Solver::Mesh && self.plan.layout.levels() == 0
     }

@@ -15,6 +15,7 @@ mod marks;
 mod multilevel;
 mod outside;
 mod placement;
+mod potential;
 mod stencil;
 
 pub(crate) use gather::FieldTable;
@@ -30,6 +31,7 @@ use glam::DVec2;
 use locator::{FIRST_SLOT, Locator};
 use multilevel::Multilevel;
 use outside::Outside;
+use potential::PotentialKernel;
 use std::sync::{Arc, OnceLock};
 use stencil::{Stencil, smoothed_force};
 use wide::f32x4;
@@ -43,14 +45,8 @@ struct Spectra {
     force: Convolution,
     /// One for each level below the coarsest, the finest first.
     stencils: Vec<Stencil>,
+    /// Most runs never ask for it.
     potential_kernel: OnceLock<PotentialKernel>,
-}
-
-/// What the potential needs; most runs never ask for it.
-struct PotentialKernel {
-    potential: Convolution,
-    /// The potential at a unit node itself, at its neighbour along x and along y, and across the cell.
-    nearby: [f32; 4],
 }
 
 /// The nodes and their scratch space. Nothing in it outlives an evaluation but as a cache.
@@ -145,7 +141,7 @@ impl Mesh {
         self.outside.add_to(first, scale, out);
     }
 
-    /// Σ strength · strength · potential over all pairs of what was deposited on a single level.
+    /// Σ strength · strength · potential over all pairs of what was deposited.
     pub fn potential(
         &mut self,
         particles: &Particles,
@@ -157,15 +153,15 @@ impl Mesh {
         let potential_kernel = match spectra.potential_kernel.get() {
             Some(potential_kernel) => potential_kernel,
             None => {
-                let potential_kernel =
-                    PotentialKernel::new(&spectra, &mut self.scratch, &mut self.field)?;
+                let potential_kernel = PotentialKernel::new(&layout, &spectra.kernel)?;
                 spectra.potential_kernel.get_or_init(|| potential_kernel)
             }
         };
-        potential_kernel.potential.apply(&self.density, &mut self.scratch, &mut self.field)?;
+        potential_kernel.coarsest.apply(&self.density, &mut self.scratch, &mut self.field)?;
         let terms = self.density.iter().zip(&self.field);
-        let all: f64 =
+        let coarsest: f64 =
             terms.map(|(&node, potential)| f64::from(node) * f64::from(potential[1])).sum();
+        let all = coarsest + self.finer.energy(&potential_kernel.finer);
         let pairs = 0.5 * (all - potential_kernel.self_energy(particles, &layout));
         let mut total = pairs * layout.unit * (layout.unit / kernel.smoothing());
         if !self.outside.indices.is_empty() {
@@ -196,34 +192,5 @@ impl Mesh {
             }
         };
         Ok(self.spectra.insert(spectra).clone())
-    }
-}
-
-impl PotentialKernel {
-    fn new(spectra: &Spectra, scratch: &mut Scratch, nodes: &mut [[f32; 2]]) -> Result<Self> {
-        let Spectra { shape, kernel, .. } = *spectra;
-        let law = |d: DVec2| DVec2::Y * (kernel.potential(d.length_squared()) * kernel.smoothing());
-        let potential = Convolution::new(shape, 0, &law)?;
-        let mut single = Vec::new();
-        resize(&mut single, nodes.len(), 0.0)?;
-        single[0] = 1.0;
-        potential.apply(&single, scratch, nodes)?;
-        Ok(Self { potential, nearby: [0, 1, shape[0], shape[0] + 1].map(|node| nodes[node][1]) })
-    }
-
-    /// The self-energy of the bodies on the mesh, which belongs to no pair.
-    fn self_energy(&self, particles: &Particles, layout: &Layout) -> f64 {
-        let (locator, mut total) = (Locator::new(layout), 0.0);
-        let [own, along_x, along_y, across] = self.nearby;
-        for (index, strength) in particles.strengths.iter().enumerate() {
-            let coords = locator.find([bytemuck::cast(particles.position(index).truncate()); 4]);
-            // The chance that two draws from the body's cloud differ along each axis.
-            let fractions = coords.fractions[0];
-            let [x, y, ..] = (2.0 * fractions * (1.0 - fractions)).to_array();
-            let (level, raised) = (own + (along_x - own) * x, along_y + (across - along_y) * x);
-            let strength = if coords.slots[0] == 0 { 0.0 } else { strength / layout.unit };
-            total += strength * strength * f64::from(level + (raised - level) * y);
-        }
-        total
     }
 }

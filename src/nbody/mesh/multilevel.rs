@@ -10,7 +10,7 @@ use super::gather::{fits, table_slots};
 use super::layout::Layout;
 use super::locator::FIRST_SLOT;
 use super::marks::Marks;
-use super::stencil::Stencil;
+use super::stencil::{REACH, Response, Stencil};
 use crate::error::{Result, resize};
 use crate::math::lanes::{all, shuffle};
 use crate::parallel;
@@ -124,6 +124,32 @@ impl Multilevel {
             }
         }
         fits(sizes)
+    }
+
+    /// Σ density · density · potential over the pairs of nodes of each level that has one of
+    /// `potentials`, both ways round.
+    pub fn energy(&self, potentials: &[Response]) -> f64 {
+        let mut total = 0.0;
+        for (Level { strides: [stride, _], groups, density, .. }, potential) in
+            self.levels.iter().zip(potentials)
+        {
+            let four = |node: usize| f32x4::new(*density[node..].first_chunk().unwrap());
+            for node in groups.iter().map(|&group| 4 * group as usize) {
+                let mut sums = f32x4::ZERO;
+                for (row, weights) in potential.iter().enumerate() {
+                    // The rows above stand for those below too.
+                    let (first, mut line) = (node + row * stride - REACH, f32x4::ZERO);
+                    for column in 0..2 * REACH + 1 {
+                        line += four(first + column) * weights[column.abs_diff(REACH)][1];
+                    }
+                    sums += if row == 0 { line } else { line + line };
+                }
+                for (own, sum) in four(node).to_array().into_iter().zip(sums.to_array()) {
+                    total += f64::from(own) * f64::from(sum);
+                }
+            }
+        }
+        total
     }
 }
 

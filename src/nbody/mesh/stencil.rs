@@ -15,18 +15,33 @@ use wide::f32x4;
 /// the most nodes and the least share of the error. In all, the levels err by about 0.08%.
 const RADII: [(f64, usize); 3] = [(6.5, 25), (7.0, 29), (8.0, 37)];
 /// The farthest node of any stencil along an axis.
-const REACH: usize = 6;
+pub(super) const REACH: usize = 6;
 
 fn radii(level: usize) -> (f64, usize) {
     RADII[level.min(RADII.len() - 1)]
 }
 
+/// The radius within which a level smooths the force, in the finest cells.
+pub(super) fn smoothing_radius(level: usize) -> f64 {
+    level.checked_sub(1).map_or(0.0, |below| radii(below).0 * f64::from(1 << below))
+}
+
+/// What the nodes get from a unit source, at so many rows above it and columns to its right.
+pub(super) type Response = [[[f32; 2]; REACH + 1]; REACH + 1];
+
+/// The response of a level to a law, with its blur undone.
+pub(super) fn response(level: usize, law: &dyn Fn(DVec2) -> DVec2) -> Result<Response> {
+    const SIDE: usize = 16;
+    let (mut source, mut nodes) = ([0.0; SIDE * SIDE], [[0.0; 2]; SIDE * SIDE]);
+    source[0] = 1.0;
+    Convolution::new([SIDE; 2], level, law)?.apply(&source, &mut Scratch::default(), &mut nodes)?;
+    Ok(std::array::from_fn(|row| *nodes[row * SIDE..].first_chunk().unwrap()))
+}
+
 /// The force of a unit source at an offset in the cells of `level`, as that level smooths it.
 /// `kernel` has its lengths in the finest cells, and the force is scaled to a slope of 1 at 0.
 pub(super) fn smoothed_force(kernel: &Kernel, level: usize, offset: DVec2) -> DVec2 {
-    let cell = f64::from(1 << level);
-    let radius = level.checked_sub(1).map_or(0.0, |below| radii(below).0 * 0.5 * cell);
-    let offset = offset * cell;
+    let (offset, radius) = (offset * f64::from(1 << level), smoothing_radius(level));
     let (inner, edge) = (offset.length_squared(), radius * radius);
     let mut strength = kernel.inverse_cube(inner.max(edge));
     let soft = edge + kernel.softening_squared;
@@ -40,7 +55,7 @@ pub(super) fn smoothed_force(kernel: &Kernel, level: usize, offset: DVec2) -> DV
 
 /// The force that one level has beyond the next.
 pub(super) struct Stencil {
-    /// The field's x and y at so many rows above and columns to the right of a unit source.
+    /// Its [`Response`], in every lane.
     weights: [[[f32x4; 2]; REACH + 1]; REACH + 1],
     /// How many nodes of each row lie within its radius on one side. It has as many rows.
     columns: [usize; REACH + 1],
@@ -48,17 +63,11 @@ pub(super) struct Stencil {
 
 impl Stencil {
     pub fn new(kernel: &Kernel, level: usize) -> Result<Self> {
-        const SIDE: usize = 16;
         let law = |offset: DVec2| {
             smoothed_force(kernel, level, offset) - smoothed_force(kernel, level + 1, offset * 0.5)
         };
-        // A convolution, since that also undoes the level's blur.
-        let (mut source, mut field) = ([0.0; SIDE * SIDE], [[0.0; 2]; SIDE * SIDE]);
-        source[0] = 1.0;
-        let convolution = Convolution::new([SIDE; 2], level, &law)?;
-        convolution.apply(&source, &mut Scratch::default(), &mut field)?;
         let mut weights = [[[f32x4::ZERO; 2]; REACH + 1]; REACH + 1];
-        for (row, nodes) in weights.iter_mut().zip(field.as_chunks::<SIDE>().0) {
+        for (row, nodes) in weights.iter_mut().zip(&response(level, &law)?) {
             row.iter_mut().zip(nodes).for_each(|(weight, node)| *weight = node.map(f32x4::splat));
         }
         let columns = std::array::from_fn(|row| radii(level).1.saturating_sub(row * row).isqrt());

@@ -112,7 +112,10 @@ fn levels_keep_momentum_also_with_an_escaper() {
 
 #[test]
 fn the_potential_of_a_wide_cloud_is_that_of_all_pairs() {
-    for case in [two_clumps(2000, 30.0), tails(2000, 45.0)] {
+    let mut clamped = two_clumps(2000, 40.0);
+    (clamped.settings.kernel, clamped.settings.tolerance) = (Kernel::new(0.0, 0.4), 0.02);
+    for case in [two_clumps(2000, 20.0), tails(2000, 30.0), clamped] {
+        on_levels(&case);
         let ratio = case.potential() / case.exact_potential();
         assert!((ratio - 1.0).abs() < 0.001, "{ratio}");
     }
