@@ -62,6 +62,25 @@ fn a_steady_step_of_a_gas_or_a_pile_allocates_nothing() {
 }
 
 #[test]
+fn a_steady_step_on_a_mesh_of_one_level_or_several_allocates_nothing() {
+    let check = || {
+        for distance in [0, 60] {
+            let clump = |at| json!({ "type": "scatter", "count": 9000, "min": [at, at], "max": [at + 8, at + 8] });
+            // At this tolerance no audit changes the cell.
+            let gravity = json!({ "type": "gravity", "constant": 1e-12, "softening": 0.2, "solver": "mesh", "tolerance": 0.2 });
+            let scene = json!({ "forces": [gravity], "populations": [clump(0), clump(distance)] });
+            // The steps that are counted include a review of the plan.
+            assert_steady::<DVec2>("mesh", load(scene), 230);
+        }
+    };
+    // From outside its pool, rayon's queue of jobs grows now and then.
+    #[cfg(feature = "threads")]
+    rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(check);
+    #[cfg(not(feature = "threads"))]
+    check();
+}
+
+#[test]
 fn a_steady_step_of_orbits_or_stars_allocates_nothing() {
     for name in ["classic", "figure-eight"] {
         assert_steady(name, Simulation2::preset(name, &PresetOptions::new()).unwrap(), 5);
