@@ -1,6 +1,6 @@
 // The pages under load, and for a long time. SOAK_MINUTES shortens the ten minutes.
 import assert from "node:assert/strict";
-import { once } from "node:events";
+import { on } from "node:events";
 import { test } from "node:test";
 import { chromiumForTests, fileUrl, newPage, openPage } from "../support/browser.mjs";
 import { claimCores, secondWorker } from "../support/heavy.mjs";
@@ -67,11 +67,15 @@ test(`index.html runs for ${MINUTES} minutes with flat memory, and still shows a
 /** The bytes that a worker holds after a collection: in its heap, and in arrays and the engine. */
 async function memoryOf(devtools, { targetId }) {
   const { sessionId } = await devtools.send("Target.attachToTarget", { targetId });
-  const send = (method, params) => {
-    const reply = once(devtools, "Target.receivedMessageFromTarget");
+  const send = async (method, params) => {
+    const messages = on(devtools, "Target.receivedMessageFromTarget");
     const message = JSON.stringify({ id: 1, method, params });
-    devtools.send("Target.sendMessageToTarget", { sessionId, message });
-    return reply.then(([{ message }]) => JSON.parse(message).result);
+    await devtools.send("Target.sendMessageToTarget", { sessionId, message });
+    for await (const [received] of messages) {
+      const { id, result, error } = JSON.parse(received.message);
+      assert.equal(error, undefined, method);
+      if (id) return result;
+    }
   };
   await send("HeapProfiler.collectGarbage");
   const { usedSize, backingStorageSize } = await send("Runtime.getHeapUsage");

@@ -1,6 +1,10 @@
 //! Scenes large enough for the tree to be divided into several parts.
 
-use super::*;
+use crate::assert_within;
+use crate::scenes::{Cloud, Kind};
+use starwheel::{DVec2, DVec3, Solver, Vector};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 const COUNT: usize = 20_000;
 /// One body in so many is checked against the plain sum.
