@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { fileUrl, launchChromium, launchFirefox, openPage } from "../support/browser.mjs";
 import * as Starwheel from "../support/library.mjs";
@@ -36,10 +36,13 @@ async function hashesInWasm(t, run) {
   return hashes;
 }
 
+// The native tests have built the command. `cargo run` would build it again, with other features.
+execFileSync("cargo", ["test", "--quiet", "--no-run", "--test", "cli"], { cwd: root });
+const COMMAND = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/starwheel");
+
 /** What the command line prints, given `input`. */
 function starwheel(words, input) {
-  const command = ["run", "-q", "--bin", "starwheel", "--", ...words];
-  return execFileSync("cargo", command, { cwd: root, input, encoding: "utf8", maxBuffer: 2 ** 26 });
+  return execFileSync(COMMAND, words, { input, encoding: "utf8", maxBuffer: 2 ** 26 });
 }
 
 /** The same hash, from the table that the command line prints. */

@@ -248,6 +248,22 @@ test("dragging, the camera, sliders, plots, trails and resizing keep the second 
   assert.deepEqual(errors, []);
 });
 
+test("a zoom is not undone by an earlier change of view that waits for a step", async (t) => {
+  const { page, errors } = await openSplit(t, figure('interact="zoom"'));
+  const width = await page.$eval(SIM, async (sim) => {
+    const slowCall = sim.simulation.diagnostics();
+    await Promise.resolve();
+    sim.setAttribute("view", '{ "width": 10 }');
+    const canvas = sim.shadowRoot.querySelector("canvas");
+    canvas.dispatchEvent(new KeyboardEvent("keydown", { key: "+" }));
+    await slowCall;
+    await sim.setView({ trails: false });
+    return sim.camera.width;
+  });
+  assertNear([width], [10 / 1.25], 1e-9);
+  assert.deepEqual(errors, []);
+});
+
 /** Runs in a worker: the engine's next copy of an array ends as a trap does. */
 function causeTrap() {
   Uint8Array.prototype.set = () => {

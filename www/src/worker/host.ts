@@ -24,8 +24,12 @@ const MOST_SKIPPED_STEPS = 1e6;
 /** The methods that cost about as much as a step, and so would hold up the pictures. */
 const MEASURES: Method[] = ["diagnostics", "accelerations", "rotationCurve"];
 
+type Turn = "now" | "read" | "edit" | "measure";
+
+const changesView = ({ command }: Request) => command === "replaceView" || command === "setView";
+
 /** How a request takes its turn while a second worker is stepping. */
-function turnOf({ command, args: [first] }: Request): "now" | "read" | "edit" | "measure" {
+function turnOf({ command, args: [first] }: Request): Turn {
   switch (command) {
     case "connect":
       return "now";
@@ -52,6 +56,8 @@ export class Host implements Commands {
   #stage: Stage | undefined;
   readonly #respond: (reply: Reply) => void;
   readonly #group: Request[] = [];
+  /** Changes of view that wait for their turn. One would undo a camera move that had passed it. */
+  #waitingViews = 0;
 
   constructor(respond: (reply: Reply) => void) {
     this.#respond = respond;
@@ -73,8 +79,14 @@ export class Host implements Commands {
   #takeTurn(request: Request): void {
     const { id, command, args } = request;
     const finish = (result: () => unknown) => this.#respond(this.#reply(id, result));
-    const work = () => finish(() => Reflect.apply(this[command], this, args));
-    const [runner, turn] = [this.#stage?.runner, turnOf(request)];
+    const work = () => {
+      if (changesView(request)) this.#waitingViews--;
+      finish(() => Reflect.apply(this[command], this, args));
+    };
+    if (changesView(request)) this.#waitingViews++;
+    const runner = this.#stage?.runner;
+    let turn = turnOf(request);
+    if (command === "gesture" && turn === "now" && this.#waitingViews > 0) turn = "read";
     if (!runner || !this.#simulation || turn === "now") work();
     else if (turn === "measure") runner.measure(args[0] as Method, args[1] as unknown[], finish);
     else runner[turn](work);
