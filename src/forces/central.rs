@@ -113,7 +113,7 @@ fn accelerate<V: Vector>(
 
 /// `sums`, with the accelerations at two positions in the plane added.
 #[inline(always)]
-pub(super) fn accelerate_two(
+fn accelerate_two(
     law: impl Stiffness,
     center: f64x2,
     positions: [f64x2; 2],

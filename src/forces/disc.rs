@@ -1,10 +1,11 @@
 //! The forces on a large disc, in the form that the disc kernel takes.
 
-use super::central::accelerate_two;
+use super::central::Stiffness;
 use super::set::Entry;
 use super::{Attractor, Force, Forces, Halo};
 use crate::math::Vector;
 use crate::nbody::mesh::FieldTable;
+use glam::DVec2;
 use wide::f64x2;
 
 /// What holds a disc together, beside its own gravity.
@@ -16,16 +17,16 @@ pub(crate) enum DiscKick<'a, V> {
 
 /// A halo and an attractor about one centre, scaled to give a kick.
 pub(crate) struct CentralKick {
-    center: f64x2,
+    pub center: DVec2,
     halo: Halo,
     core: Attractor,
 }
 
 impl CentralKick {
-    /// The velocities of two bodies at `positions`, after the kick.
+    /// The kick for each unit of offset to the centre, at two squared distances.
     #[inline(always)]
-    pub fn kick(&self, positions: [f64x2; 2], velocities: [f64x2; 2]) -> [f64x2; 2] {
-        accelerate_two((&self.halo, &self.core), self.center, positions, velocities)
+    pub fn stiffness(&self, distance_squared: f64x2) -> f64x2 {
+        (&self.halo, &self.core).at(distance_squared)
     }
 }
 
@@ -61,7 +62,7 @@ impl<V: Vector> Forces<V> {
             return table.filter(|_| center.is_none()).map(|table| (table, carried));
         }
         let central = CentralKick {
-            center: center.map(|center| f64x2::new([center[0], center[1]]))?,
+            center: center.map(|center| DVec2::new(center[0], center[1]))?,
             halo: halo.unwrap_or(Halo::new(0.0, 1.0)),
             core: core.unwrap_or(Attractor::new(0.0).softening(1.0)),
         };

@@ -2,45 +2,54 @@
 //! halos and bulges.
 //!
 //! The general step takes a loop for each force and is bound by its instructions. Here the same
-//! arithmetic is in three loops, and memory is read while the central force's divisions are
-//! awaited.
+//! arithmetic is in three loops. The second has all that the processor must wait for, so that the
+//! waits overlap: the central force's divisions, the mesh's table, and the next bodies' memory.
 
 use crate::bodies::Bodies;
 use crate::forces::{DiscKick, Forces};
 use crate::limits::MAX_NUMBER;
 use crate::math::Vector;
-use crate::math::lanes::{advanced, high_words};
+use crate::math::lanes::{advanced, high_words, unzip, widen};
 use crate::nbody::mesh::{BATCH, CellCoords, FieldTable};
-use bytemuck::{Zeroable, cast, cast_slice, try_cast_slice_mut};
+use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 use glam::DVec2;
-use wide::{f64x2, i32x4};
+use wide::{f32x4, f64x2, i32x4};
 
 /// The vectors of four bodies.
 type Four = [DVec2; 4];
 
-/// The positions and the velocities of some bodies.
-type State<'a> = [&'a mut [Four]; 2];
-
-/// A batch after the first drift and the central kick.
+/// Four bodies after the first drift. Arrays of two are by half.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Halfway {
-    state: [[Four; BATCH]; 2],
-    coords: [CellCoords; BATCH],
+struct Drifted {
+    positions: Four,
+    coords: CellCoords,
+    /// The squares of the distances to a fixed centre.
+    squares: [f64x2; 2],
+    /// The central kick for each unit of offset to that centre.
+    stiffnesses: [f64x2; 2],
+    fields: [f32x4; 2],
 }
+
+/// A batch between its two drifts.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Halfway([Drifted; BATCH]);
 
 /// What is the same for every batch.
 pub(super) struct DiscKernel<'a> {
     table: FieldTable<'a>,
     central: DiscKick<'a, DVec2>,
+    center: f64x2,
     before: f64x2,
     dt: f64x2,
     after: f64x2,
-    /// A body on the mesh that is no faster than this stays in range to the end of the step.
+    /// A body on the mesh stays in range to the end of the step if its speed is within the first
+    /// of these, and its stiffness or its carried acceleration within the second.
     speeds: Bound,
+    pulls: Bound,
 }
 
 impl<'a> DiscKernel<'a> {
-    /// The most bodies that one call of [`Self::advance`] takes.
+    /// The most bodies in a batch.
     pub const BODIES: usize = 4 * BATCH;
 
     /// `None` unless the forces are those of a disc, whose mesh can carry no body out of range.
@@ -51,108 +60,150 @@ impl<'a> DiscKernel<'a> {
         [before, after]: [f64; 2],
     ) -> Option<Self> {
         let (table, central) = forces.as_disc(dt)?;
-        // A quarter of the range each for the mesh's place, a body's own speed and the mesh's kick.
+        // A quarter of the range each for the mesh's place, a body's own speed and the two kicks.
         let (room, speed) = (0.25 * MAX_NUMBER, 0.25 * MAX_NUMBER / (1.0 + after));
         let is_safe = table.reach <= room && FieldTable::LIMIT * table.unit.abs() <= speed;
-        let central = match central {
-            DiscKick::Fixed(kick) => DiscKick::Fixed(kick),
-            DiscKick::Carried(accelerations) => DiscKick::Carried(cast_slice(accelerations)),
+        let (central, center, kick_for_each_pull) = match central {
+            DiscKick::Fixed(kick) => {
+                let center = kick.center;
+                (DiscKick::Fixed(kick), center, table.reach + center.abs().max_element())
+            }
+            DiscKick::Carried(pulls) => (DiscKick::Carried(cast_slice(pulls)), DVec2::ZERO, dt),
         };
-        let ([before, dt, after], speeds) =
-            ([before, dt, after].map(f64x2::splat), Bound::new(speed));
+        let (speeds, pulls) = (Bound::new(speed), Bound::new(speed / kick_for_each_pull));
+        let ([before, dt, after], center) = ([before, dt, after].map(f64x2::splat), cast(center));
         let is_free = bodies.thrusts.values().is_none() && !bodies.has_driven();
-        (is_safe && is_free).then_some(Self { table, central, before, dt, after, speeds })
+        let kernel = Self { table, central, center, before, dt, after, speeds, pulls };
+        (is_safe && is_free).then_some(kernel)
     }
 
-    /// Takes the bodies `first..` through the step, and says whether it did. It leaves them as they
-    /// are unless they come in fours, and all are on the mesh and none is very fast.
+    /// Takes the bodies `first..` as far as `halfway`. Says whether [`Self::finish`] may follow:
+    /// they must come in fours, all on the mesh, and none very fast.
+    ///
+    /// It reads a word of each cache line of as many bodies `ahead`, since wasm has no prefetch.
     #[inline]
-    pub fn advance<V: Vector>(
+    pub fn begin<V: Vector>(
         &self,
         first: usize,
-        [positions, velocities]: [&mut [V]; 2],
-        Halfway { state: [drifted, kicked], coords }: &mut Halfway,
+        [positions, velocities]: [&[V]; 2],
+        ahead: [&[V]; 2],
+        Halfway(batch): &mut Halfway,
     ) -> bool {
-        debug_assert!(positions.len() <= Self::BODIES);
-        let (Ok(positions), Ok(velocities)) =
-            (try_cast_slice_mut(positions), try_cast_slice_mut(velocities))
-        else {
-            return false;
-        };
         let len = positions.len();
-        let (drifted, kicked) = (&mut drifted[..len], &mut kicked[..len]);
-        let (now, halfway) = ([&mut *positions, &mut *velocities], [&mut *drifted, &mut *kicked]);
-        let is_slow = match &self.central {
-            DiscKick::Fixed(central) => self.begin(
-                now,
-                halfway,
+        if !len.is_multiple_of(4) {
+            return false;
+        }
+        let (batch, ahead) = (&mut batch[..len / 4], ahead.map(|next| cast_slice(&next[..len])));
+        if !self.drift([cast_slice(positions), cast_slice(velocities)], batch) {
+            return false;
+        }
+        match &self.central {
+            DiscKick::Fixed(central) => self.gather(
+                batch,
+                ahead,
                 std::iter::repeat(()),
                 #[inline(always)]
-                |x, v, _, _| central.kick(x, v),
+                |Drifted { squares, stiffnesses, .. }, ()| {
+                    *stiffnesses = [central.stiffness(squares[0]), central.stiffness(squares[1])];
+                    self.pulls.sizes(*stiffnesses)
+                },
             ),
-            DiscKick::Carried(accelerations) => {
-                let (fours, dt) = (accelerations[first..].as_chunks::<4>().0.iter(), self.dt);
-                self.begin(
-                    now,
-                    halfway,
-                    fours,
-                    #[inline(always)]
-                    move |_, v, four, half| advanced(v, two(four, half), dt),
-                )
-            }
-        };
-        let is_on_mesh = is_slow && self.table.locate(drifted, coords);
-        if is_on_mesh {
-            self.finish([drifted, kicked], &coords[..len], [positions, velocities]);
+            DiscKick::Carried(accelerations) => self.gather(
+                batch,
+                ahead,
+                accelerations[first..].as_chunks::<4>().0.iter(),
+                #[inline(always)]
+                |_, four| self.pulls.sizes(two(four, 0)).max(self.pulls.sizes(two(four, 1))),
+            ),
         }
-        is_on_mesh
     }
 
-    /// The first drift and the central kick. Says whether all speeds are within their bound.
-    ///
-    /// `kick` takes the positions and velocities of a half of four bodies, their item of `inputs`,
-    /// and which half it is.
+    /// Takes the same bodies from `halfway` to the end of the step.
+    #[inline]
+    pub fn finish<V: Vector>(&self, first: usize, [x, v]: [&mut [V]; 2], Halfway(batch): &Halfway) {
+        let (state, &Self { center, dt, .. }) = ([cast_slice_mut(x), cast_slice_mut(v)], self);
+        match &self.central {
+            DiscKick::Fixed(_) => self.kick_and_drift(
+                batch,
+                state,
+                std::iter::repeat(()),
+                #[inline(always)]
+                move |drifted, (), half| {
+                    let (both, [a, b]) = (drifted.stiffnesses[half], two(&drifted.positions, half));
+                    let [on_a, on_b] = unzip(both, both);
+                    [(center - a) * on_a, (center - b) * on_b]
+                },
+            ),
+            DiscKick::Carried(accelerations) => self.kick_and_drift(
+                batch,
+                state,
+                accelerations[first..].as_chunks::<4>().0.iter(),
+                #[inline(always)]
+                move |_, four, half| [two(four, half)[0] * dt, two(four, half)[1] * dt],
+            ),
+        }
+    }
+
+    /// The first drift. Says whether all are on the mesh, and their speeds within the bound.
     #[inline(never)]
-    fn begin<T: Copy>(
+    fn drift(&self, [positions, velocities]: [&[Four]; 2], batch: &mut [Drifted]) -> bool {
+        let (&Self { center, before, speeds, .. }, locator) = (self, *self.table.locator);
+        let (mut fastest, mut least_slot) = (i32x4::ZERO, i32x4::ONE);
+        for ((x, v), drifted) in positions.iter().zip(velocities).zip(batch) {
+            for half in 0..2 {
+                fastest = fastest.max(speeds.sizes(two(v, half)));
+                let [a, b] = advanced(two(x, half), two(v, half), before);
+                set_two(&mut drifted.positions, half, [a, b]);
+                let [across, up] = unzip(center - a, center - b);
+                drifted.squares[half] = across * across + up * up;
+            }
+            drifted.coords = locator.find(cast(drifted.positions));
+            least_slot = least_slot.min(cast(drifted.coords.slots));
+        }
+        speeds.holds(fastest) && least_slot == i32x4::ONE
+    }
+
+    /// Reads the mesh's field. `pull` prepares the central kick of four bodies, given their item of
+    /// `inputs`, and returns its sizes. Says whether all of those are within the bound.
+    #[inline(never)]
+    fn gather<T>(
         &self,
-        [positions, velocities]: State,
-        [drifted, kicked]: State,
+        batch: &mut [Drifted],
+        [next_positions, next_velocities]: [&[[u32; 16]]; 2],
         inputs: impl Iterator<Item = T>,
-        kick: impl Fn([f64x2; 2], [f64x2; 2], T, usize) -> [f64x2; 2],
+        pull: impl Fn(&mut Drifted, T) -> i32x4,
     ) -> bool {
-        let Self { before, speeds, .. } = *self;
-        let mut fastest = i32x4::ZERO;
-        let states = positions.iter().zip(&*velocities).zip(drifted.iter_mut().zip(kicked));
-        for (((x, v), (drifted, kicked)), input) in states.zip(inputs) {
+        let (table, mut strongest, mut touched) = (self.table, i32x4::ZERO, 0);
+        let ahead = next_positions.iter().zip(next_velocities);
+        for ((drifted, (x, v)), input) in batch.iter_mut().zip(ahead).zip(inputs) {
+            touched ^= x[0] ^ v[0];
+            strongest = strongest.max(pull(drifted, input));
             for half in 0..2 {
-                let (x, v) = (two(x, half), two(v, half));
-                let x = advanced(x, v, before);
-                set_two(drifted, half, x);
-                let v = kick(x, v, input, half);
-                set_two(kicked, half, v);
-                fastest = fastest.max(speeds.sizes(v));
+                drifted.fields[half] = table.read(&drifted.coords, half);
             }
         }
-        speeds.holds(fastest)
+        std::hint::black_box(touched);
+        self.pulls.holds(strongest)
     }
 
-    /// The mesh's kick and the second drift.
+    /// Both kicks and the second drift. `central` gives that kick for a half of four bodies.
     #[inline(never)]
-    fn finish(
+    fn kick_and_drift<T: Copy>(
         &self,
-        [drifted, kicked]: State,
-        coords: &[CellCoords],
-        [positions, velocities]: State,
+        batch: &[Drifted],
+        [positions, velocities]: [&mut [Four]; 2],
+        inputs: impl Iterator<Item = T>,
+        central: impl Fn(&Drifted, T, usize) -> [f64x2; 2],
     ) {
-        let (table, unit, after) = (self.table, f64x2::splat(self.table.unit), self.after);
-        let halfway = drifted.iter().zip(&*kicked).zip(coords);
-        for (((x, v), coords), (position, velocity)) in
-            halfway.zip(positions.iter_mut().zip(velocities))
-        {
+        let (unit, after) = (f64x2::splat(self.table.unit), self.after);
+        let states = positions.iter_mut().zip(velocities);
+        for ((drifted, (position, velocity)), input) in batch.iter().zip(states).zip(inputs) {
             for half in 0..2 {
-                let v = advanced(two(v, half), table.read(coords, half), unit);
+                let (v, kick) = (two(velocity, half), central(drifted, input, half));
+                let v = [v[0] + kick[0], v[1] + kick[1]];
+                let v = advanced(v, widen(drifted.fields[half]), unit);
                 set_two(velocity, half, v);
-                set_two(position, half, advanced(two(x, half), v, after));
+                set_two(position, half, advanced(two(&drifted.positions, half), v, after));
             }
         }
     }

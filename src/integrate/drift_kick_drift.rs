@@ -85,15 +85,18 @@ impl<V: Vector> Part<V> {
         for run in step.bodies.moving_runs_within(start..start + positions.len()) {
             for first in run.clone().step_by(stride) {
                 let own = first - start..run.end.min(first + stride) - start;
-                let state = [&mut positions[own.clone()], &mut velocities[own.clone()]];
-                if disc.as_mut().is_some_and(|(kernel, batch)| kernel.advance(first, state, batch))
+                let next = own.end.min(positions.len() - own.len());
+                let state = [&positions[own.clone()], &velocities[own.clone()]];
+                let ahead = [&positions[next..], &velocities[next..]];
+                if let Some((kernel, halfway)) = &mut disc
+                    && kernel.begin(first, state, ahead, halfway)
                 {
+                    let state = [&mut positions[own.clone()], &mut velocities[own]];
+                    kernel.finish(first, state, halfway);
                     continue;
                 }
-                let state = [&positions[own.clone()], &velocities[own.clone()]];
                 self.drift(state, step.drifts[0]);
-                let next = own.end.min(positions.len() - own.len());
-                self.kick(step, first, state[1], [&positions[next..], &velocities[next..]]);
+                self.kick(step, first, state[1], ahead);
                 let state = [&mut positions[own.clone()], &mut velocities[own]];
                 self.drift_and_store(state, step.drifts[1]).map_err(|at| first + at)?;
             }

@@ -7,7 +7,7 @@ use crate::parallel;
 use bytemuck::{Zeroable, cast};
 use glam::DVec2;
 use std::sync::atomic::{AtomicBool, Ordering};
-use wide::{f32x4, f64x2, i32x4};
+use wide::{f32x4, f64x2};
 
 /// A field this large leaves too little of the range of an `f32`.
 const MAX_FIELD: f32 = 1e37;
@@ -53,7 +53,7 @@ pub(super) fn fits(sizes: f32x4) -> bool {
 /// The field of a mesh, ready to be read where its bodies lie.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldTable<'a> {
-    pub(super) locator: &'a Locator,
+    pub locator: &'a Locator,
     pub(super) slots: &'a [f32x4],
     /// What 1 in the table stands for.
     pub unit: f64,
@@ -68,12 +68,12 @@ impl FieldTable<'_> {
     /// The field at the first or the second `half` of four bodies; 0 at one outside. Two bodies at a
     /// time leave V8 enough registers.
     #[inline(always)]
-    pub fn read(&self, CellCoords { slots, fractions }: &CellCoords, half: usize) -> [f64x2; 2] {
+    pub fn read(&self, CellCoords { slots, fractions }: &CellCoords, half: usize) -> f32x4 {
         let two = fractions[half];
         let a = self.across(slots[2 * half], shuffle::<0, 0, 0, 0>(two, two));
         let b = self.across(slots[2 * half + 1], shuffle::<2, 2, 2, 2>(two, two));
         let [bottom, change] = pair_halves(a, b);
-        widen(bottom + change * shuffle::<1, 1, 3, 3>(two, two))
+        bottom + change * shuffle::<1, 1, 3, 3>(two, two)
     }
 
     /// The field and its upward change, `x` of the way along the bottom of a cell.
@@ -101,15 +101,12 @@ impl FieldTable<'_> {
         }
     }
 
-    /// Finds the cells of bodies, and says whether all lie inside.
     #[inline(never)]
-    pub fn locate(&self, positions: &[[DVec2; 4]], coords: &mut [CellCoords]) -> bool {
-        let (locator, mut least) = (*self.locator, i32x4::ONE);
+    fn locate(&self, positions: &[[DVec2; 4]], coords: &mut [CellCoords]) {
+        let locator = *self.locator;
         for (&positions, coords) in positions.iter().zip(coords) {
             *coords = locator.find(cast(positions));
-            least = least.min(cast(coords.slots));
         }
-        least == i32x4::ONE
     }
 
     #[inline(never)]
@@ -117,7 +114,7 @@ impl FieldTable<'_> {
         let scale = *scale;
         for (coords, out) in coords.iter().zip(out) {
             for (half, out) in out.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-                *out = cast(advanced(cast(*out), self.read(coords, half), scale));
+                *out = cast(advanced(cast(*out), widen(self.read(coords, half)), scale));
             }
         }
     }

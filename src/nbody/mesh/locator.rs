@@ -20,7 +20,7 @@ pub(crate) const BATCH: usize = 16;
 
 /// Hot loops take it by reference, since V8 would work the constants out again on each turn.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Locator {
+pub(crate) struct Locator {
     scale: f64x2,
     shift: f64x2,
     /// The high word of the first cell.
@@ -43,7 +43,7 @@ pub(crate) struct CellCoords {
 }
 
 impl Locator {
-    pub fn new(layout: &Layout) -> Self {
+    pub(super) fn new(layout: &Layout) -> Self {
         let (ratio, margin) = (1 << layout.levels(), layout.margin());
         let ([columns, rows], [width, _]) =
             (layout.cells().map(|cells| cells * ratio), layout.storage(0));

@@ -4,7 +4,7 @@ use super::cell::Cell;
 use super::log2::{OCTAVE, exp2, log2, two_to};
 use super::params::Params;
 use crate::math::lanes::{after, sums};
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable};
 use wide::f32x4;
 
 /// Four bodies: their offsets and strengths, and the force on them so far.
@@ -23,9 +23,6 @@ pub(super) struct LeafKernel {
     /// Pairs whose softened square distance is below this are left to `f64`.
     too_close: f32x4,
 }
-
-/// By the lane of the last of one or two bodies, the lanes that they hold.
-const PLACES: [[u32; 4]; 4] = [[!0, 0, 0, 0], [!0, !0, 0, 0], [0, 0, !0, 0], [0, 0, !0, !0]];
 
 impl LeafKernel {
     /// The law where the units of length and strength are 2 to these powers.
@@ -109,49 +106,36 @@ fn rows<const D: usize, const CLAMPED: bool, const ENERGY: bool>(
     blocks: &mut [Block],
 ) -> u64 {
     let mut missed_rows = 0;
-    for at in (0..own).step_by(2) {
-        // Two bodies share each load. If there is no second, the first stands in with no strength.
-        let (home, lane, paired) = (&blocks[at / 4], at & 2, at + 1 < own);
-        let mut two = [home.body(lane), home.body(lane + usize::from(paired))];
-        two[1][3] *= f32::from(paired);
-        let last_skipped = at.max(skipped);
-        let second_skipped = (at + usize::from(paired)).max(skipped);
-        let mut live = [after(last_skipped), after(second_skipped)];
-        let (mut sum, mut missed) = ([[f32x4::ZERO; 3]; 2], f32x4::ZERO);
+    // Two bodies at a time would share each load, but V8 then runs out of registers.
+    for at in 0..own {
+        let (body, last_skipped) = (blocks[at / 4].body(at % 4), at.max(skipped));
+        let (mut live, mut sum, mut missed) = (after(last_skipped), [f32x4::ZERO; 4], f32x4::ZERO);
         for block in &mut blocks[last_skipped / 4..] {
-            let mut force = block.force;
-            for row in 0..2 {
-                let (offset, soft) = separate::<D>(kernel, &two[row], block);
-                let mut square = soft;
-                if CLAMPED {
-                    square = soft.fast_max(kernel.min_distance);
-                    let close = square.simd_lt(kernel.too_close) & live[row];
-                    missed |= close;
-                    live[row] ^= close;
-                }
-                // The division and the root do not wait for each other.
-                let quotient = block.strength * two[row][3] / (square * square);
-                let weight = live[row] & (quotient * square.sqrt());
-                live[row] = !f32x4::ZERO;
-                if ENERGY {
-                    sum[row][0] += (square * 1.5 - soft * 0.5) * weight;
-                    continue;
-                }
-                for axis in 0..D {
-                    let pull = offset[axis] * weight;
-                    sum[row][axis] += pull;
-                    force[axis] -= pull;
-                }
+            let (offset, soft) = separate::<D>(kernel, &body, block);
+            let mut square = soft;
+            if CLAMPED {
+                square = soft.fast_max(kernel.min_distance);
+                let close = square.simd_lt(kernel.too_close) & live;
+                missed |= close;
+                live ^= close;
             }
-            block.force[..D].copy_from_slice(&force[..D]);
+            // The division and the root do not wait for each other.
+            let weight = live & (block.strength * body[3] / (square * square) * square.sqrt());
+            live = !f32x4::ZERO;
+            if ENERGY {
+                sum[0] += (square * 1.5 - soft * 0.5) * weight;
+                continue;
+            }
+            for axis in 0..D {
+                let pull = offset[axis] * weight;
+                sum[axis] += pull;
+                block.force[axis] -= pull;
+            }
         }
-        let places: f32x4 = cast(PLACES[lane + usize::from(paired)]);
-        for (axis, force) in blocks[at / 4].force[..D].iter_mut().enumerate() {
-            *force += sums([sum[0][axis], sum[1][axis], sum[0][axis], sum[1][axis]]) & places;
+        for (force, total) in blocks[at / 4].force[..D].iter_mut().zip(sums(sum).to_array()) {
+            force.as_mut_array()[at % 4] += total;
         }
-        if CLAMPED && missed.any() {
-            missed_rows |= (1 + 2 * u64::from(paired)) << at;
-        }
+        missed_rows |= u64::from(CLAMPED && missed.any()) << at;
     }
     missed_rows
 }
