@@ -19,6 +19,8 @@ const TRUSTED_PER_BODY: usize = 12;
 const MAX_IGNORED: usize = 12 * MAX_CONTACTS;
 /// So many pairs at once are one body's, with others from all over memory.
 const SCATTERED: usize = 1 << 13;
+/// The columns of fewer bodies than this stay in the cache.
+const UNCACHED: usize = 1 << 14;
 
 #[derive(Default)]
 pub(in crate::collision) struct BroadPhase<V> {
@@ -47,7 +49,7 @@ impl<V: Vector> BroadPhase<V> {
         self.groups.clear(rows.len())?;
         let (interior, mut hull) = (context.walls.interior, Aabb::empty());
         for (slot, &row) in rows.iter().enumerate() {
-            if slot % BATCH == 0 {
+            if rows.len() > UNCACHED && slot % BATCH == 0 {
                 prefetch::bodies(bodies, &flight, &rows[slot..rows.len().min(slot + BATCH)]);
             }
             let (row, body) = (row as usize, SweptBody::new(bodies, &flight, row as usize));
