@@ -19,11 +19,18 @@ enum BodyList<'a> {
 }
 
 impl BodyList<'_> {
-    fn len(self) -> Result<usize> {
+    /// Refuses a list that has too many bodies, with so many `more`.
+    fn check_count(self, more: u64) -> Result<()> {
+        let check = |len: usize| check_count(more + len as u64);
         match self {
-            Self::Read(bodies) => Ok(bodies.len()),
-            Self::Text(array) => array.len().map_err(|error| error.at("bodies")),
+            Self::Read(bodies) => check(bodies.len()),
+            // Counting takes a pass over the text, which a short one is spared.
+            Self::Text(array) if array.most_items().is_some_and(|most| check(most).is_ok()) => {
+                Ok(())
+            }
+            Self::Text(array) => array.len().and_then(check),
         }
+        .map_err(|error| error.at("bodies"))
     }
 
     fn for_each(self, take: &mut dyn FnMut(&Body) -> Result<()>) -> Result<()> {
@@ -71,7 +78,7 @@ impl Scene {
     /// Reads a scene's keys and types. Its values are checked when a simulation is made of it.
     pub fn from_json(text: &str) -> Result<Self> {
         let (mut scene, bodies) = read_settings(text)?;
-        check_count(bodies.len()? as u64)?;
+        bodies.check_count(0)?;
         bodies.for_each(&mut |body| push(&mut scene.bodies, body.clone()))?;
         Ok(scene)
     }
@@ -84,8 +91,7 @@ impl Scene {
             );
             return Err(Error::invalid(problem).at("dimensions"));
         }
-        let generated: u64 = self.populations.iter().map(Population::count).sum();
-        check_count(generated + bodies.len()? as u64).map_err(|error| error.at("bodies"))
+        bodies.check_count(self.populations.iter().map(Population::count).sum())
     }
 }
 

@@ -55,6 +55,11 @@ impl<'a> Raw<'a> {
         self.visit("an array", |json| Vec::<IgnoredAny>::deserialize(json)).map(|items| items.len())
     }
 
+    /// The most items that an array with so much text can have, or `None` if this is no array.
+    pub fn most_items(self) -> Option<usize> {
+        self.json().starts_with('[').then(|| self.json().len() / 2)
+    }
+
     #[inline(never)]
     pub fn object(self) -> Result<Object<'a>> {
         match self {
