@@ -47,10 +47,11 @@ build_web() {
     wasm-bindgen "$compiled" --target web --omit-default-module-path --out-dir "$bindings"
     if [ "$profile" = release ]; then
       say "Optimising the WebAssembly"
+      # - A second round of -Oz saves some kilobytes more.
       # - Inlining all that has one caller makes huge functions, which browsers compile late and badly.
       # - In order of name, a function's 2D and 3D forms lie together, and gzip finds the repeats.
       # - The lowest kilobyte is the far end of Rust's stack. Saying so lets offsets fold into loads.
-      wasm-opt "$bindings/starwheel_bg.wasm" -o "$bindings/starwheel_bg.wasm" -Oz \
+      wasm-opt "$bindings/starwheel_bg.wasm" -o "$bindings/starwheel_bg.wasm" -Oz -Oz \
         --one-caller-inline-max-function-size 40 --reorder-functions-by-name --low-memory-unused \
         --strip-debug --strip-producers
     fi

@@ -8,6 +8,6 @@ const path = new URL("../www/src/bindings/starwheel_bg.wasm", import.meta.url);
 const module = readFileSync(path);
 const compressed =
   process.argv[2] === "release"
-    ? await gzipAsync(module, { numiterations: 1, blocksplittingmax: 0 })
+    ? await gzipAsync(module, { numiterations: 5, blocksplittingmax: 0 })
     : gzipSync(module);
 writeFileSync(new URL(`${path}.gz`), compressed);

@@ -4,6 +4,7 @@ use super::text::Callout;
 use super::{contours, lagrange};
 use crate::error::{Result, resize};
 use crate::forces::{FieldKind, Force};
+use crate::math::sort_floats;
 use crate::render::canvas::Canvas;
 use crate::render::frame::Frame;
 use glam::{DVec2, DVec3, dvec2};
@@ -105,7 +106,7 @@ impl Equipotentials {
         self.levels.extend([1.25, 0.6, 0.25].map(|share| top + share * (third - top)));
         self.levels
             .extend((1..8).map(|step| top + (first - top) * libm::exp2(1.3 * f64::from(step))));
-        self.levels.sort_unstable_by(f64::total_cmp);
+        sort_floats(&mut self.levels);
     }
 
     /// Multiples of one step. They are kept until the view is zoomed, so that the contours hold still.
@@ -117,7 +118,7 @@ impl Equipotentials {
             return;
         }
         let mut values: Vec<f64> = self.nodes.iter().step_by(7).copied().collect();
-        values.sort_unstable_by(f64::total_cmp);
+        sort_floats(&mut values);
         let [low, middle, high] = [1, 10, 19].map(|share| values[values.len() * share / 20]);
         let step = (high - low) / STEPS;
         self.levels.clear();
