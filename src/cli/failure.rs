@@ -38,5 +38,5 @@ pub fn warn(message: &str) {
 
 /// Messages quote files, whose text must not reach the terminal as commands.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    text.replace('\t', " ").replace(char::is_control, "\u{fffd}")
 }

@@ -90,6 +90,7 @@ fn a_mistake_gets_a_message_with_its_place_or_its_cure() {
     folder.write("comma.json", "{\n  \"dt\": 1\n  \"seed\": 2 }");
     folder.write("slip.csv", "x,y,mas\n0,0,1");
     folder.write("escape.csv", "x,y\n0,\x1b[2J");
+    folder.write("bare.tab", "4\t0\t1");
     folder.write("cut.snapshot", &Simulation2::default().snapshot().unwrap()[..40]);
     std::fs::File::create(folder.path("huge.csv")).unwrap().set_len((256 << 20) + 1).unwrap();
     for (arguments, words) in [
@@ -98,6 +99,7 @@ fn a_mistake_gets_a_message_with_its_place_or_its_cure() {
         ("run comma.json", "line 3"),
         ("run slip.csv", "slip.csv: row 1, column 3"),
         ("run escape.csv", "\"\u{fffd}[2J\""),
+        ("run bare.tab", "starts with \"4 0 1\""),
         ("run cut.snapshot", "cut off"),
         ("run huge.csv", "256 MiB"),
         ("run slip.csv --count 3", "for presets"),
