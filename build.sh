@@ -41,7 +41,7 @@ build_web() {
     -- -C llvm-args=-unroll-runtime=0 -C llvm-args=-unroll-allow-partial=0 \
     -C llvm-args=-inline-threshold=120 -C llvm-args=-inlinehint-threshold=325
 
-  stamp="$profile $(cat "$compiled" build.sh | cksum)"
+  stamp="$profile $(cat "$compiled" build.sh tools/compress.mjs | cksum)"
   if [ "$stamp" != "$(cat "$bindings/stamp" 2>/dev/null)" ]; then
     rm -rf "$bindings"
     wasm-bindgen "$compiled" --target web --omit-default-module-path --out-dir "$bindings"

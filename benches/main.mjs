@@ -83,10 +83,11 @@ for (const { name, run } of chosen) {
   }
 }
 
-const machine = `${cpus()[0].model}, one core, Node ${process.versions.node}`;
+const machine = `${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`;
 console.log(`\n${table(rows).join("\n")}\n\n${machine}.`);
 console.log(
   "A yardstick is one step of the article's loop for 1,000 stars, timed beside each row.",
+  "A row uses one core unless it names two threads or workers.",
 );
 const output = new URL("../target/", import.meta.url);
 mkdirSync(output, { recursive: true });
