@@ -48,10 +48,18 @@ pub(crate) struct Coupling<V> {
     /// Whether to append to the `impulses`.
     pub lists_impulses: bool,
     pub impulses: Vec<ContactImpulse<V>>,
+    /// The impacts that bodies have had in this step. All of its flights share one budget.
+    pub impacts: usize,
 }
 
 impl<V: Vector> Coupling<V> {
-    /// Starts a flight. The `impulses` are left as they are.
+    /// The impacts that each of `count` bodies may have in a flight: its part of what is left of
+    /// those `shared` in the step, but no fewer than the `least`.
+    pub(super) fn impact_budget(&self, count: usize, shared: usize, least: usize) -> u32 {
+        (shared.saturating_sub(self.impacts) / count.max(1)).max(least) as u32
+    }
+
+    /// Starts a flight. The `impulses` and `impacts` are left as they are.
     pub fn clear(&mut self) {
         self.has_resistances = false;
         self.bounces.clear();

@@ -64,7 +64,7 @@ impl<V: Vector> Impacts<V> {
         &mut self,
         context: &ContactContext<V>,
         paths: &[SweptBody<V>],
-        cache: &ContactCache,
+        log: &ContactLog<V>,
         pairs: &[Pair],
     ) -> Result<()> {
         let count = context.order.rows.len();
@@ -72,9 +72,9 @@ impl<V: Vector> Impacts<V> {
         self.pending.clear();
         self.queue.clear();
         self.bodies.clear();
-        self.max_impacts = (SHARED_IMPACTS / count.max(1)).max(MIN_IMPACTS) as u32;
+        self.max_impacts = log.coupling.impact_budget(count, SHARED_IMPACTS, MIN_IMPACTS);
         (self.tests, self.max_tests) = (0, TESTS.0 + TESTS.1 * count as u64);
-        self.enqueue(context, paths, cache, pairs, 0.0)
+        self.enqueue(context, paths, log.cache, pairs, 0.0)
     }
 
     /// Resolves every impact of the step. The slots in `deflected` have had their paths changed
@@ -108,6 +108,7 @@ impl<V: Vector> Impacts<V> {
             for (slot, before) in [pair.a, pair.b].into_iter().zip(impacts) {
                 let body = &paths[slot as usize];
                 if body.impacts != before {
+                    log.coupling.impacts = log.coupling.impacts.saturating_add(1);
                     if before == 0 {
                         push(&mut self.bodies, slot)?;
                     }

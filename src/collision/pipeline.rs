@@ -188,7 +188,7 @@ impl<V: Vector> Pipeline<V> {
             contacts = narrow_phase.find_contacts(context, paths, log.cache, pairs)?;
             solver.solve(context, contacts, paths, pairs, log)?;
         }
-        impacts.schedule(context, paths, log.cache, pairs)?;
+        impacts.schedule(context, paths, log, pairs)?;
         impacts.resolve(context, solver.bodies(), broad_phase, paths, log)?;
         solver.release_opened(context, contacts, paths, log.cache);
         log.end_separated(context, &mut broad_phase.still, paths)?;

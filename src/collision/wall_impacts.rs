@@ -48,7 +48,7 @@ pub(super) fn bounce_each<V: Vector>(
     if !walls.any_bounce() {
         return Ok(());
     }
-    let budget = (SHARED_IMPACTS / bodies.len().max(1)).max(MIN_IMPACTS) as u32;
+    let budget = log.coupling.impact_budget(bodies.len(), SHARED_IMPACTS, MIN_IMPACTS);
     for row in bodies.moving_rows() {
         let (start, end) = (flight.positions[row], bodies.positions[row]);
         let control = start + flight.velocities[row] * (0.5 * flight.dt);
@@ -66,6 +66,7 @@ pub(super) fn bounce_each<V: Vector>(
                 body.halt(now, flight.dt);
             }
         }
+        log.coupling.impacts = log.coupling.impacts.saturating_add(body.impacts as usize);
         walls.store(&body, flight.dt, bodies);
     }
     Ok(())

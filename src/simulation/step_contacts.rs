@@ -38,6 +38,7 @@ struct Span {
 
 impl<V: Vector> Simulation<V> {
     pub(super) fn move_with_contacts(&mut self) -> Result<()> {
+        self.scratch.contacts.coupling.impacts = 0;
         match self.integrator.fixed_steps(&self.bodies, &self.forces, self.dt) {
             Some((integrator, count)) => {
                 let count = count.max(self.elastic_substeps()?);

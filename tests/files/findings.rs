@@ -72,3 +72,18 @@ fn a_snapshot_opens_after_a_body_in_contact_has_spun_out_of_range() {
     )
     .unwrap();
 }
+
+#[test]
+fn the_sub_steps_of_a_step_share_one_budget_of_impacts() {
+    for (collisions, most) in [("", 1_100_000), (r#""collisions":{"restitution":1},"#, 100_000)] {
+        let scene = format!(
+            r#"{{{collisions}"integrator":"adaptive","forces":[{{"type":"magnetic","field":5}}],
+            "bounds":{{"min":[0,0],"max":[20,5e-324],"restitution":1}},
+            "bodies":[{{"charge":1,"position":[10,0.5],"velocity":[10,3]}}]}}"#
+        );
+        let mut sim = Simulation2::from_json(&scene).unwrap();
+        sim.step().unwrap();
+        let impacts: u64 = sim.events().iter().map(|event| event.count.max(1)).sum();
+        assert!((1000..most).contains(&impacts), "{impacts} impacts");
+    }
+}
