@@ -82,6 +82,16 @@ impl<V: Vector> Event<V> {
             joint: None,
         }
     }
+
+    /// Has zeros for the numbers that are not finite. A step that fails keeps its events, and those
+    /// of a body that ran away may have such numbers.
+    #[inline]
+    fn finite(self) -> Self {
+        let finite = |number: f64| if number.is_finite() { number } else { 0.0 };
+        let point = V::from_fn(|axis| finite(self.point[axis]));
+        let normal = if self.normal.is_in_range() { self.normal } else { V::ZERO };
+        Self { point, normal, speed: finite(self.speed), ..self }
+    }
 }
 
 /// Unread events, oldest first. Past the limit, the oldest make way.
@@ -103,7 +113,7 @@ impl<V: Vector> EventQueue<V> {
                 return;
             }
         }
-        self.unread.push_back(event);
+        self.unread.push_back(event.finite());
     }
 
     /// The number of events since they were last taken, with those that were dropped.

@@ -1,7 +1,7 @@
 //! Inputs that fuzzing has found a fault with, held to the fuzz targets' own checks.
 
 use crate::{exercise, test};
-use starwheel::Simulation2;
+use starwheel::{EventKind, Simulation2};
 
 #[test]
 fn the_samples_pass_the_fuzzers_checks() {
@@ -86,4 +86,20 @@ fn the_sub_steps_of_a_step_share_one_budget_of_impacts() {
         let impacts: u64 = sim.events().iter().map(|event| event.count.max(1)).sum();
         assert!((1000..most).contains(&impacts), "{impacts} impacts");
     }
+}
+
+#[test]
+fn a_snapshot_opens_after_a_body_has_run_away_from_a_contact() {
+    let scene = r#"{"collisions":{},"bounds":{"min":[-8,-0.5],"max":[8,8]},
+        "forces":[{"type":"uniform","acceleration":[0,-5]},
+        {"type":"spring","a":0,"b":1,"length":1,"stiffness":1,"damping":0.1},
+        {"type":"drag","coefficient":0.01}],
+        "bodies":[{"radius":0.5},{"position":[0,1],"radius":0.5},{"position":[0,2],"radius":0.5}]}"#;
+    let mut sim = Simulation2::from_json(scene).unwrap();
+    sim.step_by(3).unwrap();
+    sim.patch_body(2, r#"{"mass":1e-300,"thrust":[1e23,0]}"#).unwrap();
+    sim.step().unwrap_err();
+    let events = Simulation2::restore(&sim.snapshot().unwrap()).unwrap().events();
+    let last = events.last().unwrap();
+    assert_eq!((last.kind, last.b, last.speed), (EventKind::ContactEnd, Some(2), 0.0));
 }
