@@ -103,3 +103,14 @@ fn a_snapshot_opens_after_a_body_has_run_away_from_a_contact() {
     let last = events.last().unwrap();
     assert_eq!((last.kind, last.b, last.speed), (EventKind::ContactEnd, Some(2), 0.0));
 }
+
+#[test]
+fn a_snapshot_is_refused_if_a_character_has_lost_its_shape() {
+    let scene = r#"{"rigid":{},"bodies":[{"shape":{"type":"box","size":[1,2]},"character":{}}]}"#;
+    let mut bytes = Simulation2::from_json(scene).unwrap().snapshot().unwrap();
+    exercise::snapshot(&bytes).unwrap();
+    // Under another tag, the section of shapes is skipped.
+    let tag = bytes.windows(4).position(|window| window == b"shap").unwrap();
+    bytes[tag] = b'?';
+    assert!(exercise::snapshot(&bytes).unwrap_err().to_string().contains("damaged"));
+}

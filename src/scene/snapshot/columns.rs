@@ -99,7 +99,7 @@ pub(super) fn load<V: Vector>(sections: &Sections, bodies: &mut Bodies<V>) -> Re
         let mut body = bodies.describe(row);
         if let Some(character) = bodies.characters.get(row) {
             character.footing.ground.unwrap_or_default().normal.check("ground", 2)?;
-            // This stands in for the shape that a character needs.
+            // This stands in for the shape that a character needs, which is checked below.
             body.radius = if body.radius == 0.0 { 1.0 } else { body.radius };
         }
         let checked = body.check(V::DIM).and_then(|()| body.solid_and_mass(bodies.are_rigid));
@@ -114,6 +114,9 @@ pub(super) fn load<V: Vector>(sections: &Sections, bodies: &mut Bodies<V>) -> Re
     sections.read(SHAPES, &mut |input| {
         load_shapes(bodies.solids.create(count)?, (&bodies.radii, &bodies.fixed), V::DIM, input)
     })?;
+    let has_size = |row| *bodies.radii.get(row) > 0.0 || bodies.solids.get(row).is_some();
+    let characters = bodies.characters.values().unwrap_or_default().iter().enumerate();
+    require(characters.filter(|(_, character)| character.is_some()).all(|(row, _)| has_size(row)))?;
     let mut solids = bodies.solids.values().unwrap_or_default().iter().flatten();
     require(bodies.are_rigid || !solids.any(|solid| matches!(**solid, Solid::Figure(_))))
 }
