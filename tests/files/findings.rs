@@ -1,7 +1,7 @@
 //! Inputs that fuzzing has found a fault with, held to the fuzz targets' own checks.
 
 use crate::{exercise, test};
-use starwheel::{EventKind, Simulation2};
+use starwheel::{AnySimulation, EventKind, Simulation2, with_simulation};
 
 #[test]
 fn the_samples_pass_the_fuzzers_checks() {
@@ -113,4 +113,14 @@ fn a_snapshot_is_refused_if_a_character_has_lost_its_shape() {
     let tag = bytes.windows(4).position(|window| window == b"shap").unwrap();
     bytes[tag] = b'?';
     assert!(exercise::snapshot(&bytes).unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn a_table_with_a_radius_or_a_charge_of_minus_zero_is_written_the_same_twice() {
+    let scene = r#"{"bodies":[{"radius":1,"charge":1},{"radius":1,"charge":1}]}"#;
+    let mut sim = Simulation2::from_json(scene).unwrap();
+    sim.patch_body(0, r#"{"radius":-0.0,"charge":-0.0}"#).unwrap();
+    let written = sim.to_csv().unwrap();
+    let twin = AnySimulation::from_csv(&written).unwrap();
+    assert_eq!(with_simulation!(&twin, sim => sim.to_csv()).unwrap(), written);
 }

@@ -38,7 +38,9 @@ impl Layout {
         let id = f64::from(body.id.unwrap_or_default());
         let (position, velocity) = (body.position.as_slice(), body.velocity.as_slice());
         write_number(time, out)?;
-        for numbers in [&[id], position, velocity, &[body.mass, body.radius, body.charge]] {
+        // Adding 0 drops the sign of a zero, which an optional column does not always keep.
+        let traits = [body.mass, body.radius + 0.0, body.charge + 0.0];
+        for numbers in [&[id], position, velocity, &traits] {
             for &number in numbers {
                 out.raw(b",")?;
                 write_number(number, out)?;
