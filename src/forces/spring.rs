@@ -69,8 +69,13 @@ impl<V: Vector> Ends<V> {
     /// Pulls the ends together by a force, if `column` holds accelerations, or by an impulse.
     #[inline]
     pub fn apply_tension(&self, amount: f64, column: &mut [V]) {
-        column[self.rows[0]] += self.direction * (amount * self.inverse_masses[0]);
-        column[self.rows[1]] -= self.direction * (amount * self.inverse_masses[1]);
+        let [of_a, of_b] = self.inverse_masses;
+        for (row, share) in [(self.rows[0], of_a), (self.rows[1], -of_b)] {
+            // An amount that has overflowed must not reach a still body, which no failure restores.
+            if share != 0.0 {
+                column[row] += self.direction * (amount * share);
+            }
+        }
     }
 }
 

@@ -124,3 +124,14 @@ fn a_table_with_a_radius_or_a_charge_of_minus_zero_is_written_the_same_twice() {
     let twin = AnySimulation::from_csv(&written).unwrap();
     assert_eq!(with_simulation!(&twin, sim => sim.to_csv()).unwrap(), written);
 }
+
+#[test]
+fn a_damper_that_runs_away_leaves_its_fixed_end_as_it_was() {
+    exercise::scene(
+        br#"{"dt":1e60,"collisions":{"restitution":1},
+        "forces":[{"type":"uniform","acceleration":[0,-9.81]},
+        {"type":"spring","a":0,"b":1,"length":4,"stiffness":1e60,"damping":10}],
+        "bodies":[{"fixed":true},{"position":[0,-4.0005]}]}"#,
+    )
+    .unwrap();
+}
