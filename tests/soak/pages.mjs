@@ -64,7 +64,21 @@ test(`index.html runs for ${MINUTES} minutes with flat memory, and still shows a
   assert.deepEqual(errors, []);
 });
 
-/** The bytes that a worker holds after a collection: in its heap, and in arrays and the engine. */
+/**
+ * Runs in a worker: the bytes of its engine's memory, from the next view that is taken of it.
+ * Chromium crashes if the inspector looks for that memory with `Runtime.queryObjects`.
+ */
+function engineBytes() {
+  return new Promise((resolve) => {
+    Uint8Array.prototype.subarray = function (start, end) {
+      delete Uint8Array.prototype.subarray;
+      resolve(this.buffer.byteLength);
+      return this.subarray(start, end);
+    };
+  });
+}
+
+/** The bytes that a worker holds after a collection: in its heap, and in arrays. */
 async function memoryOf(devtools, { targetId }) {
   const { sessionId } = await devtools.send("Target.attachToTarget", { targetId });
   const send = async (method, params) => {
@@ -79,16 +93,8 @@ async function memoryOf(devtools, { targetId }) {
   };
   await send("HeapProfiler.collectGarbage");
   const { usedSize, backingStorageSize } = await send("Runtime.getHeapUsage");
-  const prototype = await send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype" });
-  const { objects } = await send("Runtime.queryObjects", {
-    prototypeObjectId: prototype.result.objectId,
-  });
-  const { result } = await send("Runtime.callFunctionOn", {
-    objectId: objects.objectId,
-    functionDeclaration: "function () { return this[0].buffer.byteLength }",
-  });
   await devtools.send("Target.detachFromTarget", { sessionId });
-  return { heap: usedSize, arrays: backingStorageSize, engine: result.value };
+  return { heap: usedSize, arrays: backingStorageSize };
 }
 
 test(`a million stars in the element: ${MINUTES} minutes with flat memory, and no task over 50 ms`, async (t) => {
@@ -114,8 +120,10 @@ test(`a million stars in the element: ${MINUTES} minutes with flat memory, and n
     const total = { heap: 0, arrays: 0, engine: 0 };
     for (const worker of workers) {
       const memory = await memoryOf(devtools, worker);
-      for (const key of Object.keys(total)) total[key] += memory[key];
+      for (const key of Object.keys(memory)) total[key] += memory[key];
     }
+    for (const worker of page.workers()) total.engine += await worker.evaluate(engineBytes);
+    assert.ok(total.engine > 2 * 32e6, "each engine holds the stars");
     samples.push({ ...total, time: await page.$eval("starwheel-sim", ({ time }) => time) });
   }
   const [first, last] = [samples[1], samples.at(-1)];
