@@ -113,6 +113,11 @@ impl<V: Vector> NewBodies<'_, V> {
             let problem = format!("cannot be given with body.{key}; keep one of them");
             return Err(Error::invalid(problem).at(array));
         }
+        if shared.character.is_some()
+            && let Some(at) = self.radii.unwrap_or_default().iter().position(|&it| it == 0.0)
+        {
+            return Err(Error::invalid("must be more than 0 for a character").at_item("radii", at));
+        }
         let needs_own_mass = !shared.thrust.is_zero()
             || shared.torque != 0.0
             || (self.charges.is_none() && shared.charge != 0.0);
