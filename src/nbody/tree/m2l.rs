@@ -104,7 +104,7 @@ impl M2l {
         for lane in len..LANES {
             (*self.gain[0].lane(lane), *self.gain[1].lane(lane)) = (0.0, 0.0);
         }
-        let [derivatives, multipoles_a, multipoles_b, local_a, local_b] = series;
+        let [derivatives, multipoles_a, multipoles_b, local] = series;
         differentiate(terms, self, derivatives);
         for (side, series) in [&mut *multipoles_a, &mut *multipoles_b].into_iter().enumerate() {
             let places = pairs[side].map(|cell| cell * multipoles.stride as u32);
@@ -127,17 +127,10 @@ impl M2l {
             };
             return Ok((0..len).map(|lane| f64::from(*energies.lane(lane)) * unit(lane)).sum());
         }
-        contract(
-            params,
-            terms,
-            derivatives,
-            [multipoles_a, multipoles_b],
-            powers,
-            [local_a, local_b],
-        );
         let (stride, mut places) = (terms.local_stride(), [0; LANES]);
-        for (side, local) in pairs.into_iter().zip([local_a, local_b]) {
-            for (place, &cell) in places.iter_mut().zip(side) {
+        for (side, others) in [multipoles_b, multipoles_a].into_iter().enumerate() {
+            contract(params, terms, [derivatives, others], &powers[side], local);
+            for (place, &cell) in places.iter_mut().zip(pairs[side]) {
                 *place = locals.place(cell, stride)?;
             }
             store::scatter(&mut locals.values, stride, &places, local);
@@ -146,38 +139,32 @@ impl M2l {
     }
 }
 
-/// Finds each side's local expansion from the other side's multipoles.
+/// Finds one side's local expansion from the other side's multipoles. Both sides at once would share
+/// the loads of the derivatives, but V8 then runs out of registers.
 #[inline(never)]
 fn contract(
     params: &Params,
     terms: &Terms,
-    derivatives: &Series,
-    [multipoles_a, multipoles_b]: [&Series; 2],
-    powers: &[Powers; 2],
-    [local_a, local_b]: [&mut Series; 2],
+    [derivatives, multipoles]: [&Series; 2],
+    powers: &Powers,
+    local: &mut Series,
 ) {
     // The highest terms pair only with the monopole.
     let plain = terms.order + usize::from(params.first_moment == 1) - 1;
+    let moments = &multipoles.0[params.first_moment..];
     for (index, term) in terms.list[..terms.below[plain]].iter().enumerate().skip(1) {
-        let derivative = derivatives[index as u8];
-        let (mut on_a, mut on_b) = (derivative * multipoles_b[0], derivative * multipoles_a[0]);
-        for (other, &product) in
-            (params.first_moment..).zip(&terms.products(index)[params.first_moment..])
+        let mut sum = derivatives[index as u8] * multipoles[0];
+        for (&product, &moment) in terms.products(index)[params.first_moment..].iter().zip(moments)
         {
-            on_a = on_a + derivatives[product] * multipoles_b[other as u8];
-            on_b = on_b + derivatives[product] * multipoles_a[other as u8];
+            sum = sum + derivatives[product] * moment;
         }
-        local_a[index as u8] = on_a * powers[0].of(term);
-        local_b[index as u8] = on_b * powers[1].of(term);
+        local[index as u8] = sum * powers.of(term);
     }
     for degree in plain..=terms.order {
         let run = terms.below[degree]..terms.below[degree + 1];
-        let first = &terms.list[run.start];
-        let scales = [multipoles_b[0] * powers[0].of(first), multipoles_a[0] * powers[1].of(first)];
-        for index in run {
-            let derivative = derivatives[index as u8];
-            local_a[index as u8] = derivative * scales[0];
-            local_b[index as u8] = derivative * scales[1];
+        let scale = multipoles[0] * powers.of(&terms.list[run.start]);
+        for (local, &derivative) in local.0[run.clone()].iter_mut().zip(&derivatives.0[run]) {
+            *local = derivative * scale;
         }
     }
 }

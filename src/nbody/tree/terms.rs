@@ -155,7 +155,7 @@ impl Powers {
 
 /// One thread's working space for series.
 pub(super) struct Registers {
-    pub series: [Box<Series>; 5],
+    pub series: [Box<Series>; 4],
     pub powers: [Powers; 2],
 }
 
