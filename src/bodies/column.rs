@@ -56,6 +56,27 @@ pub(super) trait Rows {
     fn grow(&mut self, count: usize) -> Result<()>;
     fn truncate(&mut self, count: usize);
     fn swap_remove(&mut self, index: usize);
+
+    /// Whether it holds values. A required column always does.
+    fn exists(&self) -> bool {
+        true
+    }
+
+    /// Gives every body the default of an optional column.
+    fn discard(&mut self) {}
+}
+
+/// A bit for each of `columns` that exists.
+#[inline(never)]
+pub(super) fn existing(columns: &[&mut dyn Rows]) -> u64 {
+    columns.iter().rfold(0, |bits, column| bits << 1 | u64::from(column.exists()))
+}
+
+/// Discards the columns that have come to exist since [`existing`] gave `existed`.
+#[inline(never)]
+pub(super) fn discard_new(columns: &mut [&mut dyn Rows], existed: u64) {
+    let new = columns.iter_mut().enumerate().filter(|(index, _)| existed >> index & 1 == 0);
+    new.for_each(|(_, column)| column.discard());
 }
 
 impl<T: Clone> Rows for Column<T> {
@@ -73,6 +94,14 @@ impl<T: Clone> Rows for Column<T> {
         if let Some(values) = &mut self.values {
             values.swap_remove(index);
         }
+    }
+
+    fn exists(&self) -> bool {
+        self.values.is_some()
+    }
+
+    fn discard(&mut self) {
+        self.values = None;
     }
 }
 

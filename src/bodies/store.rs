@@ -1,6 +1,6 @@
 //! Every body of a simulation, as columns.
 
-use super::column::Rows;
+use super::column::{Rows, discard_new, existing};
 use super::shape::Solid;
 use super::still::StillSet;
 use super::turning::{Activity, RigidTraits};
@@ -149,6 +149,7 @@ impl<V: Vector> Bodies<V> {
         self.fixed.values().is_some() || self.seeks.values().is_some()
     }
 
+    #[inline(never)]
     fn columns(&mut self) -> [&mut dyn Rows; 25] {
         self.revision += 1;
         [
@@ -180,8 +181,14 @@ impl<V: Vector> Bodies<V> {
         ]
     }
 
-    /// Runs `add`, which may only append bodies, and takes them all back if it fails.
+    /// Runs `add`, which may only append bodies. If it fails, they go, with the columns that they made.
     pub fn all_or_none<T>(&mut self, add: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let existed = existing(&self.columns());
+        self.append(add).inspect_err(|_| discard_new(&mut self.columns(), existed))
+    }
+
+    /// The same, for an `add` that is refused before it makes a column, if at all.
+    fn append<T>(&mut self, add: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (count, next_id) = (self.len(), self.ids.next());
         let added = add(self).inspect_err(|_| self.rewind(count, next_id))?;
         self.review_stillness(count..self.len());
@@ -205,7 +212,7 @@ impl<V: Vector> Bodies<V> {
 
     /// Appends `count` default bodies for the caller to fill in, and returns their rows.
     pub fn extend(&mut self, count: usize) -> Result<Range<usize>> {
-        self.all_or_none(|bodies| {
+        self.append(|bodies| {
             let rows = bodies.grow(count)?;
             bodies.ids.extend(count)?;
             Ok(rows)
@@ -214,7 +221,7 @@ impl<V: Vector> Bodies<V> {
 
     /// Appends a body that has passed its check, under its own id if it has one.
     pub fn push(&mut self, body: &Body) -> Result<BodyId> {
-        self.all_or_none(|bodies| {
+        self.append(|bodies| {
             let id = body.id.unwrap_or(bodies.ids.next());
             let row = bodies.grow(1)?.start;
             bodies.ids.push(id)?;

@@ -189,6 +189,16 @@ fn a_refused_table_adds_nothing_and_uses_up_no_ids() {
 }
 
 #[test]
+fn a_refused_table_leaves_none_of_its_columns() {
+    let mut sim = Simulation2::default();
+    sim.add_bodies_from_csv("x,y,charge\n0,0,2").unwrap();
+    let before = (sim.to_csv(), sim.snapshot());
+    let table = "x,y,name,radius,charge\n1,1,a,2,1\n1,2,b,-3,1";
+    assert_refused(sim.add_bodies_from_csv(table), ErrorCode::InvalidInput, &["row 3", "radius"]);
+    assert_eq!((sim.to_csv(), sim.snapshot()), before);
+}
+
+#[test]
 fn only_the_latest_time_is_read() {
     let table = "time,id,x,y,z\n0,7,1,0,0\n2.5,7,2,0,0\n0,4,3,0,0\n2.5,4,4,0,0\n1,4,5,0,0";
     let Ok(AnySimulation::Three(sim)) = AnySimulation::from_csv(table) else { panic!("not in 3D") };
