@@ -113,11 +113,6 @@ impl<V: Vector> NewBodies<'_, V> {
             let problem = format!("cannot be given with body.{key}; keep one of them");
             return Err(Error::invalid(problem).at(array));
         }
-        if shared.character.is_some()
-            && let Some(at) = self.radii.unwrap_or_default().iter().position(|&it| it == 0.0)
-        {
-            return Err(Error::invalid("must be more than 0 for a character").at_item("radii", at));
-        }
         let needs_own_mass = !shared.thrust.is_zero()
             || shared.torque != 0.0
             || (self.charges.is_none() && shared.charge != 0.0);
@@ -133,14 +128,15 @@ impl<V: Vector> NewBodies<'_, V> {
         Ok(())
     }
 
-    /// Writes the `shared` keys. With a density, each radius gives its own mass.
+    /// Writes the `shared` keys. A density or a character depends on each body's own radius.
     fn write_shared(
         &self,
         shared: &Body,
         bodies: &mut Bodies<V>,
         rows: Range<usize>,
     ) -> Result<()> {
-        let Some(radii) = self.radii.filter(|_| shared.density.is_some()) else {
+        let needs_radius = shared.density.is_some() || shared.character.is_some();
+        let Some(radii) = self.radii.filter(|_| needs_radius) else {
             return bodies.fill(rows, shared).map_err(|error| error.at("body"));
         };
         rows.zip(radii).enumerate().try_for_each(|(at, (row, &radius))| {

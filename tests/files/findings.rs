@@ -1,9 +1,7 @@
 //! Inputs that fuzzing has found a fault with, held to the fuzz targets' own checks.
 
 use crate::{exercise, test};
-use starwheel::{
-    AnySimulation, Body, Character, DVec2, EventKind, NewBodies, Simulation2, with_simulation,
-};
+use starwheel::{AnySimulation, EventKind, Simulation2, with_simulation};
 
 #[test]
 fn the_samples_pass_the_fuzzers_checks() {
@@ -136,14 +134,4 @@ fn a_damper_that_runs_away_leaves_its_fixed_end_as_it_was() {
         "bodies":[{"fixed":true},{"position":[0,-4.0005]}]}"#,
     )
     .unwrap();
-}
-
-#[test]
-fn bodies_that_share_a_character_are_refused_a_radius_of_zero() {
-    let mut sim = Simulation2::from_json(r#"{"rigid":{}}"#).unwrap();
-    let (shared, positions) = (Body::new().radius(1.0).character(Character::new()), [DVec2::X; 2]);
-    let bodies = NewBodies::default().positions(&positions).radii(&[1.0, 0.0]).body(&shared);
-    let refusal = sim.add_bodies(bodies).unwrap_err().to_string();
-    assert!(refusal.contains("radii[1] must be more than 0 for a character"), "{refusal}");
-    assert_eq!(sim.count(), 0);
 }

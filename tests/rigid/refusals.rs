@@ -2,6 +2,7 @@
 
 use super::{test, *};
 use ErrorCode::{InvalidInput, Limit, Unsupported};
+use starwheel::{Character, NewBodies};
 
 #[track_caller]
 fn assert_refused(scene: Value, code: ErrorCode, words: &str) {
@@ -127,5 +128,21 @@ fn extreme_numbers_give_a_finite_state_or_an_error() {
         assert!(sim.positions().iter().chain(sim.velocities()).all(|vector| vector.is_finite()));
         Simulation2::restore(&sim.snapshot().unwrap())
             .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    }
+}
+
+#[test]
+fn bodies_that_share_a_character_or_a_density_each_need_a_radius() {
+    for shared in [Body::new().character(Character::new()), Body::new().density(1.0)] {
+        let mut sim = Simulation2::from_json(r#"{"rigid":{}}"#).unwrap();
+        let (before, positions) = (sim.snapshot(), [DVec2::X; 2]);
+        let with_radii =
+            |radii| NewBodies::default().positions(&positions).radii(radii).body(&shared);
+        let refusal = sim.add_bodies(with_radii(&[1.0, 0.0])).unwrap_err().to_string();
+        assert!(refusal.starts_with("radii[1] ") && refusal.contains("needs"), "{refusal}");
+        assert_eq!(sim.snapshot(), before);
+        assert_eq!(sim.add_bodies(with_radii(&[1.0, 2.0])), Ok(0..2));
+        let second = sim.body(1).unwrap();
+        assert_eq!((second.radius, second.character), (2.0, shared.character));
     }
 }
