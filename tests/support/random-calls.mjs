@@ -199,7 +199,10 @@ function methods(dice) {
       return [{ positions: flat(2), ...dice.some({ ...keys, body: body(dice) }, 0.5) }];
     },
     setBodies: () => [{ ids: [id()], ...dice.some({ positions: flat(1), thrusts: flat(1) }, 0.7) }],
-    addBodiesFromCsv: () => [`x,y,mass\n${size()},${size()},${size()}`],
+    addBodiesFromCsv: () => {
+      const rows = list(2, () => [size(), size(), size(), dice.signed()].join());
+      return [["x,y,mass,radius", ...rows].join("\n")];
+    },
     addForce: () => [force(dice)],
     setForce: () => [dice.below(4), force(dice)],
     removeForce: () => [dice.below(4)],
@@ -241,12 +244,17 @@ function attempt(work) {
   }
 }
 
+const call = (sim, name, args) =>
+  attempt(() => (name === "dt" ? Reflect.set(sim, "dt", args[0]) : sim[name](...args)));
+
 /** Makes one call, and returns whether it was accepted. */
 function callOnce(sim, name, args) {
   const before = sim.snapshot();
-  const outcome = attempt(() =>
-    name === "dt" ? Reflect.set(sim, "dt", args[0]) : sim[name](...args),
-  );
+  const copy = Simulation.restore(before);
+  const [outcome, ofCopy] = [call(sim, name, args), call(copy, name, args)];
+  // The copy has none of the caches that earlier calls have filled.
+  assert.deepEqual([outcome, sim.toScene()], [ofCopy, copy.toScene()], "a restored copy differs");
+  copy.dispose();
   const refused = outcome instanceof StarwheelError;
   const stoppedPartWay = ["step", "advance"].includes(name) && outcome?.code !== "invalid-input";
   if (refused && !stoppedPartWay) assert.deepEqual(sim.snapshot(), before, "a refusal changed it");
@@ -269,14 +277,14 @@ export function runRandomCalls(seed, calls) {
   const sim =
     spoilt instanceof Simulation ? spoilt : new Simulation({ dimensions: start.dimensions });
   let accepted = 0;
-  for (let call = 0; call < calls; call++) {
+  for (let index = 0; index < calls; index++) {
     const [name, make] = dice.next() < 0.2 ? table[0] : dice.pick(table);
     const sound = make();
     const args = dice.next() < 0.25 ? sound.map((arg) => dice.spoil(arg)) : sound;
     try {
       accepted += callOnce(sim, name, args);
     } catch (cause) {
-      throw new Error(`seed ${seed}, call ${call}: ${name}: ${cause.message}`, { cause });
+      throw new Error(`seed ${seed}, call ${index}: ${name}: ${cause.message}`, { cause });
     }
   }
   // Whatever state the calls have led to can be saved and opened again.
