@@ -30,7 +30,7 @@ impl World {
         if is_stale {
             self.joints.disturb_orphans(store);
         }
-        // After a failure, every body has to be read again.
+        // After a failure or a load, every body has to be read again.
         let is_intact = self.revision.take().is_some();
         let is_done = is_intact
             && self.step_edited_still_bodies(store)?
@@ -39,7 +39,7 @@ impl World {
             self.lay_out(store, is_intact, step)?;
         }
         self.joints.plan(store, &self.bodies)?;
-        self.review_contacts(store);
+        self.review_contacts(store, is_intact);
         (self.revision, self.seen) = (Some(store.revision), store.edit_mark());
         self.next_id = store.ids.next();
         Ok(true)
@@ -165,8 +165,9 @@ impl World {
         Ok(())
     }
 
-    /// Wakes whatever touched an edited body, and drops the pairs that may no longer meet.
-    fn review_contacts(&mut self, store: &mut Store) {
+    /// Wakes whatever touched an edited body, and drops the pairs that may no longer meet. Unless the
+    /// world `is_intact`, every pair is checked, since a snapshot may hold any.
+    fn review_contacts(&mut self, store: &mut Store, is_intact: bool) {
         for &index in &self.stepped {
             let body = &mut self.bodies[index as usize];
             body.is_edited = *store.activities.get(body.row) == Activity::Edited;
@@ -178,13 +179,17 @@ impl World {
         }
         self.contacts.retain(|contact| {
             let [a, b] = contact.bodies.map(|index| &self.bodies[index as usize]);
+            let may_meet = || a.may_meet(b) && self.joints.let_collide(contact.bodies);
             if !(a.is_edited || b.is_edited) {
-                return !(a.is_fixed() && b.is_fixed()) || (!contact.is_solid() && a.may_meet(b));
+                return match a.is_fixed() && b.is_fixed() {
+                    true => !contact.is_solid() && may_meet(),
+                    false => is_intact || may_meet(),
+                };
             }
             if contact.is_solid() {
                 [a, b].into_iter().for_each(|body| wake(body, store));
             }
-            a.may_meet(b) && self.joints.let_collide(contact.bodies)
+            may_meet()
         });
         self.touching.is_stale = true;
     }

@@ -135,3 +135,18 @@ fn a_damper_that_runs_away_leaves_its_fixed_end_as_it_was() {
     )
     .unwrap();
 }
+
+#[test]
+fn a_snapshot_keeps_no_contact_between_bodies_that_may_not_meet() {
+    let scene = r#"{"rigid":{"sleep":false},"forces":[{"type":"uniform","acceleration":[0,-10]}],
+        "bodies":[{"radius":1,"fixed":true,"layer":2},{"radius":1,"position":[0,2]}]}"#;
+    let mut sim = Simulation2::from_json(scene).unwrap();
+    sim.step_by(3).unwrap();
+    let mut forged = sim.snapshot().unwrap();
+    let first_layer = forged.windows(4).position(|tag| tag == b"filt").unwrap() + 8;
+    assert_eq!(std::mem::take(&mut forged[first_layer]), 2);
+    let mut sim = Simulation2::restore(&exercise::reseal(&forged)).unwrap();
+    sim.step_by(40).unwrap();
+    let fall = 2.0 - sim.position(1).unwrap().y;
+    assert!((fall - 5.0).abs() < 0.05, "it fell by {fall} in a second");
+}
