@@ -261,6 +261,8 @@ function callOnce(sim, name, args) {
   const numbers = [sim.time, ...sim.positions(), ...sim.velocities(), ...sim.masses()];
   numbers.push(...sim.orientations(), ...sim.angularVelocities());
   assert.ok(numbers.every(Number.isFinite), "a body is not finite");
+  // This is what the message advises. Otherwise every later step would use up its sub-steps too.
+  if (stoppedPartWay && outcome?.code === "limit") sim.dt /= 1000;
   return !refused;
 }
 
