@@ -123,6 +123,22 @@ test("mouse, finger and keys each drag a body, and say so", async (t) => {
   assert.deepEqual([heard.slice(0, 2), scrolled, errors], [["grab 0", "release 0"], 0, []]);
 });
 
+test("keys that come before the worker has picked a body still move it", async (t) => {
+  const { page, errors } = await open(t, simTag('paused interact="drag"'));
+  const position = await page.$eval(SIM, async (sim) => {
+    const canvas = sim.shadowRoot.querySelector("canvas");
+    const released = new Promise((resolve) => sim.addEventListener("release", resolve));
+    for (const key of ["Enter", "ArrowDown", "Enter", "Enter", "ArrowDown", "Escape"]) {
+      canvas.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    }
+    await released;
+    await new Promise((resolve) => sim.addEventListener("release", resolve));
+    return [...(await sim.simulation.positions())];
+  });
+  assertNear(position, [3, 2 - (2 * 24) / 25]);
+  assert.deepEqual(errors, []);
+});
+
 test("while it runs, a held body follows the pointer as far as the wall", async (t) => {
   const room = { ...BALL, bounds: { min: [-5, -5], max: [5, 5] } };
   const { page, errors } = await open(t, simTag('interact="drag"', room));

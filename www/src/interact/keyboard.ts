@@ -13,12 +13,23 @@ const ARROWS: Record<string, Offset | undefined> = {
 const ZOOMS: Record<string, number | undefined> = { "+": 1.25, "=": 1.25, "-": 1 / 1.25 };
 
 export function connectKeyboard(dispatcher: Dispatcher): void {
+  // A worker may still be picking a body for these presses, and later keys are then meant for it.
+  let waitingEnters = 0;
   dispatcher.listen("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const action = actionOf(dispatcher, event);
+    const action = actionOf(
+      dispatcher,
+      event,
+      dispatcher.holder !== undefined || waitingEnters > 0,
+    );
     if (!action) return;
     event.preventDefault();
     dispatcher.enqueue(action);
+    if (event.key !== "Enter") return;
+    waitingEnters++;
+    dispatcher.enqueue(() => {
+      waitingEnters--;
+    });
   });
   dispatcher.listen("blur", () =>
     dispatcher.enqueue(() => {
@@ -28,11 +39,11 @@ export function connectKeyboard(dispatcher: Dispatcher): void {
 }
 
 /** What a key does. One that does nothing is left to the page. */
-function actionOf(dispatcher: Dispatcher, { key, shiftKey, timeStamp }: KeyboardEvent) {
-  const { options, holder } = dispatcher;
+function actionOf(dispatcher: Dispatcher, event: KeyboardEvent, mayHold: boolean) {
+  const [{ options }, { key, shiftKey, timeStamp }] = [dispatcher, event];
   const [arrow, zoom] = [ARROWS[key], ZOOMS[key]];
   const [pans, orbits] = [options.allows("pan"), options.allows("orbit")];
-  if (arrow && (holder || pans || orbits)) {
+  if (arrow && (mayHold || pans || orbits)) {
     return () =>
       dispatcher.send((commands) => {
         if (dispatcher.holder) return commands.drag(arrow, timeStamp);
@@ -45,7 +56,7 @@ function actionOf(dispatcher: Dispatcher, { key, shiftKey, timeStamp }: Keyboard
   }
   if (key === "0") return () => dispatcher.send((commands) => commands.resetCamera());
   if (key === "Enter" && options.allows("drag")) return () => grabOrRelease(dispatcher);
-  if (key === "Escape" && holder) return () => dispatcher.release();
+  if (key === "Escape" && mayHold) return () => dispatcher.release();
   return undefined;
 }
 
